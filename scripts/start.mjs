@@ -1,0 +1,21 @@
+import { buildIfStale } from './setup/build.mjs';
+import { checkChromiumSandbox } from './setup/chromium-sandbox.mjs';
+import { hasDisplay } from './setup/display.mjs';
+import { launchArguments } from './setup/launch.mjs';
+import { prepare } from './setup/prepare.mjs';
+import { isRoot, main, Problem, root, run, typedIn } from './setup/run.mjs';
+
+await main(async () => {
+  const electron = await prepare();
+  await buildIfStale();
+  if (!hasDisplay(process.platform, process.env)) {
+    throw new Problem(
+      'Belay is built, but there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run this in a desktop ' +
+        'session or over `ssh -X`. `xvfb-run -a npm start` runs it unseen, and `npm test` needs no display.',
+    );
+  }
+  checkChromiumSandbox(electron);
+  const args = launchArguments({ app: root, args: process.argv.slice(2), typedIn, asRoot: isRoot });
+  // Editors built on Electron can leave this variable set, and it would turn the app into plain Node.
+  return run([electron, ...args], { cwd: typedIn, env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
+});
