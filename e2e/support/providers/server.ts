@@ -130,6 +130,8 @@ export async function startModelServer(
     const url = new URL(request.url ?? '/', 'http://127.0.0.1');
     const route = routes.find(([path]) => path.test(url.pathname));
     serve(request, response, url, route).catch((error: Error) => {
+      // A client that died while sending has not been rejected.
+      if (!request.complete) return;
       rejections.push(error.message);
       const status = error instanceof Rejection ? error.status : 400;
       if (response.headersSent) response.destroy();
