@@ -104,8 +104,9 @@ const rules: Rule[] = [
     nextStep: CHECK_ADDRESS,
   },
   {
+    // A wrong address is often answered by quoting the path, which may hold /models.
     when: ({ status, reason }) =>
-      status === 404 ? /model/i.test(reason) : /model.{0,80}(not found|not exist)|invalid model/i.test(reason),
+      status === 404 ? /(?<!\/)model/i.test(reason) : /model.{0,80}(not found|not exist)|invalid model/i.test(reason),
     kind: 'setup',
     message: ({ name }) => `${name} does not know this model.`,
     nextStep: 'Choose one of its models in Set up models.',

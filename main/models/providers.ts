@@ -10,7 +10,7 @@ interface SdkSettings {
   fetch: typeof fetch;
 }
 
-export interface LoadedModel {
+interface LoadedModel {
   sdk: LanguageModelV4;
   options?: Pick<LanguageModelV4CallOptions, 'maxOutputTokens' | 'providerOptions'>;
 }
@@ -59,7 +59,7 @@ function openaiListing(excluded?: RegExp): Provider['listing'] {
     query: () => ({}),
     read(body) {
       const ids = openaiPage.parse(body).data?.map(({ id }) => id) ?? [];
-      return { models: chatModels(ids, excluded).sort() };
+      return { models: chatModels(ids, excluded).toSorted() };
     },
   };
 }
