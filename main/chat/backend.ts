@@ -1,0 +1,63 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Push } from '../../preload/contract/bridge.ts';
+import { createModels, type Keychain, type Models } from '../models/models.ts';
+import { Children } from '../processes/children.ts';
+import { createEnvironment, type Variables } from '../processes/environment.ts';
+import { providersOf } from '../settings/model-choice.ts';
+import { SettingsFiles } from '../settings/settings-files.ts';
+import type { Store } from '../settings/store.ts';
+import { Terminals } from '../terminal/terminals.ts';
+import { Chats } from './chats.ts';
+import { ChatDatabase } from './database.ts';
+import type { ChatServices } from './services.ts';
+
+/** What the backend needs from the program that hosts it. */
+export interface Host {
+  userData: string;
+  policyFile: string;
+  resources: string;
+  reaperScript: string;
+  variables: Variables;
+  store: Store;
+  keychain: Keychain;
+  fetch: typeof fetch;
+  publish: (push: Push) => void;
+}
+
+export interface Backend extends ChatServices {
+  models: Models;
+  chats: Chats;
+  close: () => Promise<void>;
+}
+
+/** All of Belay but its window. */
+export function createBackend(host: Host): Backend {
+  const { userData, store, publish } = host;
+  const settingsFiles = new SettingsFiles(host, store);
+  const children = new Children(host.reaperScript);
+  const environment = createEnvironment(host.variables, children);
+  const models = createModels({
+    providers: () => providersOf(settingsFiles.read(null)),
+    keychain: host.keychain,
+    variable: environment.variable,
+    fetch: host.fetch,
+  });
+  const scratch = join(userData, 'commands');
+  rmSync(scratch, { recursive: true, force: true });
+  const scripts = join(host.resources, 'shell-integration');
+  const terminals = new Terminals({ children, environment, scratch, scripts, keyVariables: () => models.keyVariables() });
+  const database = new ChatDatabase(join(userData, 'chats.db'));
+  const services = { userData, database, models, settingsFiles, store, terminals, publish };
+  const chats = new Chats(services);
+  return {
+    ...services,
+    chats,
+    close: async () => {
+      await chats.stopAll();
+      await terminals.closeAll();
+      children.release();
+      database.close();
+    },
+  };
+}

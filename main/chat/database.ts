@@ -1,0 +1,147 @@
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import type { CallDetail, ChatEvent, ChatSummary, EventPage, QueuedMessage } from '../../preload/contract/chat.ts';
+
+/** Entry N takes a database from format version N to N + 1. Released entries never change. */
+const MIGRATIONS = [
+  `CREATE TABLE chats (
+     id TEXT PRIMARY KEY, workspace TEXT, title TEXT NOT NULL, updated INTEGER NOT NULL, state TEXT NOT NULL,
+     agent TEXT NOT NULL, model TEXT NOT NULL, level TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX chats_by_workspace ON chats (workspace, updated);
+   CREATE TABLE events (
+     seq INTEGER PRIMARY KEY AUTOINCREMENT, chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+     type TEXT NOT NULL, event TEXT NOT NULL, detail TEXT
+   ) STRICT;
+   CREATE INDEX events_by_chat ON events (chat, seq, type);
+   CREATE TABLE queued (
+     id INTEGER PRIMARY KEY AUTOINCREMENT, chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE, text TEXT NOT NULL
+   ) STRICT;`,
+];
+
+/** In messages and replies. */
+const PAGE_SIZE = 100;
+
+export interface StoredEvent {
+  event: ChatEvent;
+  detail?: CallDetail;
+}
+
+/** Chats and their append-only logs. Every write is committed when its method returns. */
+export class ChatDatabase {
+  readonly #database: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+
+  constructor(file: string) {
+    this.#database = new DatabaseSync(file);
+    const version = Number(this.#database.prepare('PRAGMA user_version').get()?.user_version);
+    if (version > MIGRATIONS.length) throw new Error(`${file} was written by a newer Belay. Update Belay to open it.`);
+    // In WAL mode, NORMAL survives a crash of the app without waiting for the disk at every step.
+    this.#database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
+    for (const [index, migration] of [...MIGRATIONS.entries()].slice(version)) {
+      this.transaction(() => this.#database.exec(`${migration}; PRAGMA user_version = ${index + 1}`));
+    }
+  }
+
+  transaction<Value>(work: () => Value): Value {
+    this.#database.exec('BEGIN');
+    try {
+      const value = work();
+      this.#database.exec('COMMIT');
+      return value;
+    } catch (error) {
+      if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  /** The newest first. A chat that never got a message is left out. */
+  list(workspace: string | null): ChatSummary[] {
+    return this.#rows("SELECT * FROM chats WHERE workspace IS ? AND title != '' ORDER BY updated DESC", workspace);
+  }
+
+  find(id: string): ChatSummary | undefined {
+    return this.#rows<ChatSummary>('SELECT * FROM chats WHERE id = ?', id)[0];
+  }
+
+  /** Chats whose turn was cut off by the end of the app. */
+  unfinished(): ChatSummary[] {
+    return this.#rows("SELECT * FROM chats WHERE state = 'running'");
+  }
+
+  save({ id, workspace, title, updated, state, agent, model, level }: ChatSummary): void {
+    this.#statement(
+      `INSERT INTO chats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+       ON CONFLICT DO UPDATE SET title = ?3, updated = ?4, state = ?5, agent = ?6, model = ?7, level = ?8`,
+    ).run(id, workspace, title, updated, state, agent, model, level);
+  }
+
+  delete(id: string): void {
+    this.#statement('DELETE FROM chats WHERE id = ?').run(id);
+  }
+
+  /** Returns the event's place in the log. */
+  append(chat: string, { event, detail }: StoredEvent): number {
+    const insert = this.#statement('INSERT INTO events (chat, type, event, detail) VALUES (?, ?, ?, ?)');
+    return Number(insert.run(chat, event.type, JSON.stringify(event), detail ? JSON.stringify(detail) : null).lastInsertRowid);
+  }
+
+  events(chat: string): StoredEvent[] {
+    return this.#rows<{ event: string; detail: string | null }>('SELECT event, detail FROM events WHERE chat = ? ORDER BY seq', chat).map(
+      ({ event, detail }) => ({ event: parse(event), detail: detail === null ? undefined : parse(detail) }),
+    );
+  }
+
+  /** The last events before a place in the log. A page never starts between a call and its result. */
+  page(chat: string, before = Number.MAX_SAFE_INTEGER): EventPage {
+    const [start, earlier] = this.#rows<{ seq: number }>(
+      "SELECT seq FROM events WHERE chat = ? AND seq < ? AND type IN ('message', 'reply') ORDER BY seq DESC LIMIT 2 OFFSET ?",
+      chat,
+      before,
+      PAGE_SIZE,
+    );
+    const rows = this.#rows<{ seq: number; event: string }>(
+      'SELECT seq, event FROM events WHERE chat = ? AND seq >= ? AND seq < ? ORDER BY seq',
+      chat,
+      start?.seq ?? 0,
+      before,
+    );
+    return { events: rows.map(({ seq, event }) => ({ seq, event: parse(event) })), hasEarlier: earlier !== undefined };
+  }
+
+  detail(chat: string, seq: number): CallDetail {
+    const [row] = this.#rows<{ detail: string | null }>('SELECT detail FROM events WHERE chat = ? AND seq = ?', chat, seq);
+    if (!row?.detail) throw new Error('That result is no longer stored.');
+    return parse(row.detail);
+  }
+
+  queued(chat: string): QueuedMessage[] {
+    return this.#rows('SELECT id, text FROM queued WHERE chat = ? ORDER BY id', chat);
+  }
+
+  enqueue(chat: string, text: string): void {
+    this.#statement('INSERT INTO queued (chat, text) VALUES (?, ?)').run(chat, text);
+  }
+
+  dequeue(chat: string, id: number): boolean {
+    return this.#statement('DELETE FROM queued WHERE chat = ? AND id = ?').run(chat, id).changes > 0;
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #statement(sql: string): StatementSync {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  /** Only this class writes the tables, so their rows have the types that it put in. */
+  #rows<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#statement(sql).all(...values) as Row[];
+  }
+}
+
+function parse<Stored>(json: string): Stored {
+  return JSON.parse(json) as Stored;
+}

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import type { ChatUpdate, LiveState, QueuedMessage } from '../../preload/contract/chat.ts';
+import { extendDraft } from '../../preload/contract/draft.ts';
+import type { Prose } from '../../preload/contract/models.ts';
+import type { Review, ToolInput } from '../../preload/contract/permissions.ts';
+import type { Question, Response } from '../tools/consent.ts';
+
+/** What a chat is doing right now: the reply in the making, the running command, the question for the user. */
+export class Live {
+  state: LiveState;
+  draft: Prose[] = [];
+  readonly #publish: (update: ChatUpdate) => void;
+  #open: { id: string; question: Question; resolve: (response: Response) => void } | undefined;
+  #asking: Promise<unknown> = Promise.resolve();
+
+  constructor(queued: QueuedMessage[], publish: (update: ChatUpdate) => void) {
+    this.state = { queued, confirmation: null, progress: null, retry: null, writingCall: null };
+    this.#publish = publish;
+  }
+
+  get needsUser(): boolean {
+    return this.state.confirmation !== null || this.state.progress?.needsUser !== undefined;
+  }
+
+  set(change: Partial<LiveState>): void {
+    this.state = { ...this.state, ...change };
+    this.#publish({ type: 'live', change });
+  }
+
+  stream(part: Prose): void {
+    this.draft = extendDraft(this.draft, part);
+    this.#publish({ type: 'delta', part });
+  }
+
+  discardDraft(): void {
+    if (this.draft.length > 0) this.#publish({ type: 'discard' });
+    this.draft = [];
+    if (this.state.writingCall || this.state.retry) this.set({ writingCall: null, retry: null });
+  }
+
+  oneAtATime<Value>(job: () => Promise<Value>): Promise<Value> {
+    const result = this.#asking.then(job);
+    this.#asking = result.catch(() => undefined);
+    return result;
+  }
+
+  ask(question: Question): Promise<Response> {
+    const { reviewEdited: _stays, ...shown } = question;
+    const id = randomUUID();
+    return new Promise((resolve) => {
+      this.#open = { id, question, resolve };
+      this.set({ confirmation: { ...shown, id } });
+    });
+  }
+
+  review(id: string, input: ToolInput): Promise<Review> {
+    if (this.#open?.id !== id) throw new Error('This question is no longer open.');
+    return this.#open.question.reviewEdited(input);
+  }
+
+  /** An answer to a card that is gone does nothing, so a double click cannot allow the next call. */
+  respond(response: Response, id = this.#open?.id): void {
+    const open = this.#open;
+    if (!open || open.id !== id) return;
+    this.#open = undefined;
+    this.set({ confirmation: null });
+    open.resolve(response);
+  }
+}

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { net, safeStorage } from 'electron';
+import type ElectronStore from 'electron-store';
+import type { Dispatcher } from 'undici';
+import type { Keychain } from '../models/models.ts';
+import { openStore, type Store } from '../settings/store.ts';
+
+/** electron-store loads on the first write, which keeps it off the way to the first frame. */
+export function openAppStore(userData: string): Store {
+  let writer: Promise<ElectronStore> | undefined;
+  return openStore(join(userData, 'state.json'), async (state) => {
+    writer ??= import('electron-store').then(({ default: Writer }) => new Writer({ cwd: userData, name: 'state', configFileMode: 0o600 }));
+    (await writer).store = state;
+  });
+}
+
+/** Without a keyring, Linux falls back on a password that everyone knows. */
+export function hasKeychain(): boolean {
+  if (process.platform === 'linux' && ['basic_text', 'unknown'].includes(safeStorage.getSelectedStorageBackend())) return false;
+  return safeStorage.isEncryptionAvailable();
+}
+
+/** Keys are stored encrypted where the system has a keychain, and otherwise kept for this run only. */
+export function createKeychain(store: Store): Keychain {
+  const known = new Map<string, string>();
+  return {
+    get: async (id) => {
+      const stored = store.get('secrets')[id];
+      if (!known.has(id) && stored && hasKeychain()) known.set(id, safeStorage.decryptString(Buffer.from(stored, 'base64')));
+      return known.get(id);
+    },
+    set: async (id, secret) => {
+      known.set(id, secret);
+      if (hasKeychain()) await store.set('secrets', { ...store.get('secrets'), [id]: safeStorage.encryptString(secret).toString('base64') });
+    },
+  };
+}
+
+let patient: Promise<Dispatcher> | undefined;
+
+/**
+ * Remote hosts go through Chromium, which knows the system's proxy and certificates. A server on this computer needs
+ * neither and is reached directly, without Node's five-minute limits, which a slow local model can exceed.
+ */
+export const appFetch: typeof fetch = async (input, init) => {
+  const url = new URL(input instanceof Request ? input.url : input);
+  if (url.protocol !== 'http:' || !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname)) {
+    return net.fetch(input instanceof Request ? input : url.href, { credentials: 'omit', ...init });
+  }
+  patient ??= import('undici').then(({ Agent }) => new Agent({ headersTimeout: 0, bodyTimeout: 0 }));
+  const options = { ...init, dispatcher: await patient };
+  return fetch(input, options);
+};

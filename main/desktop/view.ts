@@ -1,0 +1,154 @@
+import { basename } from 'node:path';
+import { homedir } from 'node:os';
+import { type BrowserWindow, Notification } from 'electron';
+import type { AppState, Push, SettingsView } from '../../preload/contract/bridge.ts';
+import type { ChatSummary } from '../../preload/contract/chat.ts';
+import { messageOf } from '../../preload/contract/errors.ts';
+import { allowAllMode } from '../approvals/decide.ts';
+import type { Backend } from '../chat/backend.ts';
+import { defaultModel, modelsOf } from '../settings/model-choice.ts';
+import type { Settings } from '../settings/resolve.ts';
+import { existingFolder } from './arguments.ts';
+import { batchedSender } from './ipc.ts';
+
+const MAX_RECENT_FOLDERS = 10;
+
+/** What the window is looking at, and so what it is told. Chats elsewhere go on unseen. */
+export class View {
+  readonly window: BrowserWindow;
+  readonly send: (push: Push) => void;
+  workspace: string | null = null;
+  readonly #backend: Backend;
+  readonly #waiting = new Set<string>();
+  #errors: string[] | undefined = [];
+  #chat: string | null = null;
+  #stopWatching: (() => void) | undefined;
+  #terminalsChanged = false;
+
+  constructor(window: BrowserWindow, backend: Backend) {
+    this.window = window;
+    this.send = batchedSender(window);
+    this.#backend = backend;
+    backend.store.onChange((key) => {
+      if (key === 'approvals' || key === 'acknowledged') this.change({ [key]: backend.store.get(key) });
+      if (key === 'acceptedSettings') this.showSettings();
+    });
+    // A command changes its terminal's state several times, mostly within one frame.
+    backend.terminals.onChange(() => {
+      if (this.#terminalsChanged) return;
+      this.#terminalsChanged = true;
+      setTimeout(() => {
+        this.#terminalsChanged = false;
+        this.change({ terminals: backend.terminals.list() });
+      }, 16);
+    });
+  }
+
+  get settings(): Settings {
+    return this.#backend.settingsFiles.read(this.workspace);
+  }
+
+  /** Gives a page that has just loaded all that it needs. */
+  greet(): AppState {
+    for (const { id } of this.#backend.terminals.list()) this.#backend.terminals.get(id)?.screen.detach();
+    for (const message of this.#errors ?? []) this.send({ type: 'error', message });
+    this.#errors = undefined;
+    return this.#state();
+  }
+
+  report(error: unknown): void {
+    if (this.#errors) this.#errors.push(messageOf(error));
+    else this.send({ type: 'error', message: messageOf(error) });
+  }
+
+  change(change: Partial<AppState>): void {
+    this.send({ type: 'state', change });
+  }
+
+  showSettings(): void {
+    this.change({ settings: this.#settingsView() });
+  }
+
+  showChats(): void {
+    this.change({ chats: this.#backend.chats.list(this.workspace) });
+  }
+
+  open(folder: string | null): void {
+    const { store, settingsFiles } = this.#backend;
+    const workspace = (this.workspace = folder && existingFolder(folder));
+    this.#stopWatching?.();
+    this.#stopWatching = settingsFiles.watch(workspace, () => this.showSettings());
+    if (workspace !== store.get('workspace')) {
+      const recent = new Set([...(workspace ? [workspace] : []), ...store.get('recentFolders')]);
+      this.#remember(store.set('recentFolders', [...recent].slice(0, MAX_RECENT_FOLDERS)), store.set('workspace', workspace));
+    }
+    if (!this.#errors) this.change(this.#state());
+  }
+
+  watchChat(chatId: string | null): void {
+    const { chats, store } = this.#backend;
+    this.#chat = chatId;
+    if (chatId) this.send({ type: 'chat', chatId, update: chats.get(chatId).snapshot() });
+    if (chatId !== store.get('lastChat')) this.#remember(store.set('lastChat', chatId));
+  }
+
+  /** Passes on what concerns the window. */
+  relay(push: Push): void {
+    if (push.type === 'summary') this.#notify(push.chat);
+    if (push.type === 'chat' && push.chatId !== this.#chat) return;
+    if (push.type === 'summary' && (push.chat.workspace !== this.workspace || !push.chat.title)) return;
+    this.send(push);
+  }
+
+  raise(): void {
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.focus();
+  }
+
+  #remember(...writes: Promise<void>[]): void {
+    Promise.all(writes).catch((error: unknown) => this.report(error));
+  }
+
+  #notify({ id, state, title, workspace }: ChatSummary): void {
+    if (state !== 'waiting') return void this.#waiting.delete(id);
+    if (this.#waiting.has(id) || this.window.isDestroyed()) return;
+    this.#waiting.add(id);
+    if ((this.window.isFocused() && workspace === this.workspace) || !Notification.isSupported()) return;
+    // Some notification servers read markup in the body, but none in the title.
+    const notification = new Notification({ title: `${title} (${basename(workspace ?? 'no folder')})`, body: 'Belay is waiting for you.' });
+    notification.on('click', () => {
+      this.raise();
+      if (workspace !== this.workspace) this.open(workspace);
+      this.send({ type: 'reveal', chatId: id });
+    });
+    notification.show();
+  }
+
+  #state(): AppState {
+    const { store, chats, terminals } = this.#backend;
+    return {
+      home: homedir(),
+      workspace: this.workspace,
+      recentFolders: store.get('recentFolders'),
+      chats: chats.list(this.workspace),
+      lastChat: store.get('lastChat'),
+      settings: this.#settingsView(),
+      approvals: store.get('approvals'),
+      terminals: terminals.list(),
+      acknowledged: store.get('acknowledged'),
+    };
+  }
+
+  #settingsView(): SettingsView {
+    const { settings } = this;
+    return {
+      models: modelsOf(settings),
+      defaultModel: defaultModel(settings),
+      agentEnabled: settings['chat.agent.enabled'].value,
+      outputLocation: settings['chat.tools.terminal.outputLocation'].value,
+      allowAll: allowAllMode(settings),
+      problems: settings.problems,
+      pending: settings.pending,
+    };
+  }
+}

@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { BrowserWindow, Menu, type MenuItemConstructorOptions, nativeTheme, screen } from 'electron';
+import type { Store } from '../settings/store.ts';
+
+/** `built` is the folder that holds the built preload script and page. */
+export function createWindow(built: string, store: Store): BrowserWindow {
+  const { maximized, x, y, ...size } = store.get('window');
+  const onScreen =
+    x !== undefined &&
+    y !== undefined &&
+    screen.getAllDisplays().some(({ workArea: area }) => x + 100 > area.x && x + 100 < area.x + area.width && y >= area.y && y + 100 < area.y + area.height);
+  const window = new BrowserWindow({
+    ...size,
+    ...(onScreen ? { x, y } : {}),
+    minWidth: 560,
+    minHeight: 420,
+    title: 'Belay',
+    autoHideMenuBar: true,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff',
+    // The spell checker would download its dictionaries unasked.
+    webPreferences: { preload: join(built, 'preload/index.cjs'), sandbox: true, contextIsolation: true, spellcheck: false },
+  });
+  if (maximized) window.maximize();
+
+  const { webContents } = window;
+  webContents.session.setSpellCheckerEnabled(false);
+  webContents.session.setSpellCheckerLanguages([]);
+  webContents.session.setPermissionRequestHandler((_contents, _permission, respond) => respond(false));
+  webContents.session.setPermissionCheckHandler(() => false);
+  webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  webContents.on('will-frame-navigate', (event) => event.preventDefault());
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'crashed' || reason === 'oom') webContents.reload();
+  });
+  webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
+    const editing: MenuItemConstructorOptions[] = [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }];
+    if (isEditable || selectionText) Menu.buildFromTemplate(isEditable ? editing : [{ role: 'copy' }]).popup({ window });
+  });
+  window.on('close', () => void store.set('window', { ...window.getNormalBounds(), maximized: window.isMaximized() }));
+  void window.loadFile(join(built, 'renderer/index.html'));
+  return window;
+}

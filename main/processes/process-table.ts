@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+export interface ProcessEntry {
+  pid: number;
+  parent: number;
+  group: number;
+  /** Known on Linux only. */
+  session?: number;
+  /** The group that has its terminal's keyboard. */
+  foreground: number;
+  environment: () => string;
+}
+
+/** A process can end, or belong to someone else, at any moment. */
+export function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+function fromProc(): ProcessEntry[] {
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((pid) => {
+      const stat = readProc(`${pid}/stat`);
+      const [state, parent, group, session, , foreground] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      if (!stat || state === 'Z') return [];
+      const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), session: Number(session) };
+      return [{ ...ids, foreground: Number(foreground), environment: () => readProc(`${pid}/environ`) }];
+    });
+}
+
+function fromPs(): ProcessEntry[] {
+  const table = execFileSync('/bin/ps', ['-axwwE', '-o', 'pid=,ppid=,pgid=,tpgid=,command='], { encoding: 'utf8', maxBuffer: Infinity });
+  return [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +(-?\d+) (.*)$/gm)].map(([, pid, parent, group, foreground, rest = '']) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    foreground: Number(foreground),
+    environment: () => rest,
+  }));
+}
+
+/** The running processes of a Linux or macOS system. */
+export function listProcesses(): ProcessEntry[] {
+  return process.platform === 'linux' ? fromProc() : fromPs();
+}

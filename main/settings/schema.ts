@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { providerConfig } from '../../preload/contract/models.ts';
+
+/** The rule that the other edit rules make exceptions to. */
+export const EVERY_FILE = '**/*';
+
+interface Traits<Value> {
+  description: string;
+  /** Whether a workspace may set it. A function tells which values widen, and so wait for the user's yes. */
+  workspace: boolean | { widens(value: Value, inherited: Value | undefined): boolean };
+  /** Its name in the policy file. */
+  policy?: string;
+  /** It can make Belay ask, so a value that cannot be read turns auto-approval off. */
+  restricts?: true;
+}
+
+/** `type` describes the whole value, or each entry of a table. Tables merge across layers entry by entry. */
+export type Declaration<Value = unknown> = Traits<Value> & { type: z.ZodType<Value> } & (
+    | { table: false; default: Value }
+    | { table: true; default: Record<string, Value> }
+  );
+
+function single<Value>(type: z.ZodType<Value>, value: NoInfer<Value>, traits: Traits<NoInfer<Value>>): Declaration<Value> & { table: false } {
+  return { ...traits, type, table: false, default: value };
+}
+
+function table<Value>(type: z.ZodType<Value>, entries: Record<string, NoInfer<Value>>, traits: Traits<NoInfer<Value>>): Declaration<Value> & { table: true } {
+  return { ...traits, type, table: true, default: entries };
+}
+
+const whenTrue = { widens: (value: boolean): boolean => value };
+
+const terminalProfile = z.object({
+  path: z.string().min(1),
+  args: z.union([z.array(z.string()), z.string().transform((argument) => [argument])]).optional(),
+  env: z.record(z.string(), z.string().nullable()).optional(),
+});
+export type TerminalProfile = z.infer<typeof terminalProfile>;
+
+const profileFor = (system: string): Declaration<TerminalProfile | null> & { table: false } =>
+  single(terminalProfile.nullable(), null, {
+    description: `The shell of agent terminals on ${system}: \`path\`, and optionally \`args\` and \`env\`.`,
+    workspace: { widens: () => true },
+  });
+
+const protectedFiles = [
+  '**/.vscode/*.{json,jsonc}',
+  '**/.git',
+  '**/.git/**',
+  '**/{package.json,package-lock.json,server.xml,build.rs,web.config,.gitattributes,.gitmodules,.envrc}',
+  '**/*.{code-workspace,csproj,fsproj,vbproj,vcxproj,proj,targets,props}',
+  '**/{*.lock,*-lock.yaml,*-lock.json,Cargo.toml,*.gradle,*.gradle.kts,gradle.properties}',
+  '**/{.github/workflows,.github/actions,.forgejo/workflows,.gitea/workflows,.circleci,.buildkite,.ci}/**',
+  '**/{.gitlab-ci.yml,.travis.yml,.drone.yml,appveyor.yml,azure-pipelines.yml,bitbucket-pipelines.yml,Jenkinsfile}',
+  '**/{.husky,.githooks,.github/hooks}/**',
+  '**/{.pre-commit-config.yaml,lefthook.yml,.lefthook.yml}',
+  '**/{AGENTS.md,CLAUDE.md,CLAUDE.local.md,GEMINI.md,SKILL.md,copilot-instructions.md,.cursorrules}',
+  '**/*.{instructions,prompt,agent,chatmode}.md',
+  '**/{.claude,.agents,.cursor}/**',
+  '**/.github/{agents,chatmodes,instructions,prompts,skills}/**',
+];
+
+export const schema = {
+  'chat.providers': table(providerConfig, {}, { description: 'Model providers, by name.', workspace: false }),
+  'chat.model': single(z.string(), '', {
+    description: 'The model of new chats, as `provider/model`. Without it, the first one that is set up.',
+    workspace: false,
+  }),
+  'chat.localServers': table(
+    z.url({ protocol: /^https?$/ }).nullable(),
+    {
+      Ollama: 'http://127.0.0.1:11434/v1',
+      'LM Studio': 'http://127.0.0.1:1234/v1',
+      'llama.cpp': 'http://127.0.0.1:8080/v1',
+    },
+    { description: 'Where the model set-up looks for running servers. `null` removes one.', workspace: false },
+  ),
+  'chat.editor': single(z.string(), '', {
+    description:
+      'The link that opens a file in your editor, such as `zed://file{path}:{line}`. Without it, an installed VS Code, Cursor, VSCodium or Zed is used.',
+    workspace: false,
+  }),
+  'chat.agent.enabled': single(z.boolean(), true, {
+    description: 'When `false`, every chat has only the tools that read.',
+    workspace: whenTrue,
+    policy: 'ChatAgentMode',
+    restricts: true,
+  }),
+  'chat.agent.maxRequests': single(z.int().min(1), 100, {
+    description: 'Model requests in one turn, after which Belay asks whether to go on.',
+    workspace: { widens: (value, inherited = 0) => value > inherited },
+  }),
+  'chat.tools.global.autoApprove': single(z.boolean(), false, {
+    description: 'Allow all, in every chat. A policy value of `false` also forbids it for single chats.',
+    workspace: false,
+    policy: 'ChatToolsAutoApprove',
+    restricts: true,
+  }),
+  'chat.tools.eligibleForAutoApproval': table(z.boolean(), {}, {
+    description: 'A tool set to `false`, such as `runInTerminal`, asks every time, at every level.',
+    workspace: whenTrue,
+    policy: 'ChatToolsEligibleForAutoApproval',
+    restricts: true,
+  }),
+  'chat.tools.edits.autoApprove': table(
+    z.boolean(),
+    { [EVERY_FILE]: true, ...Object.fromEntries(protectedFiles.map((glob) => [glob, false])) },
+    {
+      description: 'Globs of workspace files whose edits run (`true`) or ask (`false`). The last match wins.',
+      workspace: whenTrue,
+      restricts: true,
+    },
+  ),
+  'chat.tools.terminal.enableAutoApprove': single(z.boolean(), true, {
+    description: 'When `false`, every command asks, at every level.',
+    workspace: whenTrue,
+    policy: 'ChatToolsTerminalEnableAutoApprove',
+    restricts: true,
+  }),
+  'chat.tools.terminal.outputLocation': single(z.enum(['chat', 'terminal']), 'chat', {
+    description: 'With `terminal`, the terminal opens beside the chat whenever a command runs.',
+    workspace: true,
+  }),
+  'chat.tools.terminal.enforceTimeoutFromModel': single(z.boolean(), true, {
+    description: 'Stop waiting for a command after the time that the model names.',
+    workspace: true,
+  }),
+  'chat.tools.terminal.idleSilenceTimeoutMs': single(z.int().min(0), 300_000, {
+    description: 'Stop waiting for a command that has printed nothing for this long. It keeps running. `0` waits on.',
+    workspace: true,
+  }),
+  'chat.tools.terminal.idlePollInterval': single(z.int().min(50).max(10_000), 1000, {
+    description: 'How long a shell without integration must be quiet at a prompt for its command to count as done.',
+    workspace: true,
+  }),
+  'chat.tools.terminal.terminalProfile.linux': profileFor('Linux'),
+  'chat.tools.terminal.terminalProfile.osx': profileFor('macOS'),
+  'chat.tools.terminal.terminalProfile.windows': profileFor('Windows'),
+};
+
+export type SettingKey = keyof typeof schema;
+
+export const declarations: ReadonlyMap<string, Declaration> = new Map<string, Declaration>(Object.entries(schema));

@@ -1,0 +1,95 @@
+import { existsSync, type Stats, statSync, unwatchFile, watchFile } from 'node:fs';
+import { join } from 'node:path';
+import type { Assignment } from '../../preload/contract/settings.ts';
+import { editJsonc } from './jsonc-file.ts';
+import { type Layer, readLayer } from './layer.ts';
+import { identify, resolveSettings, type Settings } from './resolve.ts';
+import type { SettingKey } from './schema.ts';
+import type { Store } from './store.ts';
+
+const NO_LAYER: Layer = { assignments: [], problems: [] };
+const POLL_MS = 500;
+
+export function systemPolicyFile(): string {
+  if (process.platform === 'win32') return join(process.env.ProgramFiles ?? 'C:\\Program Files', 'Belay', 'policy.json');
+  return process.platform === 'darwin' ? '/Library/Application Support/Belay/policy.json' : '/etc/belay/policy.json';
+}
+
+function workspaceFile(root: string): string {
+  return join(root, '.vscode', 'settings.json');
+}
+
+function version(file: string): string {
+  try {
+    const stats: Stats | undefined = statSync(file, { throwIfNoEntry: false });
+    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'missing';
+  } catch {
+    return 'unreadable';
+  }
+}
+
+/** The settings files of the user, the administrator and each workspace. */
+export class SettingsFiles {
+  readonly userFile: string;
+  readonly #userData: string;
+  readonly #policyFile: string;
+  readonly #store: Store;
+  readonly #cache = new Map<string | null, { versions: string; accepted: unknown; settings: Settings }>();
+
+  constructor(paths: { userData: string; policyFile: string }, store: Store) {
+    this.#userData = paths.userData;
+    this.userFile = join(paths.userData, 'settings.json');
+    this.#policyFile = paths.policyFile;
+    this.#store = store;
+  }
+
+  /** Looks at the files on every call, so that a restriction holds from the moment it is saved. */
+  read(root: string | null): Settings {
+    const versions = this.#files(root).map(version).join();
+    const accepted = this.#store.get('acceptedSettings');
+    const cached = this.#cache.get(root);
+    if (cached?.versions === versions && cached.accepted === accepted) return cached.settings;
+    const layers = {
+      user: readLayer(this.userFile, 'user'),
+      workspace: root ? readLayer(workspaceFile(root), 'workspace') : NO_LAYER,
+      policy: readLayer(this.#policyFile, 'policy'),
+    };
+    const settings = resolveSettings(layers, (root && accepted[root]) || []);
+    this.#cache.set(root, { versions, accepted, settings });
+    return settings;
+  }
+
+  /** Files and folders that configure Belay's own permissions, servers or extensions. */
+  ownConfiguration(root: string | null): string[] {
+    const inWorkspace = root ? [workspaceFile(root), join(root, '.vscode', 'mcp.json'), join(root, '.mcp.json')] : [];
+    const linkable = ['settings.json', 'mcp.json', 'prompts', 'extensions'].map((name) => join(this.#userData, name));
+    return [this.#userData, ...linkable, this.#policyFile, ...inWorkspace];
+  }
+
+  /** Accepts what the user was shown, which the file may no longer say. */
+  async accept(root: string, shown: readonly Assignment[]): Promise<void> {
+    const all = this.#store.get('acceptedSettings');
+    const slots = new Set(shown.map((assignment) => identify({ ...assignment, value: null })));
+    const kept = (all[root] ?? []).filter((assignment) => !slots.has(identify({ ...assignment, value: null })));
+    await this.#store.set('acceptedSettings', { ...all, [root]: [...kept, ...shown] });
+  }
+
+  update(changes: [keys: [SettingKey, ...string[]], value: unknown][]): Promise<void> {
+    return editJsonc(this.userFile, changes);
+  }
+
+  async ensureUserFile(): Promise<void> {
+    if (!existsSync(this.userFile)) await this.update([]);
+  }
+
+  /** Polls, because the files and their folders may not exist yet. Returns the way to stop. */
+  watch(root: string | null, onChange: () => void): () => void {
+    const files = this.#files(root);
+    for (const file of files) watchFile(file, { interval: POLL_MS, persistent: false }, onChange);
+    return () => files.forEach((file) => unwatchFile(file, onChange));
+  }
+
+  #files(root: string | null): string[] {
+    return [this.userFile, this.#policyFile, ...(root ? [workspaceFile(root)] : [])];
+  }
+}

@@ -1,0 +1,68 @@
+import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { z } from 'zod';
+import { requests } from '../../preload/contract/bridge.ts';
+import { savedApproval } from '../../preload/contract/permissions.ts';
+import { assignment } from '../../preload/contract/settings.ts';
+
+const VERSION = 1;
+
+const storedState = z.object({
+  version: z.int().default(VERSION),
+  approvals: z.array(savedApproval).default([]),
+  /** By workspace folder. */
+  acceptedSettings: z.record(z.string(), z.array(assignment)).default({}),
+  /** Encrypted by the system's keychain, in base64. */
+  secrets: z.record(z.string(), z.string()).default({}),
+  workspace: z.string().nullable().default(null),
+  recentFolders: z.array(z.string()).default([]),
+  lastChat: z.string().nullable().default(null),
+  acknowledged: z.array(requests['app.acknowledge']).default([]),
+  window: z
+    .object({ x: z.number().optional(), y: z.number().optional(), width: z.number(), height: z.number(), maximized: z.boolean() })
+    .default({ width: 1280, height: 820, maximized: false }),
+});
+export type StoredState = z.infer<typeof storedState>;
+
+/** What Belay remembers apart from chats and settings. Reads come from memory. */
+export interface Store {
+  get: <Key extends keyof StoredState>(key: Key) => StoredState[Key];
+  /** Takes effect at once, and resolves when it is on disk. */
+  set: <Key extends keyof StoredState>(key: Key, value: StoredState[Key]) => Promise<void>;
+  onChange: (listener: (key: keyof StoredState) => void) => void;
+  /** Set when the file was damaged and put aside. */
+  warning?: string;
+}
+
+export function openStore(file: string, write: (state: StoredState) => Promise<void>): Store {
+  const stored = existsSync(file) ? parseJson(readFileSync(file, 'utf8')) : {};
+  if (z.object({ version: z.number().gt(VERSION) }).safeParse(stored).success) {
+    throw new Error(`${file} was written by a newer Belay. Update Belay to open it.`);
+  }
+  const parsed = storedState.safeParse(stored);
+  let warning: string | undefined;
+  if (!parsed.success) {
+    const copy = `${file}.damaged-${Date.now()}`;
+    renameSync(file, copy);
+    warning = `Saved approvals and keys could not be read, so Belay will ask again. The file is kept as ${copy}.`;
+  }
+  let state = parsed.data ?? storedState.parse({});
+  const listeners: ((key: keyof StoredState) => void)[] = [];
+  return {
+    warning,
+    get: (key) => state[key],
+    set: (key, value) => {
+      state = { ...state, [key]: value };
+      for (const listener of listeners) listener(key);
+      return write(state);
+    },
+    onChange: (listener) => void listeners.push(listener),
+  };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

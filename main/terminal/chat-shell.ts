@@ -1,0 +1,126 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Settings } from '../settings/resolve.ts';
+import type { Command } from './command.ts';
+import type { Shell } from './shells.ts';
+import type { Terminal } from './terminal.ts';
+import type { Terminals } from './terminals.ts';
+import { waitForPrompt, type Watcher } from './waiting.ts';
+
+export interface ChatShellOptions {
+  chatId: string;
+  root: string | null;
+  /** Where long output is kept. */
+  outputs: string;
+  terminals: Terminals;
+  title: () => string;
+  settings: () => Settings;
+}
+
+export interface Started {
+  terminal: Terminal;
+  command: Command;
+  /** The chat had a shell before, and this is another one. */
+  replaced: boolean;
+}
+
+/** Nothing that the agent runs should stop to page, or to open an editor. */
+const QUIET_VARIABLES = { PAGER: 'cat', GIT_PAGER: 'cat', GH_PAGER: 'cat', MANPAGER: 'cat', SYSTEMD_PAGER: '', AWS_PAGER: '', GIT_EDITOR: ':', GIT_MERGE_AUTOEDIT: 'no' };
+
+const INTERRUPT_GRACE_MS = 2000;
+const MAX_FINISHED_TERMINALS = 4;
+
+/** A chat's shell. When it is busy or gone, another takes over its folder and exported variables. */
+export class ChatShell {
+  readonly #options: ChatShellOptions;
+  #current: Terminal | undefined;
+  #stopping: Promise<void> | undefined;
+
+  constructor(options: ChatShellOptions) {
+    this.#options = options;
+  }
+
+  get shell(): Shell {
+    return this.#options.terminals.agentShell(this.#options.settings());
+  }
+
+  /** Where the next command will run. */
+  get cwd(): string {
+    const cwd = this.#current?.cwd;
+    return cwd && existsSync(cwd) ? cwd : (this.#options.root ?? homedir());
+  }
+
+  warm(): void {
+    if (!this.#current) void this.#options.terminals.warm(this.#options.settings());
+  }
+
+  find(id: string): Terminal {
+    const own = this.#options.terminals.ofChat(this.#options.chatId);
+    const terminal = own.find((candidate) => candidate.id === id);
+    if (terminal) return terminal;
+    throw new Error(`This chat has no terminal ${id}. Its terminals: ${own.map((other) => other.id).join(', ') || 'none'}.`);
+  }
+
+  /** Starts a command in `cwd`, the folder that the gate judged. A busy terminal is never used. */
+  async start(text: string, call: { callId: string; cwd: string; background: boolean }, watcher: Watcher): Promise<Started> {
+    await this.#stopping;
+    const previous = this.#current;
+    const sameShell = JSON.stringify(previous?.shell) === JSON.stringify(this.shell);
+    const reusable = previous && sameShell && !call.background && (await waitForPrompt(previous, watcher)) && previous.cwd === call.cwd;
+    const terminal = reusable ? previous : await this.#open(call.cwd, sameShell ? previous?.variables : '', watcher);
+    if (!call.background) this.#current = terminal;
+    const outputFile = join(this.#options.outputs, `${call.callId}.log`);
+    const command = terminal.run(text, { bookmark: call.callId, outputFile });
+    if (!reusable) this.#closeFinished();
+    return { terminal, command, replaced: previous !== undefined && !reusable && !call.background };
+  }
+
+  /** Ctrl+C, and the end of the whole terminal if that is ignored. The next command waits for the outcome. */
+  stop(terminal: Terminal, command: Command): void {
+    // Keys that arrive before the command has started could leave half of the trigger on the line.
+    if (terminal.phase !== 'running') return void terminal.kill();
+    terminal.interrupt();
+    this.#stopping = Promise.race([command.ended, delay(INTERRUPT_GRACE_MS, undefined, { ref: false })]).then(() => {
+      if (!command.end) void terminal.kill();
+    });
+  }
+
+  async close(): Promise<void> {
+    const { terminals, chatId } = this.#options;
+    await Promise.all(terminals.ofChat(chatId).map(({ id }) => terminals.close(id)));
+  }
+
+  async #open(cwd: string, variables: string | undefined, watcher: Watcher): Promise<Terminal> {
+    const { terminals, chatId, title, settings } = this.#options;
+    let prepared = false;
+    const name = (terminal: Terminal): string => (terminal === this.#current || !prepared ? '' : terminal.command?.text) || title();
+    const terminal = await terminals.openForChat(chatId, name, settings());
+    const { dialect, name: shellName } = terminal.shell;
+    const fail = (what: string): never => {
+      throw new Error(`The command did not run: ${shellName} ${what}. Its terminal shows:\n${terminal.screen.visibleText()}`);
+    };
+    try {
+      if (await waitForPrompt(terminal, watcher)) {
+        const quiet = Object.entries(QUIET_VARIABLES).map(([variable, value]) => dialect.assign(variable, value));
+        terminal.run([variables, ...quiet, dialect.changeFolder(cwd)].join('\n'));
+        if (!terminal.integrated) terminal.cwd = cwd;
+      }
+      const ready = terminal.command && (await waitForPrompt(terminal, watcher, terminal.command));
+      if (ready && terminal.cwd === cwd) prepared = true;
+      else await terminal.screen.settled().then(() => fail(ready ? `could not enter ${cwd}` : 'did not get to its prompt'));
+      return terminal;
+    } catch (error) {
+      void terminals.close(terminal.id);
+      throw error;
+    }
+  }
+
+  /** Keeps the list short. A terminal stays while anything that it started may still be running. */
+  #closeFinished(): void {
+    const { terminals, chatId } = this.#options;
+    const finished = terminals.ofChat(chatId).filter((terminal) => terminal !== this.#current && terminal.state !== 'running');
+    for (const terminal of finished.slice(0, -MAX_FINISHED_TERMINALS)) if (!terminal.hasChildren()) void terminals.close(terminal.id);
+  }
+}

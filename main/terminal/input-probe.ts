@@ -1,0 +1,86 @@
+import { execFile } from 'node:child_process';
+import { readdirSync, readlinkSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { listProcesses, readProc } from '../processes/process-table.ts';
+
+/** `secret` is input that only the user may type. */
+export type Wanted = 'input' | 'secret';
+
+export interface Evidence {
+  /** The text left of the cursor, and the last lines of output. */
+  line: string;
+  recent: string;
+  /** The terminal's modes, where the system tells. */
+  modes?: { canonical: boolean; echo: boolean };
+  /** What the foreground programs are blocked on, where the system tells. */
+  blockedOn?: 'terminal' | 'events' | 'other';
+}
+
+const SECRET = /(pass(word|phrase|code)|\bpin\b|secret|token|api key|(verification|one-time) code)[^\n]{0,80}[:?>] ?$/i;
+const QUESTION = /([[(]\w+(\/\w+)+[\])][:? ]*|press (any key|enter|return)[^\n]*|\(END\)|--More--[^\n]*|>>> |\(Pdb\) |\(gdb\) )$/i;
+const PROMPT = /[:?>$#%❯›»)\]] $|\S[?>]$/;
+/** Menus hide the cursor and leave it below their question. */
+const MENU = /^\s*[?◆] \S.*$(\n.*){0,15}\s*(?!\n)$/m;
+
+/** Whether a program that has gone quiet is waiting for the keyboard. Silence alone never counts. */
+export function judgeEvidence({ line, recent, modes, blockedOn }: Evidence): Wanted | undefined {
+  if (blockedOn === 'other') return undefined;
+  const hidden = modes?.canonical === true && !modes.echo;
+  const asks = blockedOn === 'terminal' || hidden || SECRET.test(line) || QUESTION.test(line) || PROMPT.test(line);
+  if (asks) return hidden || SECRET.test(line) ? 'secret' : 'input';
+  return modes?.canonical === false && MENU.test(recent) ? 'input' : undefined;
+}
+
+/** The numbers of `read` and `pread`, and of the calls that only wait for time, children or other threads. */
+const systemCalls: Partial<Record<NodeJS.Architecture, { read: number[]; rest: number[] }>> = {
+  x64: { read: [0, 17, 19], rest: [34, 35, 61, 130, 202, 230, 247] },
+  arm64: { read: [63, 65, 67], rest: [95, 98, 101, 115, 133, 260] },
+};
+
+function attempt<Value>(look: () => Value): Value | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+function findBlock(shellPid: number, device: string, ignoreShellEvents: boolean): Evidence['blockedOn'] {
+  const calls = systemCalls[process.arch];
+  if (process.platform !== 'linux' || !calls) return undefined;
+  const processes = listProcesses();
+  const foreground = processes.find(({ pid }) => pid === shellPid)?.foreground;
+  let found: Evidence['blockedOn'] = 'other';
+  for (const { pid } of processes.filter(({ group }) => group === foreground)) {
+    for (const thread of attempt(() => readdirSync(`/proc/${pid}/task`)) ?? []) {
+      const [call = '', descriptor] = readProc(`${pid}/task/${thread}/syscall`).trim().split(' ');
+      if (call === 'running' || calls.rest.includes(Number(call))) continue;
+      // A program such as sudo cannot be looked into, and reads as an empty call.
+      if (call && calls.read.includes(Number(call))) {
+        const source = attempt(() => readlinkSync(`/proc/${pid}/fd/${Number(descriptor)}`));
+        if (source === device || source === '/dev/tty') return 'terminal';
+      } else if (pid !== shellPid || !ignoreShellEvents) found = 'events';
+    }
+  }
+  return found;
+}
+
+async function readModes(device: string): Promise<Evidence['modes']> {
+  const { stdout } = await promisify(execFile)('/bin/stty', [process.platform === 'linux' ? '-F' : '-f', device, '-a'], { timeout: 1000 });
+  return { canonical: !/-icanon\b/.test(stdout), echo: !/-echo\s/.test(stdout) };
+}
+
+export interface Probed {
+  pid: number;
+  /** The pty's name. Windows has none. */
+  device: string | undefined;
+  /** The shell's runtime always has threads that wait for events, so those tell nothing. */
+  threaded: boolean;
+}
+
+export async function probeInput({ pid, device, threaded }: Probed, text: Pick<Evidence, 'line' | 'recent'>): Promise<Wanted | undefined> {
+  if (!device) return judgeEvidence(text);
+  const blockedOn = findBlock(pid, device, threaded);
+  const modes = blockedOn === 'other' ? undefined : await readModes(device).catch(() => undefined);
+  return judgeEvidence({ ...text, modes, blockedOn });
+}

@@ -1,0 +1,140 @@
+import { homedir } from 'node:os';
+import type { TerminalInfo } from '../../preload/contract/terminal.ts';
+import type { Environment, Variables } from '../processes/environment.ts';
+import type { Settings } from '../settings/resolve.ts';
+import { chooseShell, type Shell } from './shells.ts';
+import { openTerminal, type Terminal, type TerminalOptions } from './terminal.ts';
+
+export interface TerminalsOptions extends Pick<TerminalOptions, 'children' | 'scripts' | 'scratch'> {
+  environment: Environment;
+  /** The variables that hold the providers' keys, which the agent's commands do not get. */
+  keyVariables: () => string[];
+}
+
+interface Entry {
+  terminal: Terminal;
+  title: () => string;
+  chatId: string | null;
+}
+
+const systemName = ({ win32: 'windows', darwin: 'osx' } as const)[process.platform as 'win32' | 'darwin'] ?? 'linux';
+
+/** Every open terminal: the user's own and those of chats. */
+export class Terminals {
+  readonly #options: TerminalsOptions;
+  readonly #entries = new Map<string, Entry>();
+  readonly #listeners: (() => void)[] = [];
+  #spare: { key: string; terminal: Promise<Terminal> } | undefined;
+  /** The user's own terminal that they last typed or selected in. */
+  lastUsed: Terminal | undefined;
+  selection = '';
+
+  constructor(options: TerminalsOptions) {
+    this.#options = options;
+  }
+
+  onChange(listener: () => void): void {
+    this.#listeners.push(listener);
+  }
+
+  list(): TerminalInfo[] {
+    return [...this.#entries.values()].map(({ terminal, title, chatId }) => {
+      return { id: terminal.id, title: title(), chatId, state: terminal.state, integrated: terminal.integrated };
+    });
+  }
+
+  get(id: string): Terminal | undefined {
+    return this.#entries.get(id)?.terminal;
+  }
+
+  ofChat(chatId: string): Terminal[] {
+    return [...this.#entries.values()].filter((entry) => entry.chatId === chatId).map(({ terminal }) => terminal);
+  }
+
+  select(id: string, text: string): void {
+    const entry = this.#entries.get(id);
+    this.selection = text;
+    if (entry?.chatId === null) this.lastUsed = entry.terminal;
+  }
+
+  input(id: string, data: string): void {
+    const entry = this.#entries.get(id);
+    entry?.terminal.input(data);
+    if (entry?.chatId === null) this.lastUsed = entry.terminal;
+  }
+
+  agentShell(settings: Settings): Shell {
+    return chooseShell(settings[`chat.tools.terminal.terminalProfile.${systemName}`].value, this.#options.environment.own);
+  }
+
+  async openForUser(cwd: string, settings: Settings): Promise<Terminal> {
+    const shell = chooseShell(null, this.#options.environment.own);
+    const terminal = await this.#open(shell, cwd, await this.#options.environment.login(), settings);
+    this.#add({ terminal, title: () => shell.name, chatId: null });
+    // As in any terminal program, `exit` closes it. One that failed keeps its last words on screen.
+    terminal.onChange(() => terminal.phase === 'exited' && !terminal.command?.end?.exitCode && terminal.command && void this.close(terminal.id));
+    return terminal;
+  }
+
+  /**
+   * Starts a shell for whichever chat needs one next. It waits in the home folder: a prompt that shows git's state
+   * can run programs that a repository names, and nothing has been approved yet.
+   */
+  warm(settings: Settings): Promise<Terminal> {
+    const shell = this.agentShell(settings);
+    const withheld = this.#options.keyVariables();
+    const key = JSON.stringify([shell.path, shell.args, shell.env, withheld]);
+    if (this.#spare?.key === key) return this.#spare.terminal;
+    void this.#dropSpare();
+    const terminal = this.#options.environment.login().then((login) => {
+      const env = Object.fromEntries(Object.entries(login).filter(([name]) => !withheld.includes(name)));
+      return this.#open(shell, env.HOME ?? homedir(), env, settings);
+    });
+    // A failure is reported to the command that takes this shell.
+    terminal.catch(() => undefined);
+    this.#spare = { key, terminal };
+    return terminal;
+  }
+
+  async openForChat(chatId: string, title: (terminal: Terminal) => string, settings: Settings): Promise<Terminal> {
+    const opening = this.warm(settings);
+    this.#spare = undefined;
+    const terminal = await opening;
+    this.#add({ terminal, title: () => title(terminal), chatId });
+    return terminal;
+  }
+
+  async close(id: string): Promise<void> {
+    const terminal = this.get(id);
+    if (!terminal) return;
+    this.#entries.delete(id);
+    if (this.lastUsed === terminal) this.lastUsed = undefined;
+    this.changed();
+    await terminal.kill();
+    terminal.screen.dispose();
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all([...[...this.#entries.keys()].map((id) => this.close(id)), this.#dropSpare()]);
+  }
+
+  changed(): void {
+    for (const listener of this.#listeners) listener();
+  }
+
+  #open(shell: Shell, cwd: string, env: Variables, settings: Settings): Promise<Terminal> {
+    return openTerminal({ ...this.#options, shell, cwd, env, idleMs: settings['chat.tools.terminal.idlePollInterval'].value });
+  }
+
+  #add(entry: Entry): void {
+    this.#entries.set(entry.terminal.id, entry);
+    entry.terminal.onChange(() => this.changed());
+    this.changed();
+  }
+
+  async #dropSpare(): Promise<void> {
+    const spare = this.#spare?.terminal.catch(() => undefined);
+    this.#spare = undefined;
+    await (await spare)?.kill();
+  }
+}

@@ -1,0 +1,91 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { CallDecision } from '../../preload/contract/chat.ts';
+import { messageOf } from '../../preload/contract/errors.ts';
+import type { Answer, Confirmation, Effect, Review, ToolInput } from '../../preload/contract/permissions.ts';
+import type { Gate, Judgement } from '../approvals/gate.ts';
+import { namesOf, type PreparedCall, type Tool, type ToolContext } from './tool.ts';
+
+export interface Question extends Omit<Confirmation, 'id'> {
+  /** What the card would show for other parameters. */
+  reviewEdited: (input: ToolInput) => Promise<Review>;
+}
+
+/** `reconsider` says that the rules have changed, and `stop` that the turn has ended. */
+export type Response = Answer | { type: 'reconsider' } | { type: 'stop' };
+
+export interface ConsentHost {
+  context: ToolContext;
+  gate: Gate;
+  /** Runs a job when no other call of the chat is asking. */
+  oneAtATime: <Value>(job: () => Promise<Value>) => Promise<Value>;
+  ask: (question: Question) => Promise<Response>;
+}
+
+export interface Consent {
+  prepared: PreparedCall;
+  decision: CallDecision;
+  /** What the user wants in place of a skipped call. */
+  instead?: string;
+}
+
+interface Examined {
+  prepared: PreparedCall;
+  judgement: Judgement;
+}
+
+/** Describes a call, has it judged and, where needed, confirmed. Edited parameters go through all of that again. */
+export async function seekConsent(callId: string, tool: Tool, original: ToolInput, host: ConsentHost): Promise<Consent> {
+  const examine = (input: ToolInput): Examined => {
+    const prepared = tool.prepare(input, host.context);
+    return { prepared, judgement: host.gate(namesOf(tool), prepared.effects) };
+  };
+  const conclude = ({ prepared, judgement }: Examined, outcome: CallDecision['outcome'], more?: Partial<CallDecision>): Consent => ({
+    prepared,
+    decision: { label: prepared.label, verdict: judgement.verdict, outcome, ...more },
+  });
+
+  const first = examine(original);
+  if (first.judgement.verdict.decision === 'allow') return conclude(first, 'unasked');
+
+  return host.oneAtATime(async () => {
+    let yes: Extract<Answer, { type: 'allow' }> | undefined;
+    for (;;) {
+      const input = yes?.input ?? original;
+      const examined = examine(input);
+      const { judgement } = examined;
+      const editedInput = isDeepStrictEqual(input, original) ? undefined : input;
+      // A link, or the shell's folder, can change while the card waits. The yes was for what the card showed.
+      if (yes?.fingerprint === judgement.fingerprint()) {
+        return conclude(examined, 'allowed', { editedInput, saved: yes.save && (await judgement.save(yes.save)) });
+      }
+      if (judgement.verdict.decision === 'allow') return conclude(examined, 'unasked', { editedInput });
+
+      const response = await host.ask({
+        callId,
+        input,
+        parameters: tool.parameters,
+        review: await reviewOf(examined, (effects) => host.gate(namesOf(tool), effects).verdict.decision === 'allow'),
+        reviewEdited: async (edited) => reviewOf(examine(edited), () => true),
+      });
+      if (response.type === 'skip') return { ...conclude(examined, 'skipped'), instead: response.instead.trim() };
+      if (response.type === 'stop') return conclude(examined, 'unanswered');
+      if (response.type === 'allow') yes = response;
+    }
+  });
+}
+
+/**
+ * A call that is bound to fail is not worth a question. But the failure tells something of the file, so it is passed
+ * on only where `mayKnow` says that reading would need no yes.
+ */
+async function reviewOf({ prepared, judgement }: Examined, mayKnow: (effects: Effect[]) => boolean): Promise<Review> {
+  const { question, explanation, effects, label } = prepared;
+  const review = { question, explanation, verdict: judgement.verdict, offers: judgement.offers(), fingerprint: judgement.fingerprint() };
+  try {
+    return { ...review, preview: await prepared.preview() };
+  } catch (error) {
+    if (mayKnow(effects.flatMap((effect) => ('path' in effect ? [{ kind: 'read', path: effect.path }] : [])))) throw error;
+    const warning = `This call will fail: ${messageOf(error)}`;
+    return { ...review, explanation: warning, preview: { kind: 'file', path: label.subject } };
+  }
+}

@@ -1,0 +1,54 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const MAX_LINKS = 40;
+
+/** Turns a path as a model or user writes it into an absolute one. Without a workspace, home is the base. */
+export function absolutePath(written: string, root: string | null): string {
+  if (written.startsWith('file://')) return fileURLToPath(written);
+  return resolve(root ?? homedir(), written.replace(/^~(?=$|[\\/])/, () => homedir()));
+}
+
+/** Where a path really leads, also when its end does not exist yet or is a link to nothing. */
+export function realPath(path: string, links = 0): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (!(error instanceof Error && 'code' in error && error.code === 'ENOENT') || dirname(path) === path) throw error;
+  }
+  const parent = realPath(dirname(path), links);
+  const entry = join(parent, basename(path));
+  if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
+  if (links >= MAX_LINKS) throw new Error(`${path} leads through too many links`);
+  const target = readlinkSync(entry);
+  // Joined by hand, since `resolve` would fold a `..` that follows another link.
+  return realPath(isAbsolute(target) ? target : parent + sep + target, links + 1);
+}
+
+/** The path from `folder` to `path` with forward slashes, or undefined if it lies outside. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const route = relative(folder, path);
+  const leaves = route === '..' || route.startsWith(`..${sep}`) || isAbsolute(route);
+  return leaves ? undefined : route.split(sep).join('/');
+}
+
+export function contains(folder: string, path: string): boolean {
+  return pathWithin(folder, path) !== undefined;
+}
+
+/** A home folder, or anything above one: too wide to be a project. */
+export function isBroadFolder(folder: string): boolean {
+  return parse(folder).root === folder || contains(folder, realPath(homedir()));
+}
+
+export function displayPath(path: string, root: string | null): string {
+  const inside = root === null ? undefined : pathWithin(root, path);
+  return inside === undefined ? path : inside || '.';
+}
+
+export function repositoryRoot(path: string): string | undefined {
+  if (existsSync(join(path, '.git'))) return path;
+  return dirname(path) === path ? undefined : repositoryRoot(dirname(path));
+}

@@ -1,0 +1,121 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { absolutePath, contains, displayPath, isBroadFolder, realPath } from './paths.ts';
+
+const MAX_LINE_LENGTH = 300;
+
+/** Where to search. The gate judges `base`, and nothing beyond it is read, since links are not followed. */
+export interface SearchScope {
+  base: string;
+  /** Relative to `base`. */
+  glob?: string;
+}
+
+export interface SearchOptions {
+  limit: number;
+  includeIgnored: boolean;
+  /** Files to leave out, by real path. */
+  conceal: (path: string) => boolean;
+  signal: AbortSignal;
+}
+
+export interface Found<Item> {
+  items: Item[];
+  /** The search stopped at the limit. */
+  more: boolean;
+}
+
+export interface Match {
+  path: string;
+  line: number;
+  text: string;
+}
+
+/** As in ignore files, a pattern without a slash matches at any depth. */
+export function searchScope(written: string | undefined, root: string): SearchScope {
+  if (!written) return { base: root };
+  const literal = absolutePath(written, root);
+  // Names such as `app/[id]` look like globs.
+  if (contains(root, literal) && existsSync(literal)) return { base: literal };
+  const pattern = written.split(sep).join('/');
+  if (!pattern.includes('/')) return { base: root, glob: `**/${pattern}` };
+  const { base, glob, negated } = picomatch.scan(pattern);
+  if (negated) return { base: root, glob: pattern };
+  if (glob) return { base: absolutePath(base, root), glob };
+  return contains(root, literal) ? { base: root, glob: `**/${displayPath(literal, root)}{,/**}` } : { base: literal };
+}
+
+/** Runs ripgrep and yields its records, which start with a path, for the files that belong in the result. */
+async function* ripgrep(scope: SearchScope, args: string[], separator: RegExp, options: SearchOptions): AsyncGenerator<string[]> {
+  const { rgPath } = await import('@vscode/ripgrep');
+  const base = realPath(scope.base);
+  const stats = statSync(base, { throwIfNoEntry: false });
+  if (!stats?.isDirectory() && !stats?.isFile()) throw new Error(`${scope.base} is not a file or folder.`);
+  const cwd = stats.isFile() ? dirname(base) : base;
+
+  // ripgrep's own --glob would override ignore files. A type only narrows, so it serves as a quick first filter.
+  const matches = scope.glob ? picomatch(scope.glob, { dot: true }) : (): boolean => true;
+  const name = /^[^!{(]*?(?:^|\/)([\w*.-]+)$/.exec(scope.glob ?? '')?.[1];
+  const flags = [
+    ['--no-config', '--null', '--no-require-git', '--no-messages', '--path-separator=/', '--glob=!.git'],
+    isBroadFolder(base) ? ['--glob=!.?*', '--glob=!/Library', '--glob=!/AppData'] : ['--hidden'],
+    options.includeIgnored ? ['--no-ignore'] : [],
+    name && !name.includes('**') ? [`--type-add=wanted:${name}`, '--type=wanted'] : [],
+  ].flat();
+  const target = stats.isFile() ? `./${basename(base)}` : '.';
+  const child = spawn(rgPath, [...flags, ...args, '--', target], { cwd, signal: options.signal, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
+  const closed = once(child, 'close');
+  closed.catch(() => undefined);
+  let errors = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(0, 2000)));
+
+  try {
+    let rest = '';
+    for await (const chunk of child.stdout.setEncoding('utf8')) {
+      const text = rest + String(chunk);
+      let end = 0;
+      for (const record of text.matchAll(separator)) {
+        end = record.index + record[0].length;
+        const [, route = '', ...fields] = record;
+        const concealed = stats.isDirectory() && options.conceal(join(cwd, route));
+        if (matches(route) && !concealed) yield [stats.isFile() ? scope.base : join(scope.base, route), ...fields];
+      }
+      rest = text.slice(end);
+    }
+    const [code] = await closed;
+    if (code === 2 && errors) throw new Error(errors.replace(/^rg: /, '').trim());
+  } finally {
+    child.kill();
+  }
+}
+
+async function take(records: AsyncIterable<string[]>, limit: number): Promise<Found<string[]>> {
+  const items: string[][] = [];
+  for await (const record of records) {
+    if (items.length === limit) return { items, more: true };
+    items.push(record);
+  }
+  return { items, more: false };
+}
+
+export async function findFiles(scope: SearchScope, options: SearchOptions): Promise<Found<string>> {
+  const { items, more } = await take(ripgrep(scope, ['--files'], /\.\/([^\0]*)\0/gy, options), options.limit);
+  return { items: items.map(([path = '']) => path).toSorted(), more };
+}
+
+/** Ignores case unless the query has a capital letter. */
+export async function findText(scope: SearchScope, query: { text: string; isRegexp: boolean }, options: SearchOptions): Promise<Found<Match>> {
+  const args = [
+    ['--line-number', '--with-filename', '--no-heading', '--color=never', '--smart-case', '--crlf'],
+    [`--max-columns=${MAX_LINE_LENGTH}`, '--max-columns-preview', `--regexp=${query.text}`],
+    query.isRegexp ? ['--engine=auto'] : ['--fixed-strings'],
+  ].flat();
+  // A notice about a binary file has no NUL after its path, and is passed over.
+  const record = /(?:\.\/[^\0\n]*: (?:WARNING: stopped|binary file matches)[^\n]*\n)*\.\/([^\0]*)\0(\d+):([^\n]*)\n/gy;
+  const { items, more } = await take(ripgrep(scope, args, record, options), options.limit);
+  const found = items.map(([path = '', line, text = '']) => ({ path, line: Number(line), text: text.replace(/\r$/, '') }));
+  return { items: found.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line), more };
+}

@@ -1,0 +1,127 @@
+import { createHash } from 'node:crypto';
+import { accessSync, constants, mkdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+
+/** Larger files can be read in parts, but not edited. */
+const MAX_EDITABLE_BYTES = 32 * 1024 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
+
+const startHash = (): ReturnType<typeof createHash> => createHash('sha1');
+const decoderFor = (start: Uint8Array): TextDecoder => new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { ignoreBOM: true });
+
+export function describeSize(bytes: number): string {
+  if (bytes < 1024) return `${bytes} bytes`;
+  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
+}
+
+/** Pipes and devices are refused here, since reading one may never end. */
+function statFile(path: string): Stats {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Error(`${path} does not exist.`);
+  if (!stats.isFile()) throw new Error(`${path} is ${stats.isDirectory() ? 'a folder' : 'not a regular file'}.`);
+  return stats;
+}
+
+export interface LineRange {
+  first: number;
+  last: number;
+  maxCharacters: number;
+  maxLineLength: number;
+}
+
+export type Excerpt = { size: number } & (
+  | { binary: true }
+  /** `total` and `hash` are unknown when a huge file was not read to its end. */
+  | { binary: false; lines: string[]; total?: number; hash?: string }
+);
+
+/** Reads some lines, counted from 1, in memory that does not grow with the file. */
+export async function readLines(path: string, range: LineRange, signal: AbortSignal): Promise<Excerpt> {
+  const { size } = statFile(path);
+  const hash = startHash();
+  const lines: string[] = [];
+  let [number, characters, line, lineLength] = [1, 0, '', 0];
+  const wanted = (): boolean => number >= range.first && number <= range.last && characters < range.maxCharacters;
+  const endLine = (): void => {
+    if (wanted()) {
+      const cut = lineLength - line.length;
+      lines.push(cut > 0 ? `${line.toWellFormed()}… [${cut} more characters on this line]` : line.replace(/\r$/, ''));
+      characters += line.length + 1;
+    }
+    [number, line, lineLength] = [number + 1, '', 0];
+  };
+
+  const file = await open(path);
+  try {
+    // Files under /proc and the like report a size of 0.
+    const buffer = Buffer.allocUnsafe(Math.min(size || CHUNK_BYTES, CHUNK_BYTES));
+    let decoder: TextDecoder | undefined;
+    for (let position = 0; position < (size || Infinity); ) {
+      signal.throwIfAborted();
+      const bytes = buffer.subarray(0, (await file.read(buffer)).bytesRead);
+      if (bytes.length === 0) break;
+      hash.update(bytes);
+      decoder ??= decoderFor(bytes);
+      const text = decoder.decode(bytes, { stream: true });
+      if (position === 0 && text.includes('\0')) return { size, binary: true };
+      for (let start = position === 0 && text.startsWith('\uFEFF') ? 1 : 0; start < text.length; ) {
+        const newline = text.indexOf('\n', start);
+        const end = newline < 0 ? text.length : newline;
+        if (wanted()) line += text.slice(start, Math.min(end, start + range.maxLineLength - line.length));
+        lineLength += end - start;
+        if (newline >= 0) endLine();
+        start = end + 1;
+      }
+      position += bytes.length;
+      if (position < size && size > MAX_EDITABLE_BYTES && number > range.first && !wanted()) return { size, binary: false, lines };
+    }
+  } finally {
+    await file.close();
+  }
+  if (lineLength > 0) endLine();
+  return { size, binary: false, lines, total: number - 1, hash: hash.digest('hex') };
+}
+
+export interface EditableFile {
+  /** Without the byte-order mark. */
+  text: string;
+  hash: string;
+  /** Gives new text the file's own encoding and byte-order mark. */
+  encode: (text: string) => Buffer;
+}
+
+export function readEditable(path: string): EditableFile {
+  const { size, mode } = statFile(path);
+  if (size > MAX_EDITABLE_BYTES) {
+    throw new Error(`${path} has ${describeSize(size)}; files up to ${describeSize(MAX_EDITABLE_BYTES)} can be edited.`);
+  }
+  // Replacing a file needs only the folder's permission, so the file's own is checked by hand.
+  if ((mode & 0o222) === 0) throw new Error(`${path} is read-only.`);
+  accessSync(path, constants.W_OK);
+  const bytes = readFileSync(path);
+  const decoder = decoderFor(bytes);
+  const decoded = decoder.decode(bytes);
+  if (decoded.includes('\0')) throw new Error(`${path} is a binary file.`);
+  const mark = decoded.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const encode = (text: string): Buffer => Buffer.from(mark + text, decoder.encoding === 'utf-16le' ? 'utf16le' : 'utf8');
+  const text = decoded.slice(mark.length);
+  if (!encode(text).equals(bytes)) {
+    throw new Error(`${path} is not valid UTF-8 or UTF-16 LE, so an edit would damage the rest of it. It was left as it is.`);
+  }
+  return { text, hash: startHash().update(bytes).digest('hex'), encode };
+}
+
+/**
+ * Gives a function that replaces a file in one step, keeps its mode and owner, and returns the new content's hash.
+ * That function is synchronous, so that no other chat can write between a check and the write.
+ */
+export async function atomicWriter(): Promise<(path: string, bytes: Buffer) => string> {
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  return (path, bytes) => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileAtomic.sync(path, bytes);
+    return startHash().update(bytes).digest('hex');
+  };
+}

@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
+import type { Command } from './commands.ts';
+import { providerDraft, type ProviderOffer } from './models.ts';
+import { answer, type Review, type SavedApproval, savedApproval, toolInput } from './permissions.ts';
+import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
+import type { TerminalInfo, TerminalOutput } from './terminal.ts';
+
+const MAX_MESSAGE_LENGTH = 2_000_000;
+
+const none = z.undefined();
+const chat = z.object({ chatId: z.string() });
+const terminal = z.object({ id: z.string() });
+const size = z.object({ cols: z.int().min(2).max(2000), rows: z.int().min(1).max(1000) });
+
+/** Everything that the window may ask of the main process, with the shape that its argument must have. */
+export const requests = {
+  'app.state': none,
+  'app.acknowledge': z.enum(['allowAllWarning', 'skippedSetup']),
+  'app.copy': z.string(),
+  'app.paste': none,
+  'app.openLink': z.url({ protocol: /^(https?|mailto)$/, error: 'Only web and mail links can be opened' }),
+  'app.openFile': z.object({ path: z.string(), line: z.int().positive().optional() }),
+
+  'workspace.choose': none,
+  'workspace.reopen': z.string().nullable(),
+
+  'settings.open': none,
+  'settings.accept': z.array(assignment),
+  'approvals.revoke': savedApproval,
+
+  'models.offers': none,
+  'models.findLocal': none,
+  'models.list': providerDraft,
+  'models.save': z.object({ draft: providerDraft, models: z.array(z.string().min(1)), chosen: z.string().min(1) }),
+
+  'chat.watch': z.string().nullable(),
+  'chat.earlier': chat.extend({ before: z.int() }),
+  'chat.detail': chat.extend({ seq: z.int() }),
+  'chat.create': chatOptions,
+  'chat.send': chat.extend({
+    text: z.string().min(1).max(MAX_MESSAGE_LENGTH, 'A message can hold 2,000,000 characters at most'),
+  }),
+  'chat.withdraw': chat.extend({ id: z.int() }),
+  'chat.resume': chat,
+  'chat.stop': chat,
+  'chat.background': chat,
+  'chat.configure': chat.extend({ options: chatOptions.partial() }),
+  'chat.rename': chat.extend({ title: z.string().trim().min(1).max(200, 'A title can hold 200 characters at most') }),
+  'chat.delete': chat,
+
+  'confirmation.review': chat.extend({ id: z.string(), input: toolInput }),
+  'confirmation.answer': chat.extend({ id: z.string(), answer }),
+
+  'terminal.create': none,
+  'terminal.attach': terminal.extend(size.shape).extend({ callId: z.string().optional() }),
+  'terminal.detach': terminal,
+  'terminal.drawn': terminal,
+  'terminal.input': terminal.extend({ data: z.string() }),
+  'terminal.resize': terminal.extend(size.shape),
+  'terminal.select': terminal.extend({ text: z.string() }),
+  'terminal.kill': terminal,
+};
+
+interface Responses {
+  'app.state': AppState;
+  'models.offers': { offers: ProviderOffer[]; hasKeychain: boolean };
+  'models.findLocal': ProviderOffer[];
+  'models.list': string[];
+  'chat.earlier': EventPage;
+  'chat.detail': CallDetail;
+  'chat.create': ChatSummary;
+  'chat.withdraw': boolean;
+  'confirmation.review': Review;
+  'terminal.create': string;
+}
+
+export type RequestName = keyof typeof requests;
+export type RequestOf<Name extends RequestName> = z.infer<(typeof requests)[Name]>;
+export type ResponseOf<Name extends RequestName> = Name extends keyof Responses ? Responses[Name] : void;
+
+export interface SettingsView {
+  /** As `provider/model`. */
+  models: string[];
+  defaultModel: string;
+  agentEnabled: boolean;
+  outputLocation: 'chat' | 'terminal';
+  allowAll: 'everywhere' | 'per-chat' | 'forbidden';
+  problems: SettingsProblem[];
+  /** What the workspace wants to widen and the user has not accepted. */
+  pending: Assignment[];
+}
+
+export interface AppState {
+  home: string;
+  workspace: string | null;
+  recentFolders: string[];
+  chats: ChatSummary[];
+  /** The chat that was on screen last. */
+  lastChat: string | null;
+  settings: SettingsView;
+  approvals: SavedApproval[];
+  terminals: TerminalInfo[];
+  acknowledged: RequestOf<'app.acknowledge'>[];
+}
+
+/** Everything that the main process tells the window. */
+export type Push =
+  | { type: 'state'; change: Partial<AppState> }
+  | { type: 'summary'; chat: ChatSummary }
+  | { type: 'chat'; chatId: string; update: ChatUpdate }
+  | { type: 'terminal'; output: TerminalOutput }
+  | { type: 'command'; command: Command }
+  | { type: 'reveal'; chatId: string }
+  | { type: 'error'; message: string };
+
+/** Errors cross as values, since Electron would wrap a thrown message in its own. */
+export type Outcome<Value> = { value: Value } | { error: string };
+
+export interface Bridge {
+  request: <Name extends RequestName>(name: Name, argument: RequestOf<Name>) => Promise<Outcome<ResponseOf<Name>>>;
+  listen: (listener: (pushes: Push[]) => void) => void;
+}

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import type { ModelFailure, PendingRetry, Prose, ReplyPart, Usage } from './models.ts';
+import { type Confirmation, type Hunk, level, type Offer, type ToolInput, type Verdict } from './permissions.ts';
+
+export const chatOptions = z.object({
+  agent: z.enum(['agent', 'ask']),
+  /** `provider/model`, or empty for the one that the settings name. */
+  model: z.string(),
+  level,
+});
+export type ChatOptions = z.infer<typeof chatOptions>;
+
+export interface ChatSummary extends ChatOptions {
+  id: string;
+  workspace: string | null;
+  title: string;
+  updated: number;
+  state: 'idle' | 'running' | 'waiting';
+}
+
+/** A call in the user's words. */
+export interface CallLabel {
+  action: 'read' | 'list' | 'find' | 'search' | 'create' | 'edit' | 'run' | 'watch' | 'type' | 'kill' | 'look';
+  subject: string;
+  /** Where a click on the subject leads. */
+  file?: { path: string; line?: number };
+}
+
+export interface CallDecision {
+  label: CallLabel;
+  verdict: Verdict;
+  outcome: 'unasked' | 'allowed' | 'skipped' | 'unanswered';
+  saved?: Offer;
+  editedInput?: ToolInput;
+}
+
+/** What a call's row shows before it is opened. */
+export interface CallSummary {
+  note?: string;
+  added?: number;
+  removed?: number;
+  exitCode?: number;
+  durationMs?: number;
+  terminalId?: string;
+  /** The last lines of a command's output. */
+  tail?: string;
+}
+
+export type CallStatus = 'ok' | 'error' | 'skipped' | 'interrupted';
+
+/** The large part of a result, which the window loads when the row opens. */
+export interface CallDetail {
+  /** What the model got. */
+  text: string;
+  diff?: Hunk[];
+  output?: string;
+  /** Holds the whole output where `output` is cut. */
+  outputFile?: string;
+  /** The content of a file as the model now knows it. */
+  seen?: { path: string; hash: string };
+}
+
+export type TurnEnd =
+  | { reason: 'done' | 'stopped' | 'interrupted' }
+  | { reason: 'limit'; requests: number }
+  | { reason: 'failed'; failure: ModelFailure };
+
+/** The entries of a chat's log. They are stored, so a change here needs a migration. */
+export type ChatEvent =
+  | { type: 'message'; text: string }
+  | { type: 'reply'; model: string; parts: ReplyPart[]; usage?: Usage; cut?: 'length' | 'filter' }
+  | ({ type: 'decision'; callId: string } & CallDecision)
+  | { type: 'result'; callId: string; status: CallStatus; summary: CallSummary }
+  | ({ type: 'end' } & TurnEnd);
+
+export interface LoggedEvent {
+  seq: number;
+  event: ChatEvent;
+}
+
+export interface EventPage {
+  events: LoggedEvent[];
+  hasEarlier: boolean;
+}
+
+export interface QueuedMessage {
+  id: number;
+  text: string;
+}
+
+export interface CallProgress {
+  callId: string;
+  terminalId: string;
+  output: string;
+  /** The user can send it to the background. */
+  detachable?: boolean;
+  /** Set while the terminal waits for something that only the user can type. */
+  needsUser?: string;
+}
+
+/** The part of a chat that is not history yet. */
+export interface LiveState {
+  queued: QueuedMessage[];
+  confirmation: Confirmation | null;
+  progress: CallProgress | null;
+  retry: PendingRetry | null;
+  /** The tool whose arguments the model is writing. */
+  writingCall: string | null;
+}
+
+export type ChatUpdate =
+  | { type: 'snapshot'; page: EventPage; live: LiveState; draft: Prose[] }
+  | ({ type: 'event' } & LoggedEvent)
+  | { type: 'live'; change: Partial<LiveState> }
+  | { type: 'delta'; part: Prose }
+  | { type: 'discard' };
+

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+
+export type ShellKind = 'bash' | 'zsh' | 'fish' | 'pwsh' | 'other';
+
+/** What a tool call would do. */
+export type Effect =
+  | { kind: 'read' | 'write'; path: string }
+  | { kind: 'run'; commandLine: string; shell: ShellKind; cwd: string }
+  | { kind: 'input'; terminal: string; program: string; text: string }
+  | { kind: 'terminal'; owner: 'chat' | 'user'; subject: string };
+
+export const level = z.enum(['ask', 'all']);
+export type Level = z.infer<typeof level>;
+
+export const scope = z.enum(['chat', 'workspace', 'always']);
+export type Scope = z.infer<typeof scope>;
+
+export const approval = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('command'), line: z.string(), cwd: z.string() }),
+  z.object({ kind: z.enum(['file', 'folder']), access: z.enum(['read', 'write']), path: z.string() }),
+]);
+export type Approval = z.infer<typeof approval>;
+
+/** One entry of the Allow options menu: what would be saved, and for how long. */
+export const offer = z.object({ scope, approval });
+export type Offer = z.infer<typeof offer>;
+
+/** `owner` is the chat's id or the workspace's folder, and empty for an approval that always holds. */
+export const savedApproval = offer.extend({ owner: z.string() });
+export type SavedApproval = z.infer<typeof savedApproval>;
+
+export interface Reason {
+  /** The path, command or tool that was judged. */
+  subject: string;
+  /** `flagged`: a rule or list says to ask. `uncovered`: nothing says that it may run. */
+  outcome: 'allowed' | 'flagged' | 'uncovered';
+  text: string;
+}
+
+export interface Verdict {
+  decision: 'allow' | 'ask';
+  reasons: Reason[];
+}
+
+export interface Hunk {
+  oldStart: number;
+  newStart: number;
+  /** Each starts with a space, `+`, `-` or, for a note on the line before, `\`. */
+  lines: string[];
+}
+
+export type Preview =
+  | { kind: 'command'; commandLine: string; shell: string; cwd: string }
+  | { kind: 'text'; text: string }
+  | { kind: 'file'; path: string; diff?: Hunk[] };
+
+/** What a confirmation card shows for one set of parameters. */
+export interface Review {
+  question: string;
+  explanation?: string;
+  preview: Preview;
+  verdict: Verdict;
+  offers: Offer[];
+  /** Stands for the facts behind this review. A yes counts only while they hold. */
+  fingerprint: string;
+}
+
+export const toolInput = z.record(z.string(), z.unknown());
+export type ToolInput = z.infer<typeof toolInput>;
+
+export interface Parameter {
+  name: string;
+  type: 'string' | 'number' | 'boolean';
+  required: boolean;
+}
+
+export interface Confirmation {
+  id: string;
+  callId: string;
+  input: ToolInput;
+  parameters: Parameter[];
+  review: Review;
+}
+
+export const answer = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('allow'), input: toolInput, fingerprint: z.string(), save: offer.optional() }),
+  z.object({ type: z.literal('skip'), instead: z.string() }),
+]);
+export type Answer = z.infer<typeof answer>;

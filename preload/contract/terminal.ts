@@ -1,0 +1,16 @@
+export interface TerminalInfo {
+  id: string;
+  title: string;
+  /** Null for a terminal that the user opened. */
+  chatId: string | null;
+  state: 'starting' | 'idle' | 'running' | 'exited';
+  /** False for a shell whose commands can only be followed by watching for silence. */
+  integrated: boolean;
+}
+
+/** Lines kept above the screen, the same in the main process and in the window. */
+export const SCROLLBACK = 5000;
+
+export type TerminalOutput =
+  | { id: string; type: 'screen'; data: string; line?: number }
+  | { id: string; type: 'data'; data: string };

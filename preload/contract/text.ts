@@ -1,0 +1,14 @@
+/** Characters that draw nothing, pass for a plain space, move the cursor or change the direction of what follows. */
+export const HIDDEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+
+export function nameOfCharacter(character: string): string {
+  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
+}
+
+export function visible(text: string): string {
+  return text.replace(HIDDEN, (character) => `‹${nameOfCharacter(character)}›`);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}

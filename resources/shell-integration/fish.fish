@@ -1,0 +1,51 @@
+# Read by fish after the user's own files. docs/terminals.md describes the marks.
+set -g __belay_nonce $BELAY_NONCE
+set -g __belay_file $BELAY_COMMAND_FILE
+set -g __belay_owner $BELAY_OWNER
+set -e BELAY_NONCE BELAY_COMMAND_FILE BELAY_FLAGS BELAY_SCRIPT
+
+function __belay_mark
+    builtin printf '\e]633;%s;%s;%s;%s\a' $argv[1] $__belay_nonce "$argv[2]" $__belay_nonce >/dev/tty
+end
+
+function __belay_started --on-event fish_preexec
+    __belay_mark C
+end
+
+function __belay_done --on-event fish_postexec
+    __belay_mark D "$status;$PWD"
+end
+
+function __belay_ready --on-event fish_prompt
+    # Ctrl+C draws no new prompt in fish, so a key of its own clears the line. Changing key bindings erases it.
+    for mode in default insert visual replace
+        bind --mode $mode \e\[633~ __belay_reset
+    end
+    __belay_mark D "0;$PWD"
+    __belay_mark B
+end
+
+function __belay_reset
+    commandline --replace ''
+    test "$fish_key_bindings" = fish_default_key_bindings; or set -g fish_bind_mode insert
+    commandline --function cancel repaint
+    __belay_mark B
+end
+
+function __belay_variables
+    builtin printf '\e]633;V;%s;' $__belay_nonce
+    for name in (set --names --export)
+        contains -- $name PWD SHLVL _; or echo set -gx $name (string escape -- $$name)
+    end
+    builtin printf ';%s\a' $__belay_nonce
+end
+
+# Without a scope of its own, so that the command's variables outlive it.
+function __belay --no-scope-shadowing
+    set -gx BELAY_OWNER $__belay_owner
+    __belay_mark C agent
+    source $__belay_file
+    set -l __belay_status $status
+    __belay_variables >/dev/tty
+    return $__belay_status
+end
