@@ -88,7 +88,8 @@ function allowAll({ settings, level }: Rules): Finding | undefined {
 function judge(fact: Fact, rules: Rules): Finding {
   if (fact.kind === 'read' || fact.kind === 'write') return judgeFile(fact, rules);
   if (fact.kind === 'input') return uncovered('Typed text can make a program do anything, so no rule covers it');
-  if (fact.kind === 'terminal') return allowed(fact.owner === 'chat' ? 'A terminal of this chat' : 'Only reads your terminal in Belay');
+  if (fact.kind === 'terminal')
+    return allowed(fact.owner === 'chat' ? 'A terminal of this chat' : 'Only reads your terminal in Belay');
   const saved = rules.approvals.find(
     ({ scope, approval }) =>
       fact.kind === 'run' &&
@@ -137,7 +138,11 @@ function editRule({ names }: FileFact, settings: Settings): EditRule | undefined
     compiled.get(settings) ??
     [...settings['chat.tools.edits.autoApprove']]
       .filter(([glob]) => glob)
-      .map(([glob, rule]) => ({ ...rule, glob, matches: picomatch(glob, { dot: true, flags: rule.value ? 's' : 'is' }) }));
+      .map(([glob, rule]) => ({
+        ...rule,
+        glob,
+        matches: picomatch(glob, { dot: true, flags: rule.value ? 's' : 'is' }),
+      }));
   compiled.set(settings, rules);
   const found = names.map((name) => rules.findLast(({ matches }) => matches(name)));
   const asking = found.filter((rule) => rule?.value === false);

@@ -34,10 +34,7 @@ export interface FileFact {
 }
 
 /** An effect, with everything about it that had to be looked up. */
-export type Fact =
-  | FileFact
-  | Exclude<Effect, { path: string }>
-  | { kind: 'unresolved'; subject: string; why: string };
+export type Fact = FileFact | Exclude<Effect, { path: string }> | { kind: 'unresolved'; subject: string; why: string };
 
 export function gatherFacts(effects: readonly Effect[], places: Places): Fact[] {
   return effects.map((effect) => {
@@ -69,7 +66,9 @@ function fileFact(kind: FileFact['kind'], path: string, places: Places): FileFac
     subject: [...new Set([path, real])].map((name) => displayPath(name, root)).join(' → '),
     real,
     place,
-    names: [...new Set([path, real])].map((name) => (root && pathWithin(root, name)) ?? pathWithin(parse(name).root, name) ?? name),
+    names: [...new Set([path, real])].map(
+      (name) => (root && pathWithin(root, name)) ?? pathWithin(parse(name).root, name) ?? name,
+    ),
     // A folder has no content of its own, and a Python environment is often called `.env`.
     secret: !isFolder && (isSecretFile(path) || concealer(places)(real)),
     configuresBelay: kind === 'write' && places.ownConfiguration.some((own) => isOrHolds(own, real)),

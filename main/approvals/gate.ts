@@ -1,6 +1,13 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { type Effect, type Level, type Offer, type Scope, scope as scopes, type Verdict } from '../../preload/contract/permissions.ts';
+import {
+  type Effect,
+  type Level,
+  type Offer,
+  type Scope,
+  scope as scopes,
+  type Verdict,
+} from '../../preload/contract/permissions.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { Store } from '../settings/store.ts';
 import { decide } from './decide.ts';
@@ -35,7 +42,13 @@ export function createGate({ chatId, places, store, settings, level }: GateOptio
     const rules = { settings: settings(), level: level(), approvals };
     const verdict = decide(call, rules);
     const offers = (): Offer[] =>
-      verdict.decision === 'allow' ? [] : offersFor(call, rules, scopes.options.filter((scope) => owners[scope] !== null));
+      verdict.decision === 'allow'
+        ? []
+        : offersFor(
+            call,
+            rules,
+            scopes.options.filter((scope) => owners[scope] !== null),
+          );
     return {
       verdict,
       offers,

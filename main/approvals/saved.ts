@@ -3,7 +3,10 @@ import type { SavedApproval } from '../../preload/contract/permissions.ts';
 import type { Store } from '../settings/store.ts';
 
 function remove(store: Store, unwanted: (saved: SavedApproval) => boolean): Promise<void> {
-  return store.set('approvals', store.get('approvals').filter((saved) => !unwanted(saved)));
+  return store.set(
+    'approvals',
+    store.get('approvals').filter((saved) => !unwanted(saved)),
+  );
 }
 
 export function revokeApproval(store: Store, approval: SavedApproval): Promise<void> {

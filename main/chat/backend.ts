@@ -46,7 +46,13 @@ export function createBackend(host: Host): Backend {
   const scratch = join(userData, 'commands');
   rmSync(scratch, { recursive: true, force: true });
   const scripts = join(host.resources, 'shell-integration');
-  const terminals = new Terminals({ children, environment, scratch, scripts, keyVariables: () => models.keyVariables() });
+  const terminals = new Terminals({
+    children,
+    environment,
+    scratch,
+    scripts,
+    keyVariables: () => models.keyVariables(),
+  });
   const database = new ChatDatabase(join(userData, 'chats.db'));
   const services = { userData, database, models, settingsFiles, store, terminals, publish };
   const chats = new Chats(services);

@@ -1,5 +1,12 @@
 import { rm } from 'node:fs/promises';
-import type { CallDetail, ChatEvent, ChatOptions, ChatSummary, ChatUpdate, TurnEnd } from '../../preload/contract/chat.ts';
+import type {
+  CallDetail,
+  ChatEvent,
+  ChatOptions,
+  ChatSummary,
+  ChatUpdate,
+  TurnEnd,
+} from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import { ModelError } from '../models/request.ts';
@@ -30,7 +37,11 @@ export class Chat {
     this.#shownState = stored.state;
     this.#services = services;
     this.live = new Live(services.database.queued(stored.id), (update) => this.#publish(update));
-    this.#equipment = equip(services, () => this.#stored, (path) => this.#loaded.seen.get(path));
+    this.#equipment = equip(
+      services,
+      () => this.#stored,
+      (path) => this.#loaded.seen.get(path),
+    );
   }
 
   get summary(): ChatSummary {
@@ -43,13 +54,19 @@ export class Chat {
   }
 
   snapshot(): ChatUpdate {
-    return { type: 'snapshot', page: this.#services.database.page(this.#stored.id), live: this.live.state, draft: this.live.draft };
+    return {
+      type: 'snapshot',
+      page: this.#services.database.page(this.#stored.id),
+      live: this.live.state,
+      draft: this.live.draft,
+    };
   }
 
   /** Stores the message at once. During a turn it waits for the next tool boundary. */
   send(text: string): void {
     const { database } = this.#services;
-    const title = this.#stored.title || text.trim().slice(0, TITLE_LENGTH).replace(/\s+/g, ' ').toWellFormed() || 'Untitled';
+    const title =
+      this.#stored.title || text.trim().slice(0, TITLE_LENGTH).replace(/\s+/g, ' ').toWellFormed() || 'Untitled';
     database.transaction(() => {
       this.#update({ title, updated: Date.now() });
       database.enqueue(this.#stored.id, text);
@@ -92,7 +109,8 @@ export class Chat {
   /** Closes a turn that the end of the app cut off. */
   recover(): void {
     const last = this.#loaded.messages.at(-1);
-    const answered = last?.role === 'assistant' && this.#loaded.openCalls.size === 0 && this.live.state.queued.length === 0;
+    const answered =
+      last?.role === 'assistant' && this.#loaded.openCalls.size === 0 && this.live.state.queued.length === 0;
     this.#end({ reason: answered ? 'done' : 'interrupted' });
   }
 
@@ -121,7 +139,11 @@ export class Chat {
     } catch (error) {
       if (signal.aborted) return { reason: 'stopped' };
       const nextStep = 'Check that the disk has room, then retry.';
-      return { reason: 'failed', failure: error instanceof ModelError ? error.failure : { kind: 'rejected', message: messageOf(error), nextStep } };
+      return {
+        reason: 'failed',
+        failure:
+          error instanceof ModelError ? error.failure : { kind: 'rejected', message: messageOf(error), nextStep },
+      };
     }
   }
 
@@ -148,7 +170,8 @@ export class Chat {
   }
 
   #closeOpenCalls(): void {
-    for (const [callId, { started }] of this.#loaded.openCalls) this.#result(callId, interrupted(started, 'Belay was closed or failed'));
+    for (const [callId, { started }] of this.#loaded.openCalls)
+      this.#result(callId, interrupted(started, 'Belay was closed or failed'));
   }
 
   #admitMessages(): void {
@@ -198,7 +221,8 @@ export class Chat {
       context,
       gate,
       // A tool must have been on offer, and still be: the user may have switched to Ask meanwhile.
-      resolve: (name) => resolveTool(resolveTool(name, offered).name, selectTools(this.#stored.agent, context.settings())),
+      resolve: (name) =>
+        resolveTool(resolveTool(name, offered).name, selectTools(this.#stored.agent, context.settings())),
       oneAtATime: (job) => live.oneAtATime(job),
       ask: async (question) => (signal.aborted ? { type: 'stop' } : live.ask(question)),
       record: (decision) => this.#append({ type: 'decision', callId: call.id, ...decision }),

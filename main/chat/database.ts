@@ -82,13 +82,16 @@ export class ChatDatabase {
   /** Returns the event's place in the log. */
   append(chat: string, { event, detail }: StoredEvent): number {
     const insert = this.#statement('INSERT INTO events (chat, type, event, detail) VALUES (?, ?, ?, ?)');
-    return Number(insert.run(chat, event.type, JSON.stringify(event), detail ? JSON.stringify(detail) : null).lastInsertRowid);
+    return Number(
+      insert.run(chat, event.type, JSON.stringify(event), detail ? JSON.stringify(detail) : null).lastInsertRowid,
+    );
   }
 
   events(chat: string): StoredEvent[] {
-    return this.#rows<{ event: string; detail: string | null }>('SELECT event, detail FROM events WHERE chat = ? ORDER BY seq', chat).map(
-      ({ event, detail }) => ({ event: parse(event), detail: detail === null ? undefined : parse(detail) }),
-    );
+    return this.#rows<{ event: string; detail: string | null }>(
+      'SELECT event, detail FROM events WHERE chat = ? ORDER BY seq',
+      chat,
+    ).map(({ event, detail }) => ({ event: parse(event), detail: detail === null ? undefined : parse(detail) }));
   }
 
   /** The last events before a place in the log. A page never starts between a call and its result. */
@@ -109,7 +112,11 @@ export class ChatDatabase {
   }
 
   detail(chat: string, seq: number): CallDetail {
-    const [row] = this.#rows<{ detail: string | null }>('SELECT detail FROM events WHERE chat = ? AND seq = ?', chat, seq);
+    const [row] = this.#rows<{ detail: string | null }>(
+      'SELECT detail FROM events WHERE chat = ? AND seq = ?',
+      chat,
+      seq,
+    );
     if (!row?.detail) throw new Error('That result is no longer stored.');
     return parse(row.detail);
   }

@@ -26,7 +26,12 @@ export class History {
         this.openCalls.set(event.callId, { started: event.outcome === 'allowed' || event.outcome === 'unasked' });
         break;
       case 'result':
-        this.messages.push({ role: 'tool', callId: event.callId, text: detail?.text ?? '', isError: event.status === 'error' });
+        this.messages.push({
+          role: 'tool',
+          callId: event.callId,
+          text: detail?.text ?? '',
+          isError: event.status === 'error',
+        });
         this.openCalls.delete(event.callId);
         if (detail?.seen) this.seen.set(detail.seen.path, detail.seen.hash);
         break;

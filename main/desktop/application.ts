@@ -28,12 +28,19 @@ export function runApplication(built: string, createBackend: (host: Host) => Bac
     .then(() => start(built, { ...launch, userData: realPath(userData) }, createBackend))
     .catch((error: unknown) => {
       console.error(error);
-      dialog.showErrorBox('Belay cannot start', `${messageOf(error)}\n\nIts data is in ${userData}, and was left as it is.`);
+      dialog.showErrorBox(
+        'Belay cannot start',
+        `${messageOf(error)}\n\nIts data is in ${userData}, and was left as it is.`,
+      );
       app.exit(1);
     });
 }
 
-function start(built: string, { folder, userData }: Launch & { userData: string }, createBackend: (host: Host) => Backend): void {
+function start(
+  built: string,
+  { folder, userData }: Launch & { userData: string },
+  createBackend: (host: Host) => Backend,
+): void {
   const store = openAppStore(userData);
   const window = createWindow(built, store);
   let view: View | undefined;

@@ -14,11 +14,15 @@ export function parseLaunch(argv: readonly string[], cwd: string, namesApp: bool
   const { values, positionals } = parseArgs({ args: argv.slice(1), options, strict: false, allowPositionals: true });
   const folder = positionals[namesApp ? 1 : 0];
   const userData = values['user-data-dir'];
-  return { folder: folder && resolve(cwd, folder), userData: typeof userData === 'string' ? resolve(cwd, userData) : undefined };
+  return {
+    folder: folder && resolve(cwd, folder),
+    userData: typeof userData === 'string' ? resolve(cwd, userData) : undefined,
+  };
 }
 
 export function existingFolder(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) throw new Error(`${path} ${stats ? 'is not a folder' : 'does not exist'}, so it was not opened.`);
+  if (!stats?.isDirectory())
+    throw new Error(`${path} ${stats ? 'is not a folder' : 'does not exist'}, so it was not opened.`);
   return realPath(path);
 }

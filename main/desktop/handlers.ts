@@ -17,14 +17,17 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'app.copy': (text) => clipboard.writeText(text),
     'app.paste': () => view.window.webContents.paste(),
     'app.openLink': (url) => shell.openExternal(url),
-    'app.openFile': ({ path, line }) => openInEditor(absolutePath(path, view.workspace), line, view.settings['chat.editor'].value),
+    'app.openFile': ({ path, line }) =>
+      openInEditor(absolutePath(path, view.workspace), line, view.settings['chat.editor'].value),
 
     'workspace.choose': async () => {
-      const [folder] = (await dialog.showOpenDialog(view.window, { properties: ['openDirectory', 'createDirectory'] })).filePaths;
+      const [folder] = (await dialog.showOpenDialog(view.window, { properties: ['openDirectory', 'createDirectory'] }))
+        .filePaths;
       if (folder) view.open(folder);
     },
     'workspace.reopen': (folder) => {
-      if (folder !== null && !store.get('recentFolders').includes(folder)) throw new Error('That folder is not a recent one.');
+      if (folder !== null && !store.get('recentFolders').includes(folder))
+        throw new Error('That folder is not a recent one.');
       view.open(folder);
     },
 
@@ -40,7 +43,9 @@ export function createHandlers(backend: Backend, view: View): Handlers {
 
     'models.offers': async () => ({ offers: await models.offers(), hasKeychain: hasKeychain() }),
     'models.findLocal': () => {
-      const addresses = [...view.settings['chat.localServers']].flatMap(([label, { value }]) => (value ? [[label, value] as const] : []));
+      const addresses = [...view.settings['chat.localServers']].flatMap(([label, { value }]) =>
+        value ? [[label, value] as const] : [],
+      );
       return models.findLocalServers(Object.fromEntries(addresses));
     },
     'models.list': (draft) => models.list(draft),

@@ -1,5 +1,12 @@
 import { type BrowserWindow, ipcMain } from 'electron';
-import { type Outcome, type Push, type RequestName, type RequestOf, requests, type ResponseOf } from '../../preload/contract/bridge.ts';
+import {
+  type Outcome,
+  type Push,
+  type RequestName,
+  type RequestOf,
+  requests,
+  type ResponseOf,
+} from '../../preload/contract/bridge.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 
 export type Handlers = {
@@ -14,7 +21,8 @@ const isRequest = (name: unknown): name is RequestName => typeof name === 'strin
 export function serve(window: BrowserWindow, handlers: Handlers): void {
   ipcMain.handle('request', async (event, name: unknown, argument: unknown): Promise<Outcome<unknown>> => {
     try {
-      if (event.senderFrame !== window.webContents.mainFrame || !isRequest(name)) throw new Error('The request was refused.');
+      if (event.senderFrame !== window.webContents.mainFrame || !isRequest(name))
+        throw new Error('The request was refused.');
       const { data, error } = requests[name].safeParse(argument);
       if (error) throw new Error(error.issues.map(({ message }) => message).join('; '));
       return { value: await (handlers[name] as (argument: unknown) => unknown)(data) };

@@ -15,7 +15,13 @@ export function installMenu(run: (command: Command) => void): void {
       ...(mac ? [{ role: 'appMenu' } as const] : []),
       {
         label: '&File',
-        submenu: [item('new-chat'), item('new-terminal'), item('open-folder'), separator, mac ? { role: 'close' } : { role: 'quit' }],
+        submenu: [
+          item('new-chat'),
+          item('new-terminal'),
+          item('open-folder'),
+          separator,
+          mac ? { role: 'close' } : { role: 'quit' },
+        ],
       },
       { role: 'editMenu' },
       {

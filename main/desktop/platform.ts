@@ -9,14 +9,17 @@ import { openStore, type Store } from '../settings/store.ts';
 export function openAppStore(userData: string): Store {
   let writer: Promise<ElectronStore> | undefined;
   return openStore(join(userData, 'state.json'), async (state) => {
-    writer ??= import('electron-store').then(({ default: Writer }) => new Writer({ cwd: userData, name: 'state', configFileMode: 0o600 }));
+    writer ??= import('electron-store').then(
+      ({ default: Writer }) => new Writer({ cwd: userData, name: 'state', configFileMode: 0o600 }),
+    );
     (await writer).store = state;
   });
 }
 
 /** Without a keyring, Linux falls back on a password that everyone knows. */
 export function hasKeychain(): boolean {
-  if (process.platform === 'linux' && ['basic_text', 'unknown'].includes(safeStorage.getSelectedStorageBackend())) return false;
+  if (process.platform === 'linux' && ['basic_text', 'unknown'].includes(safeStorage.getSelectedStorageBackend()))
+    return false;
   return safeStorage.isEncryptionAvailable();
 }
 
@@ -26,12 +29,17 @@ export function createKeychain(store: Store): Keychain {
   return {
     get: async (id) => {
       const stored = store.get('secrets')[id];
-      if (!known.has(id) && stored && hasKeychain()) known.set(id, safeStorage.decryptString(Buffer.from(stored, 'base64')));
+      if (!known.has(id) && stored && hasKeychain())
+        known.set(id, safeStorage.decryptString(Buffer.from(stored, 'base64')));
       return known.get(id);
     },
     set: async (id, secret) => {
       known.set(id, secret);
-      if (hasKeychain()) await store.set('secrets', { ...store.get('secrets'), [id]: safeStorage.encryptString(secret).toString('base64') });
+      if (hasKeychain())
+        await store.set('secrets', {
+          ...store.get('secrets'),
+          [id]: safeStorage.encryptString(secret).toString('base64'),
+        });
     },
   };
 }

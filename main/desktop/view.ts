@@ -1,5 +1,5 @@
-import { basename } from 'node:path';
 import { homedir } from 'node:os';
+import { basename } from 'node:path';
 import { type BrowserWindow, Notification } from 'electron';
 import type { AppState, Push, SettingsView } from '../../preload/contract/bridge.ts';
 import type { ChatSummary } from '../../preload/contract/chat.ts';
@@ -80,7 +80,10 @@ export class View {
     this.#stopWatching = settingsFiles.watch(workspace, () => this.showSettings());
     if (workspace !== store.get('workspace')) {
       const recent = new Set([...(workspace ? [workspace] : []), ...store.get('recentFolders')]);
-      this.#remember(store.set('recentFolders', [...recent].slice(0, MAX_RECENT_FOLDERS)), store.set('workspace', workspace));
+      this.#remember(
+        store.set('recentFolders', [...recent].slice(0, MAX_RECENT_FOLDERS)),
+        store.set('workspace', workspace),
+      );
     }
     if (!this.#errors) this.change(this.#state());
   }
@@ -115,7 +118,10 @@ export class View {
     this.#waiting.add(id);
     if ((this.window.isFocused() && workspace === this.workspace) || !Notification.isSupported()) return;
     // Some notification servers read markup in the body, but none in the title.
-    const notification = new Notification({ title: `${title} (${basename(workspace ?? 'no folder')})`, body: 'Belay is waiting for you.' });
+    const notification = new Notification({
+      title: `${title} (${basename(workspace ?? 'no folder')})`,
+      body: 'Belay is waiting for you.',
+    });
     notification.on('click', () => {
       this.raise();
       if (workspace !== this.workspace) this.open(workspace);

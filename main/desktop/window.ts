@@ -8,7 +8,12 @@ export function createWindow(built: string, store: Store): BrowserWindow {
   const onScreen =
     x !== undefined &&
     y !== undefined &&
-    screen.getAllDisplays().some(({ workArea: area }) => x + 100 > area.x && x + 100 < area.x + area.width && y >= area.y && y + 100 < area.y + area.height);
+    screen
+      .getAllDisplays()
+      .some(
+        ({ workArea: area }) =>
+          x + 100 > area.x && x + 100 < area.x + area.width && y >= area.y && y + 100 < area.y + area.height,
+      );
   const window = new BrowserWindow({
     ...size,
     ...(onScreen ? { x, y } : {}),
@@ -18,7 +23,12 @@ export function createWindow(built: string, store: Store): BrowserWindow {
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff',
     // The spell checker would download its dictionaries unasked.
-    webPreferences: { preload: join(built, 'preload/index.cjs'), sandbox: true, contextIsolation: true, spellcheck: false },
+    webPreferences: {
+      preload: join(built, 'preload/index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
   });
   if (maximized) window.maximize();
 
@@ -33,8 +43,14 @@ export function createWindow(built: string, store: Store): BrowserWindow {
     if (reason === 'crashed' || reason === 'oom') webContents.reload();
   });
   webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
-    const editing: MenuItemConstructorOptions[] = [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }];
-    if (isEditable || selectionText) Menu.buildFromTemplate(isEditable ? editing : [{ role: 'copy' }]).popup({ window });
+    const editing: MenuItemConstructorOptions[] = [
+      { role: 'cut' },
+      { role: 'copy' },
+      { role: 'paste' },
+      { role: 'selectAll' },
+    ];
+    if (isEditable || selectionText)
+      Menu.buildFromTemplate(isEditable ? editing : [{ role: 'copy' }]).popup({ window });
   });
   window.on('close', () => void store.set('window', { ...window.getNormalBounds(), maximized: window.isMaximized() }));
   void window.loadFile(join(built, 'renderer/index.html'));

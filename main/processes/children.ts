@@ -55,11 +55,15 @@ export class Children {
     if (process.platform === 'win32') return;
     if (!this.#watchdog) {
       const script = 'while read -r change; do set -- "$@" "$change"; done; exec "$@"';
-      const child = spawn('/bin/sh', ['-c', script, 'belay-watchdog', process.execPath, this.#reaperScript, this.#owner], {
-        detached: true,
-        stdio: ['pipe', 'ignore', 'ignore'],
-        env: { ELECTRON_RUN_AS_NODE: '1' },
-      });
+      const child = spawn(
+        '/bin/sh',
+        ['-c', script, 'belay-watchdog', process.execPath, this.#reaperScript, this.#owner],
+        {
+          detached: true,
+          stdio: ['pipe', 'ignore', 'ignore'],
+          env: { ELECTRON_RUN_AS_NODE: '1' },
+        },
+      );
       child.unref();
       this.#watchdog = child.stdin.on('error', (error) => console.error('The watchdog is gone:', error));
     }

@@ -40,14 +40,18 @@ async function askShell(variables: Variables, children: Children): Promise<Varia
   if (process.platform === 'win32') return {};
   const fence = randomUUID();
   const family = children.family();
-  const child = spawn(loginShell(variables), ['-i', '-l', '-c', `/bin/echo ${fence}; /usr/bin/env -0; /bin/echo ${fence}`], {
-    cwd: variables.HOME ?? homedir(),
-    env: { ...variables, ...family.env },
-    detached: true,
-    stdio: ['ignore', 'pipe', 'ignore'],
-    timeout: LOGIN_TIMEOUT_MS,
-    killSignal: 'SIGKILL',
-  });
+  const child = spawn(
+    loginShell(variables),
+    ['-i', '-l', '-c', `/bin/echo ${fence}; /usr/bin/env -0; /bin/echo ${fence}`],
+    {
+      cwd: variables.HOME ?? homedir(),
+      env: { ...variables, ...family.env },
+      detached: true,
+      stdio: ['ignore', 'pipe', 'ignore'],
+      timeout: LOGIN_TIMEOUT_MS,
+      killSignal: 'SIGKILL',
+    },
+  );
   if (child.pid) family.started(child.pid);
 
   let output = '';
@@ -64,5 +68,7 @@ async function askShell(variables: Variables, children: Children): Promise<Varia
     });
   });
   const entries = (output.split(`${fence}\n`)[1] ?? '').split('\0').slice(0, -1);
-  return Object.fromEntries(entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]));
+  return Object.fromEntries(
+    entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
+  );
 }

@@ -34,14 +34,19 @@ function fromProc(): ProcessEntry[] {
 }
 
 function fromPs(): ProcessEntry[] {
-  const table = execFileSync('/bin/ps', ['-axwwE', '-o', 'pid=,ppid=,pgid=,tpgid=,command='], { encoding: 'utf8', maxBuffer: Infinity });
-  return [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +(-?\d+) (.*)$/gm)].map(([, pid, parent, group, foreground, rest = '']) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    group: Number(group),
-    foreground: Number(foreground),
-    environment: () => rest,
-  }));
+  const table = execFileSync('/bin/ps', ['-axwwE', '-o', 'pid=,ppid=,pgid=,tpgid=,command='], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  return [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +(-?\d+) (.*)$/gm)].map(
+    ([, pid, parent, group, foreground, rest = '']) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      foreground: Number(foreground),
+      environment: () => rest,
+    }),
+  );
 }
 
 /** The running processes of a Linux or macOS system. */

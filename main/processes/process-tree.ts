@@ -22,9 +22,10 @@ export function findProcesses(owner: string, known: ReadonlySet<number>): Set<nu
   const found = new Set<number>();
   const belongs = (pid = 0): boolean => found.has(pid) || known.has(pid);
   for (const { pid, environment } of others) if (environment().includes(`${OWNER_VARIABLE}=${owner}`)) found.add(pid);
-  for (let size = -1; size !== found.size; ) {
+  for (let size = -1; size !== found.size;) {
     size = found.size;
-    for (const { pid, parent, session } of others) if (belongs(pid) || belongs(parent) || belongs(session)) found.add(pid);
+    for (const { pid, parent, session } of others)
+      if (belongs(pid) || belongs(parent) || belongs(session)) found.add(pid);
   }
   return found;
 }
@@ -33,7 +34,9 @@ export function findProcesses(owner: string, known: ReadonlySet<number>): Set<nu
 export async function endProcesses(owner: string, leaders: readonly number[]): Promise<void> {
   if (process.platform === 'win32') {
     const pids = leaders.flatMap((pid) => ['/PID', String(pid)]);
-    return new Promise((resolve) => void execFile('taskkill', ['/T', '/F', ...pids], { windowsHide: true }, () => resolve()));
+    return new Promise(
+      (resolve) => void execFile('taskkill', ['/T', '/F', ...pids], { windowsHide: true }, () => resolve()),
+    );
   }
   let left = findProcesses(owner, new Set(leaders));
   const refresh = async (): Promise<void> => {
@@ -41,7 +44,7 @@ export async function endProcesses(owner: string, leaders: readonly number[]): P
     left = findProcesses(owner, new Set([...leaders, ...left]));
   };
   for (const pid of left) for (const name of ['SIGHUP', 'SIGTERM', 'SIGCONT'] as const) signal(pid, name);
-  for (const deadline = Date.now() + GRACE_MS; left.size > 0 && Date.now() < deadline; ) await refresh();
+  for (const deadline = Date.now() + GRACE_MS; left.size > 0 && Date.now() < deadline;) await refresh();
   for (let round = 0; left.size > 0 && round < MAX_KILL_ROUNDS; round++) {
     for (const pid of left) signal(pid, 'SIGKILL');
     await refresh();

@@ -30,7 +30,8 @@ export function readLayer(file: string, source: Exclude<SettingSource, 'default'
     if (!key || !declaration) continue;
 
     const report = (at: Node, message: string, suspendsApprovals = declaration.restricts ?? false): void => {
-      if (layer.problems.length >= MAX_PROBLEMS && (!suspendsApprovals || layer.problems.at(-1)?.suspendsApprovals)) return;
+      if (layer.problems.length >= MAX_PROBLEMS && (!suspendsApprovals || layer.problems.at(-1)?.suspendsApprovals))
+        return;
       layer.problems.push({ file, line: lineAt(text, at.offset), message: `${name}: ${message}`, suspendsApprovals });
     };
     if (source === 'workspace' && declaration.workspace === false) {
@@ -45,7 +46,11 @@ export function readLayer(file: string, source: Exclude<SettingSource, 'default'
       const { data, error: invalid } = declaration.type.safeParse(getNodeValue(valueNode));
       const [issue] = invalid?.issues ?? [];
       if (!issue) layer.assignments.push({ key, ...(entry === undefined ? {} : { entry }), value: data });
-      else report(quoted ? node : valueNode, [entry, ...issue.path, issue.message].filter((part) => part !== undefined).join(': '));
+      else
+        report(
+          quoted ? node : valueNode,
+          [entry, ...issue.path, issue.message].filter((part) => part !== undefined).join(': '),
+        );
     }
   }
   return layer;

@@ -7,7 +7,9 @@ export function providersOf(settings: Settings): Record<string, ProviderConfig> 
 
 /** Every model that the settings name, as `provider/model`. */
 export function modelsOf(settings: Settings): string[] {
-  const listed = [...settings['chat.providers']].flatMap(([name, { value }]) => value.models.map((model) => `${name}/${model}`));
+  const listed = [...settings['chat.providers']].flatMap(([name, { value }]) =>
+    value.models.map((model) => `${name}/${model}`),
+  );
   const chosen = settings['chat.model'].value;
   return chosen && !listed.includes(chosen) ? [chosen, ...listed] : listed;
 }

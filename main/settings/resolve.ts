@@ -8,8 +8,10 @@ export interface Sourced<Value> {
   source: SettingSource;
 }
 
-type Resolved<Key extends SettingKey, Value = z.infer<(typeof schema)[Key]['type']>> =
-  (typeof schema)[Key]['table'] extends true ? ReadonlyMap<string, Sourced<Value>> : Sourced<Value>;
+type Resolved<
+  Key extends SettingKey,
+  Value = z.infer<(typeof schema)[Key]['type']>,
+> = (typeof schema)[Key]['table'] extends true ? ReadonlyMap<string, Sourced<Value>> : Sourced<Value>;
 
 /** The settings in force for one workspace. Each value says which layer it came from. */
 export type Settings = { readonly [Key in SettingKey]: Resolved<Key> } & {
@@ -42,7 +44,11 @@ export function resolveSettings(layers: Layers, accepted: readonly Assignment[])
 
   for (const [key, declaration] of declarations) {
     if (!declaration.table) apply({ key, value: declaration.default }, 'default');
-    else tables.set(key, new Map(Object.entries(declaration.default).map(([entry, value]) => [entry, { value, source: 'default' }])));
+    else
+      tables.set(
+        key,
+        new Map(Object.entries(declaration.default).map(([entry, value]) => [entry, { value, source: 'default' }])),
+      );
   }
   for (const assignment of layers.user.assignments) apply(assignment, 'user');
   for (const assignment of layers.workspace.assignments) {

@@ -20,11 +20,19 @@ export type Declaration<Value = unknown> = Traits<Value> & { type: z.ZodType<Val
     | { table: true; default: Record<string, Value> }
   );
 
-function single<Value>(type: z.ZodType<Value>, value: NoInfer<Value>, traits: Traits<NoInfer<Value>>): Declaration<Value> & { table: false } {
+function single<Value>(
+  type: z.ZodType<Value>,
+  value: NoInfer<Value>,
+  traits: Traits<NoInfer<Value>>,
+): Declaration<Value> & { table: false } {
   return { ...traits, type, table: false, default: value };
 }
 
-function table<Value>(type: z.ZodType<Value>, entries: Record<string, NoInfer<Value>>, traits: Traits<NoInfer<Value>>): Declaration<Value> & { table: true } {
+function table<Value>(
+  type: z.ZodType<Value>,
+  entries: Record<string, NoInfer<Value>>,
+  traits: Traits<NoInfer<Value>>,
+): Declaration<Value> & { table: true } {
   return { ...traits, type, table: true, default: entries };
 }
 
@@ -96,12 +104,16 @@ export const schema = {
     policy: 'ChatToolsAutoApprove',
     restricts: true,
   }),
-  'chat.tools.eligibleForAutoApproval': table(z.boolean(), {}, {
-    description: 'A tool set to `false`, such as `runInTerminal`, asks every time, at every level.',
-    workspace: whenTrue,
-    policy: 'ChatToolsEligibleForAutoApproval',
-    restricts: true,
-  }),
+  'chat.tools.eligibleForAutoApproval': table(
+    z.boolean(),
+    {},
+    {
+      description: 'A tool set to `false`, such as `runInTerminal`, asks every time, at every level.',
+      workspace: whenTrue,
+      policy: 'ChatToolsEligibleForAutoApproval',
+      restricts: true,
+    },
+  ),
   'chat.tools.edits.autoApprove': table(
     z.boolean(),
     { [EVERY_FILE]: true, ...Object.fromEntries(protectedFiles.map((glob) => [glob, false])) },

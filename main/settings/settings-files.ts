@@ -11,7 +11,8 @@ const NO_LAYER: Layer = { assignments: [], problems: [] };
 const POLL_MS = 500;
 
 export function systemPolicyFile(): string {
-  if (process.platform === 'win32') return join(process.env.ProgramFiles ?? 'C:\\Program Files', 'Belay', 'policy.json');
+  if (process.platform === 'win32')
+    return join(process.env.ProgramFiles ?? 'C:\\Program Files', 'Belay', 'policy.json');
   return process.platform === 'darwin' ? '/Library/Application Support/Belay/policy.json' : '/etc/belay/policy.json';
 }
 

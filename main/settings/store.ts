@@ -18,7 +18,13 @@ const storedState = z.object({
   lastChat: z.string().nullable().default(null),
   acknowledged: z.array(requests['app.acknowledge']).default([]),
   window: z
-    .object({ x: z.number().optional(), y: z.number().optional(), width: z.number(), height: z.number(), maximized: z.boolean() })
+    .object({
+      x: z.number().optional(),
+      y: z.number().optional(),
+      width: z.number(),
+      height: z.number(),
+      maximized: z.boolean(),
+    })
     .default({ width: 1280, height: 820, maximized: false }),
 });
 export type StoredState = z.infer<typeof storedState>;

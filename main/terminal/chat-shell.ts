@@ -27,7 +27,16 @@ export interface Started {
 }
 
 /** Nothing that the agent runs should stop to page, or to open an editor. */
-const QUIET_VARIABLES = { PAGER: 'cat', GIT_PAGER: 'cat', GH_PAGER: 'cat', MANPAGER: 'cat', SYSTEMD_PAGER: '', AWS_PAGER: '', GIT_EDITOR: ':', GIT_MERGE_AUTOEDIT: 'no' };
+const QUIET_VARIABLES = {
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  GH_PAGER: 'cat',
+  MANPAGER: 'cat',
+  SYSTEMD_PAGER: '',
+  AWS_PAGER: '',
+  GIT_EDITOR: ':',
+  GIT_MERGE_AUTOEDIT: 'no',
+};
 
 const INTERRUPT_GRACE_MS = 2000;
 const MAX_FINISHED_TERMINALS = 4;
@@ -60,15 +69,26 @@ export class ChatShell {
     const own = this.#options.terminals.ofChat(this.#options.chatId);
     const terminal = own.find((candidate) => candidate.id === id);
     if (terminal) return terminal;
-    throw new Error(`This chat has no terminal ${id}. Its terminals: ${own.map((other) => other.id).join(', ') || 'none'}.`);
+    throw new Error(
+      `This chat has no terminal ${id}. Its terminals: ${own.map((other) => other.id).join(', ') || 'none'}.`,
+    );
   }
 
   /** Starts a command in `cwd`, the folder that the gate judged. A busy terminal is never used. */
-  async start(text: string, call: { callId: string; cwd: string; background: boolean }, watcher: Watcher): Promise<Started> {
+  async start(
+    text: string,
+    call: { callId: string; cwd: string; background: boolean },
+    watcher: Watcher,
+  ): Promise<Started> {
     await this.#stopping;
     const previous = this.#current;
     const sameShell = JSON.stringify(previous?.shell) === JSON.stringify(this.shell);
-    const reusable = previous && sameShell && !call.background && (await waitForPrompt(previous, watcher)) && previous.cwd === call.cwd;
+    const reusable =
+      previous &&
+      sameShell &&
+      !call.background &&
+      (await waitForPrompt(previous, watcher)) &&
+      previous.cwd === call.cwd;
     const terminal = reusable ? previous : await this.#open(call.cwd, sameShell ? previous?.variables : '', watcher);
     if (!call.background) this.#current = terminal;
     const outputFile = join(this.#options.outputs, `${call.callId}.log`);
@@ -95,11 +115,14 @@ export class ChatShell {
   async #open(cwd: string, variables: string | undefined, watcher: Watcher): Promise<Terminal> {
     const { terminals, chatId, title, settings } = this.#options;
     let prepared = false;
-    const name = (terminal: Terminal): string => (terminal === this.#current || !prepared ? '' : terminal.command?.text) || title();
+    const name = (terminal: Terminal): string =>
+      (terminal === this.#current || !prepared ? '' : terminal.command?.text) || title();
     const terminal = await terminals.openForChat(chatId, name, settings());
     const { dialect, name: shellName } = terminal.shell;
     const fail = (what: string): never => {
-      throw new Error(`The command did not run: ${shellName} ${what}. Its terminal shows:\n${terminal.screen.visibleText()}`);
+      throw new Error(
+        `The command did not run: ${shellName} ${what}. Its terminal shows:\n${terminal.screen.visibleText()}`,
+      );
     };
     try {
       if (await waitForPrompt(terminal, watcher)) {
@@ -109,7 +132,10 @@ export class ChatShell {
       }
       const ready = terminal.command && (await waitForPrompt(terminal, watcher, terminal.command));
       if (ready && terminal.cwd === cwd) prepared = true;
-      else await terminal.screen.settled().then(() => fail(ready ? `could not enter ${cwd}` : 'did not get to its prompt'));
+      else
+        await terminal.screen
+          .settled()
+          .then(() => fail(ready ? `could not enter ${cwd}` : 'did not get to its prompt'));
       return terminal;
     } catch (error) {
       void terminals.close(terminal.id);
@@ -120,7 +146,10 @@ export class ChatShell {
   /** Keeps the list short. A terminal stays while anything that it started may still be running. */
   #closeFinished(): void {
     const { terminals, chatId } = this.#options;
-    const finished = terminals.ofChat(chatId).filter((terminal) => terminal !== this.#current && terminal.state !== 'running');
-    for (const terminal of finished.slice(0, -MAX_FINISHED_TERMINALS)) if (!terminal.hasChildren()) void terminals.close(terminal.id);
+    const finished = terminals
+      .ofChat(chatId)
+      .filter((terminal) => terminal !== this.#current && terminal.state !== 'running');
+    for (const terminal of finished.slice(0, -MAX_FINISHED_TERMINALS))
+      if (!terminal.hasChildren()) void terminals.close(terminal.id);
   }
 }

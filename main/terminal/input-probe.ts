@@ -17,7 +17,8 @@ export interface Evidence {
 }
 
 const SECRET = /(pass(word|phrase|code)|\bpin\b|secret|token|api key|(verification|one-time) code)[^\n]{0,80}[:?>] ?$/i;
-const QUESTION = /([[(]\w+(\/\w+)+[\])][:? ]*|press (any key|enter|return)[^\n]*|\(END\)|--More--[^\n]*|>>> |\(Pdb\) |\(gdb\) )$/i;
+const QUESTION =
+  /([[(]\w+(\/\w+)+[\])][:? ]*|press (any key|enter|return)[^\n]*|\(END\)|--More--[^\n]*|>>> |\(Pdb\) |\(gdb\) )$/i;
 const PROMPT = /[:?>$#%❯›»)\]] $|\S[?>]$/;
 /** Menus hide the cursor and leave it below their question. */
 const MENU = /^\s*[?◆] \S.*$(\n.*){0,15}\s*(?!\n)$/m;
@@ -66,7 +67,11 @@ function findBlock(shellPid: number, device: string, ignoreShellEvents: boolean)
 }
 
 async function readModes(device: string): Promise<Evidence['modes']> {
-  const { stdout } = await promisify(execFile)('/bin/stty', [process.platform === 'linux' ? '-F' : '-f', device, '-a'], { timeout: 1000 });
+  const { stdout } = await promisify(execFile)(
+    '/bin/stty',
+    [process.platform === 'linux' ? '-F' : '-f', device, '-a'],
+    { timeout: 1000 },
+  );
   return { canonical: !/-icanon\b/.test(stdout), echo: !/-echo\s/.test(stdout) };
 }
 
@@ -78,7 +83,10 @@ export interface Probed {
   threaded: boolean;
 }
 
-export async function probeInput({ pid, device, threaded }: Probed, text: Pick<Evidence, 'line' | 'recent'>): Promise<Wanted | undefined> {
+export async function probeInput(
+  { pid, device, threaded }: Probed,
+  text: Pick<Evidence, 'line' | 'recent'>,
+): Promise<Wanted | undefined> {
   if (!device) return judgeEvidence(text);
   const blockedOn = findBlock(pid, device, threaded);
   const modes = blockedOn === 'other' ? undefined : await readModes(device).catch(() => undefined);

@@ -40,7 +40,12 @@ export function skipUnseen(backlog: string, { cols, rows }: Size): string {
 export async function loadScreen(): Promise<(size: Size, reply: (data: string) => void) => Screen> {
   const [headless, serialize] = await Promise.all([import('@xterm/headless'), import('@xterm/addon-serialize')]);
   return (size, reply) => {
-    const emulator = new headless.default.Terminal({ ...size, scrollback: SCROLLBACK, allowProposedApi: true, logLevel: 'off' });
+    const emulator = new headless.default.Terminal({
+      ...size,
+      scrollback: SCROLLBACK,
+      allowProposedApi: true,
+      logLevel: 'off',
+    });
     const serializer = new serialize.default.SerializeAddon();
     emulator.loadAddon(serializer);
     emulator.onData(reply);

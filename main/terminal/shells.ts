@@ -50,7 +50,13 @@ const pwsh: Dialect = {
   assign: (name, value) => `$env:${name} = ${pwshQuote(value)}`,
   // Run as text, which no execution policy forbids.
   launch: (scripts, args) => ({
-    args: [...args, '-NoLogo', '-NoExit', '-Command', '. ([scriptblock]::Create([IO.File]::ReadAllText($env:BELAY_SCRIPT)))'],
+    args: [
+      ...args,
+      '-NoLogo',
+      '-NoExit',
+      '-Command',
+      '. ([scriptblock]::Create([IO.File]::ReadAllText($env:BELAY_SCRIPT)))',
+    ],
     env: { BELAY_SCRIPT: join(scripts, 'pwsh.ps1') },
   }),
 };
@@ -109,17 +115,30 @@ const dialects: Record<string, Dialect> = {
 };
 
 function describeShell(path: string, args: string[], env: Shell['env'] = {}): Shell {
-  const name = win32.basename(path).toLowerCase().replace(/\.exe$/, '');
+  const name = win32
+    .basename(path)
+    .toLowerCase()
+    .replace(/\.exe$/, '');
   // A shell that is given a command of its own never reads the integration script.
   const wrapped = args.some((argument) => /^-(c|command|file|-rcfile|-init-file)$/i.test(argument));
   const family = /^[a-z]+/.exec(name)?.[0] ?? '';
-  return { path, name, args, env, dialect: (!wrapped && Object.hasOwn(dialects, family) && dialects[family]) || plainShell };
+  return {
+    path,
+    name,
+    args,
+    env,
+    dialect: (!wrapped && Object.hasOwn(dialects, family) && dialects[family]) || plainShell,
+  };
 }
 
 /** Where a program is. A bare name is never looked for in the current folder, which may be a stranger's project. */
 export function findProgram(name: string, variables: Variables, platform = process.platform): string | undefined {
-  const path = Object.entries(variables).find(([key]) => (platform === 'win32' ? key.toUpperCase() : key) === 'PATH')?.[1];
-  const folders = /[\\/]/.test(name) ? [''] : (path ?? '').split(delimiter).filter((folder) => resolve(folder) === folder.replace(/(.)[\\/]$/, '$1'));
+  const path = Object.entries(variables).find(
+    ([key]) => (platform === 'win32' ? key.toUpperCase() : key) === 'PATH',
+  )?.[1];
+  const folders = /[\\/]/.test(name)
+    ? ['']
+    : (path ?? '').split(delimiter).filter((folder) => resolve(folder) === folder.replace(/(.)[\\/]$/, '$1'));
   return folders
     .flatMap((folder) => (platform === 'win32' ? [name, `${name}.exe`] : [name]).map((file) => resolve(folder, file)))
     .find((file) => {
@@ -143,7 +162,11 @@ export function chooseShell(profile: TerminalProfile | null, variables: Variable
   return platform === 'darwin' && shell.dialect.kind !== 'pwsh' ? { ...shell, args: ['-l'] } : shell;
 }
 
-export function launchOf({ args, dialect }: Shell, scripts: string, env: Variables): { args: string[]; env: Variables } {
+export function launchOf(
+  { args, dialect }: Shell,
+  scripts: string,
+  env: Variables,
+): { args: string[]; env: Variables } {
   const flags = Object.entries(dialect.flags ?? {});
   const given = flags.filter(([, pattern]) => args.some((argument) => pattern.test(argument))).map(([flag]) => flag);
   const others = args.filter((argument) => !flags.some(([, pattern]) => pattern.test(argument)));

@@ -62,7 +62,11 @@ export class Terminal {
   #onStart: (() => void) | undefined;
   #disposed: Promise<void> | undefined;
 
-  constructor(options: TerminalOptions, spawn: typeof import('node-pty').spawn, createScreen: Awaited<ReturnType<typeof loadScreen>>) {
+  constructor(
+    options: TerminalOptions,
+    spawn: typeof import('node-pty').spawn,
+    createScreen: Awaited<ReturnType<typeof loadScreen>>,
+  ) {
     const { shell, cwd } = options;
     const nonce = randomBytes(12).toString('hex');
     this.shell = shell;
@@ -71,18 +75,38 @@ export class Terminal {
     mkdirSync(options.scratch, { recursive: true, mode: 0o700 });
     this.#commandFile = join(options.scratch, this.id + shell.dialect.fileExtension);
 
-    const own = { TERM_PROGRAM: 'belay', COLORTERM: 'truecolor', BELAY_NONCE: nonce, BELAY_COMMAND_FILE: this.#commandFile };
+    const own = {
+      TERM_PROGRAM: 'belay',
+      COLORTERM: 'truecolor',
+      BELAY_NONCE: nonce,
+      BELAY_COMMAND_FILE: this.#commandFile,
+    };
     const merged = Object.entries({ LANG: 'C.UTF-8', ...options.env, ...shell.env, ...own, ...this.#family.env });
-    const { args, env } = launchOf(shell, options.scripts, Object.fromEntries(merged.map(([name, value]) => [name, value ?? undefined])));
+    const { args, env } = launchOf(
+      shell,
+      options.scripts,
+      Object.fromEntries(merged.map(([name, value]) => [name, value ?? undefined])),
+    );
     const program = findProgram(shell.path, env);
-    if (!program) throw new Error(`The shell ${shell.path} was not found. Check chat.tools.terminal.terminalProfile in the settings.`);
+    if (!program)
+      throw new Error(
+        `The shell ${shell.path} was not found. Check chat.tools.terminal.terminalProfile in the settings.`,
+      );
     const defined = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
-    this.#pty = spawn(program, args, { ...INITIAL_SIZE, name: 'xterm-256color', cwd, env: defined, useConptyDll: true });
+    this.#pty = spawn(program, args, {
+      ...INITIAL_SIZE,
+      name: 'xterm-256color',
+      cwd,
+      env: defined,
+      useConptyDll: true,
+    });
     this.#family.started(this.#pty.pid);
 
     this.screen = createScreen(INITIAL_SIZE, (reply) => this.#write(reply));
     if (!this.integrated) this.#quiet = setTimeout(() => this.#lookForPrompt(), options.idleMs).unref();
-    this.#pty.onData(markSplitter(nonce, { text: (text) => this.#onText(text), mark: (kind, payload) => this.#onMark(kind, payload) }));
+    this.#pty.onData(
+      markSplitter(nonce, { text: (text) => this.#onText(text), mark: (kind, payload) => this.#onMark(kind, payload) }),
+    );
     this.#pty.onExit(({ exitCode, signal: number }) => {
       this.#family.exited();
       this.#onExit(number ? 128 + number : exitCode);

@@ -64,7 +64,10 @@ export class Terminals {
   }
 
   agentShell(settings: Settings): Shell {
-    return chooseShell(settings[`chat.tools.terminal.terminalProfile.${systemName}`].value, this.#options.environment.own);
+    return chooseShell(
+      settings[`chat.tools.terminal.terminalProfile.${systemName}`].value,
+      this.#options.environment.own,
+    );
   }
 
   async openForUser(cwd: string, settings: Settings): Promise<Terminal> {
@@ -72,7 +75,13 @@ export class Terminals {
     const terminal = await this.#open(shell, cwd, await this.#options.environment.login(), settings);
     this.#add({ terminal, title: () => shell.name, chatId: null });
     // As in any terminal program, `exit` closes it. One that failed keeps its last words on screen.
-    terminal.onChange(() => terminal.phase === 'exited' && !terminal.command?.end?.exitCode && terminal.command && void this.close(terminal.id));
+    terminal.onChange(
+      () =>
+        terminal.phase === 'exited' &&
+        !terminal.command?.end?.exitCode &&
+        terminal.command &&
+        void this.close(terminal.id),
+    );
     return terminal;
   }
 
@@ -123,7 +132,13 @@ export class Terminals {
   }
 
   #open(shell: Shell, cwd: string, env: Variables, settings: Settings): Promise<Terminal> {
-    return openTerminal({ ...this.#options, shell, cwd, env, idleMs: settings['chat.tools.terminal.idlePollInterval'].value });
+    return openTerminal({
+      ...this.#options,
+      shell,
+      cwd,
+      env,
+      idleMs: settings['chat.tools.terminal.idlePollInterval'].value,
+    });
   }
 
   #add(entry: Entry): void {

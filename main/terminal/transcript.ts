@@ -69,7 +69,9 @@ export class Transcript {
     const last = input.lastIndexOf('\x1b');
     // A string sequence ends with an escape of its own.
     const starts = last > 0 && last === input.length - 1 ? [input.lastIndexOf('\x1b', last - 1), last] : [last];
-    const at = starts.find((start) => start >= 0 && input.length - start < MAX_SEQUENCE_LENGTH && UNFINISHED.test(input.slice(start)));
+    const at = starts.find(
+      (start) => start >= 0 && input.length - start < MAX_SEQUENCE_LENGTH && UNFINISHED.test(input.slice(start)),
+    );
     this.#unfinished = at === undefined ? '' : input.slice(at);
     return input.slice(0, at);
   }
@@ -131,7 +133,8 @@ export class Transcript {
   }
 
   #sequence(final: string, parameters: string): void {
-    if ((final === 'h' || final === 'l') && /^\?(\d+;)*(1049|1047|47)(;|$)/.test(parameters)) this.fullScreen = final === 'h';
+    if ((final === 'h' || final === 'l') && /^\?(\d+;)*(1049|1047|47)(;|$)/.test(parameters))
+      this.fullScreen = final === 'h';
     if (this.fullScreen || /^[<=>?]/.test(parameters)) return;
     const [first = 0, second = 0] = parameters.split(';').map((value) => Math.min(Number(value) || 0, MAX_MOVE));
     const [row, column, count] = [this.#row, this.#column, first || 1];

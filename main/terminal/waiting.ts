@@ -56,7 +56,11 @@ function inputWatch(terminal: Terminal): (lastActive: number) => ReturnType<Term
  * Waits for a clean prompt, and types nothing blind. Returns false if the shell has ended, will not give one, or is
  * busy with anything but the command `after`.
  */
-export async function waitForPrompt(terminal: Terminal, { signal, onProgress }: Watcher, after?: Command): Promise<boolean> {
+export async function waitForPrompt(
+  terminal: Terminal,
+  { signal, onProgress }: Watcher,
+  after?: Command,
+): Promise<boolean> {
   const wantedInput = inputWatch(terminal);
   const began = performance.now();
   let limit = terminal.phase === 'starting' ? START_LIMIT_MS : PROMPT_LIMIT_MS;
@@ -105,7 +109,9 @@ export async function follow(terminal: Terminal, command: Command, patience: Pat
 
     if (now - reportedAt >= TICK_MS / 2 && (active !== shownActive || secret !== shownSecret)) {
       [reportedAt, shownActive, shownSecret] = [now, active, secret];
-      const needsUser = secret ? 'This command asks for a password. Type it in the terminal; the model will not see it.' : undefined;
+      const needsUser = secret
+        ? 'This command asks for a password. Type it in the terminal; the model will not see it.'
+        : undefined;
       patience.onProgress({ terminalId: terminal.id, output: command.output(), needsUser });
     }
     await nextChange(terminal, [signal, background]);

@@ -37,8 +37,14 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
     const { prepared, decision, instead } = await seekConsent(call.id, tool, input, host);
     host.record(decision);
     if (decision.outcome === 'skipped') {
-      const advice = instead ? `They said to do this instead: ${instead}` : 'Do not try it again; go on without it, or ask.';
-      return { status: 'skipped', text: `The user skipped this call, so it did not run. ${advice}`, summary: { note: instead } };
+      const advice = instead
+        ? `They said to do this instead: ${instead}`
+        : 'Do not try it again; go on without it, or ask.';
+      return {
+        status: 'skipped',
+        text: `The user skipped this call, so it did not run. ${advice}`,
+        summary: { note: instead },
+      };
     }
     if (decision.editedInput) notes.push(describeEdit(input, decision.editedInput));
 
@@ -48,7 +54,11 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
   } catch (error) {
     if (run.signal.aborted) return interrupted(started, STOPPED);
     const message = messageOf(error);
-    return withNotes({ status: 'error', text: `Error: ${message}`, summary: { note: message.split('\n', 1)[0]?.slice(0, 300) } });
+    return withNotes({
+      status: 'error',
+      text: `Error: ${message}`,
+      summary: { note: message.split('\n', 1)[0]?.slice(0, 300) },
+    });
   }
 }
 
@@ -57,7 +67,10 @@ function parseInput(json: string, { parameters }: Tool): { input: ToolInput; unk
   try {
     given = toolInput.parse(JSON.parse(json));
   } catch (error) {
-    throw new Error(`The arguments must be one JSON object. ${error instanceof SyntaxError ? error.message : ''}`.trim(), { cause: error });
+    throw new Error(
+      `The arguments must be one JSON object. ${error instanceof SyntaxError ? error.message : ''}`.trim(),
+      { cause: error },
+    );
   }
   const isKnown = (name: string): boolean => parameters.some((parameter) => parameter.name === name);
   // Models write null for a parameter that they mean to leave out.

@@ -38,7 +38,9 @@ export interface Selection {
 export function selectTools(agent: ChatOptions['agent'], settings: Settings): Selection {
   const { value: enabled, source } = settings['chat.agent.enabled'];
   if (!enabled) return { tools: reading, restriction: `chat.agent.enabled is off in the ${source} settings` };
-  return agent === 'ask' ? { tools: reading, restriction: 'the user chose the Ask agent, which only reads' } : { tools: builtIn };
+  return agent === 'ask'
+    ? { tools: reading, restriction: 'the user chose the Ask agent, which only reads' }
+    : { tools: builtIn };
 }
 
 export function resolveTool(name: string, { tools, restriction }: Selection): Tool {

@@ -34,12 +34,21 @@ interface Examined {
 }
 
 /** Describes a call, has it judged and, where needed, confirmed. Edited parameters go through all of that again. */
-export async function seekConsent(callId: string, tool: Tool, original: ToolInput, host: ConsentHost): Promise<Consent> {
+export async function seekConsent(
+  callId: string,
+  tool: Tool,
+  original: ToolInput,
+  host: ConsentHost,
+): Promise<Consent> {
   const examine = (input: ToolInput): Examined => {
     const prepared = tool.prepare(input, host.context);
     return { prepared, judgement: host.gate(namesOf(tool), prepared.effects) };
   };
-  const conclude = ({ prepared, judgement }: Examined, outcome: CallDecision['outcome'], more?: Partial<CallDecision>): Consent => ({
+  const conclude = (
+    { prepared, judgement }: Examined,
+    outcome: CallDecision['outcome'],
+    more?: Partial<CallDecision>,
+  ): Consent => ({
     prepared,
     decision: { label: prepared.label, verdict: judgement.verdict, outcome, ...more },
   });
@@ -80,11 +89,18 @@ export async function seekConsent(callId: string, tool: Tool, original: ToolInpu
  */
 async function reviewOf({ prepared, judgement }: Examined, mayKnow: (effects: Effect[]) => boolean): Promise<Review> {
   const { question, explanation, effects, label } = prepared;
-  const review = { question, explanation, verdict: judgement.verdict, offers: judgement.offers(), fingerprint: judgement.fingerprint() };
+  const review = {
+    question,
+    explanation,
+    verdict: judgement.verdict,
+    offers: judgement.offers(),
+    fingerprint: judgement.fingerprint(),
+  };
   try {
     return { ...review, preview: await prepared.preview() };
   } catch (error) {
-    if (mayKnow(effects.flatMap((effect) => ('path' in effect ? [{ kind: 'read', path: effect.path }] : [])))) throw error;
+    if (mayKnow(effects.flatMap((effect) => ('path' in effect ? [{ kind: 'read', path: effect.path }] : []))))
+      throw error;
     const warning = `This call will fail: ${messageOf(error)}`;
     return { ...review, explanation: warning, preview: { kind: 'file', path: label.subject } };
   }

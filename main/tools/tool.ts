@@ -56,7 +56,10 @@ export interface Tool {
   prepare: (input: ToolInput, context: ToolContext) => PreparedCall;
 }
 
-interface Definition<Shape extends z.ZodRawShape> extends Pick<Tool, 'name' | 'references' | 'description' | 'readOnly'> {
+interface Definition<Shape extends z.ZodRawShape> extends Pick<
+  Tool,
+  'name' | 'references' | 'description' | 'readOnly'
+> {
   input: Shape;
   prepare: (input: z.infer<z.ZodObject<Shape>>, context: ToolContext) => PreparedCall;
 }
@@ -83,7 +86,9 @@ export function defineTool<Shape extends z.ZodRawShape>({ input, prepare, ...tra
     prepare: (given, context) => {
       const { data, error } = schema.safeParse(given);
       if (data) return prepare(data, context);
-      throw new Error(`Invalid parameters. ${error?.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ')}`);
+      throw new Error(
+        `Invalid parameters. ${error?.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ')}`,
+      );
     },
   };
 }

@@ -15,6 +15,7 @@ export async function diffTexts(oldText: string, newText: string): Promise<Hunk[
 }
 
 export function countChanges(hunks: readonly Hunk[]): { added: number; removed: number } {
-  const count = (sign: string): number => hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign)).length;
+  const count = (sign: string): number =>
+    hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign)).length;
   return { added: count('+'), removed: count('-') };
 }

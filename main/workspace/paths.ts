@@ -8,7 +8,10 @@ const MAX_LINKS = 40;
 /** Turns a path as a model or user writes it into an absolute one. Without a workspace, home is the base. */
 export function absolutePath(written: string, root: string | null): string {
   if (written.startsWith('file://')) return fileURLToPath(written);
-  return resolve(root ?? homedir(), written.replace(/^~(?=$|[\\/])/, () => homedir()));
+  return resolve(
+    root ?? homedir(),
+    written.replace(/^~(?=$|[\\/])/, () => homedir()),
+  );
 }
 
 /** Where a path really leads, also when its end does not exist yet or is a link to nothing. */

@@ -20,9 +20,13 @@ export function matchLineEnds(text: string, model: string, near = 0): string {
 }
 
 function explainMiss(text: string, wanted: string): string {
-  const firstLine = wanted.split('\n').find((line) => line.trim())?.trim();
+  const firstLine = wanted
+    .split('\n')
+    .find((line) => line.trim())
+    ?.trim();
   const index = firstLine ? text.indexOf(firstLine) : -1;
-  const hint = index < 0 ? '' : ` Its first line is at line ${lineOf(text, index)}; what follows, or the white space, differs.`;
+  const hint =
+    index < 0 ? '' : ` Its first line is at line ${lineOf(text, index)}; what follows, or the white space, differs.`;
   return `oldString was not found.${hint} Read the file and copy the text exactly.`;
 }
 
@@ -46,5 +50,7 @@ export function replaceOnce(text: string, oldString: string, newString: string):
   while (prefix + suffix < shortest && before.at(-1 - suffix) === after.at(-1 - suffix)) suffix++;
   const start = originalIndex(text, index + prefix);
   const end = originalIndex(text, index + before.length - suffix);
-  return text.slice(0, start) + matchLineEnds(after.slice(prefix, after.length - suffix), text, start) + text.slice(end);
+  return (
+    text.slice(0, start) + matchLineEnds(after.slice(prefix, after.length - suffix), text, start) + text.slice(end)
+  );
 }

@@ -49,7 +49,12 @@ export function searchScope(written: string | undefined, root: string): SearchSc
 }
 
 /** Runs ripgrep and yields its records, which start with a path, for the files that belong in the result. */
-async function* ripgrep(scope: SearchScope, args: string[], separator: RegExp, options: SearchOptions): AsyncGenerator<string[]> {
+async function* ripgrep(
+  scope: SearchScope,
+  args: string[],
+  separator: RegExp,
+  options: SearchOptions,
+): AsyncGenerator<string[]> {
   const { rgPath } = await import('@vscode/ripgrep');
   const base = realPath(scope.base);
   const stats = statSync(base, { throwIfNoEntry: false });
@@ -66,7 +71,12 @@ async function* ripgrep(scope: SearchScope, args: string[], separator: RegExp, o
     name && !name.includes('**') ? [`--type-add=wanted:${name}`, '--type=wanted'] : [],
   ].flat();
   const target = stats.isFile() ? `./${basename(base)}` : '.';
-  const child = spawn(rgPath, [...flags, ...args, '--', target], { cwd, signal: options.signal, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
+  const child = spawn(rgPath, [...flags, ...args, '--', target], {
+    cwd,
+    signal: options.signal,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
+  });
   const closed = once(child, 'close');
   closed.catch(() => undefined);
   let errors = '';
@@ -107,7 +117,11 @@ export async function findFiles(scope: SearchScope, options: SearchOptions): Pro
 }
 
 /** Ignores case unless the query has a capital letter. */
-export async function findText(scope: SearchScope, query: { text: string; isRegexp: boolean }, options: SearchOptions): Promise<Found<Match>> {
+export async function findText(
+  scope: SearchScope,
+  query: { text: string; isRegexp: boolean },
+  options: SearchOptions,
+): Promise<Found<Match>> {
   const args = [
     ['--line-number', '--with-filename', '--no-heading', '--color=never', '--smart-case', '--crlf'],
     [`--max-columns=${MAX_LINE_LENGTH}`, '--max-columns-preview', `--regexp=${query.text}`],
@@ -116,6 +130,10 @@ export async function findText(scope: SearchScope, query: { text: string; isRege
   // A notice about a binary file has no NUL after its path, and is passed over.
   const record = /(?:\.\/[^\0\n]*: (?:WARNING: stopped|binary file matches)[^\n]*\n)*\.\/([^\0]*)\0(\d+):([^\n]*)\n/gy;
   const { items, more } = await take(ripgrep(scope, args, record, options), options.limit);
-  const found = items.map(([path = '', line, text = '']) => ({ path, line: Number(line), text: text.replace(/\r$/, '') }));
+  const found = items.map(([path = '', line, text = '']) => ({
+    path,
+    line: Number(line),
+    text: text.replace(/\r$/, ''),
+  }));
   return { items: found.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line), more };
 }

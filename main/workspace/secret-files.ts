@@ -16,7 +16,12 @@ const secrets = [
   '{.kube/config,.docker/config.json,.config/gh/hosts.yml}',
 ];
 
-const notSecrets = ['*.pub', '{.env,*.env}{,.*}.{example,sample,template,dist,defaults}', '{example,sample,template}.env', '.env{,.*}{-,_}{example,sample,template}'];
+const notSecrets = [
+  '*.pub',
+  '{.env,*.env}{,.*}.{example,sample,template,dist,defaults}',
+  '{example,sample,template}.env',
+  '.env{,.*}{-,_}{example,sample,template}',
+];
 
 // Case is ignored on every system: a needless question costs less than a leak on a file system that folds it.
 const matcher = (globs: string[]): RegExp =>

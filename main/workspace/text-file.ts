@@ -9,7 +9,8 @@ const MAX_EDITABLE_BYTES = 32 * 1024 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 
 const startHash = (): ReturnType<typeof createHash> => createHash('sha1');
-const decoderFor = (start: Uint8Array): TextDecoder => new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { ignoreBOM: true });
+const decoderFor = (start: Uint8Array): TextDecoder =>
+  new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { ignoreBOM: true });
 
 export function describeSize(bytes: number): string {
   if (bytes < 1024) return `${bytes} bytes`;
@@ -58,7 +59,7 @@ export async function readLines(path: string, range: LineRange, signal: AbortSig
     // Files under /proc and the like report a size of 0.
     const buffer = Buffer.allocUnsafe(Math.min(size || CHUNK_BYTES, CHUNK_BYTES));
     let decoder: TextDecoder | undefined;
-    for (let position = 0; position < (size || Infinity); ) {
+    for (let position = 0; position < (size || Infinity);) {
       signal.throwIfAborted();
       const bytes = buffer.subarray(0, (await file.read(buffer)).bytesRead);
       if (bytes.length === 0) break;
@@ -66,7 +67,7 @@ export async function readLines(path: string, range: LineRange, signal: AbortSig
       decoder ??= decoderFor(bytes);
       const text = decoder.decode(bytes, { stream: true });
       if (position === 0 && text.includes('\0')) return { size, binary: true };
-      for (let start = position === 0 && text.startsWith('\uFEFF') ? 1 : 0; start < text.length; ) {
+      for (let start = position === 0 && text.startsWith('\uFEFF') ? 1 : 0; start < text.length;) {
         const newline = text.indexOf('\n', start);
         const end = newline < 0 ? text.length : newline;
         if (wanted()) line += text.slice(start, Math.min(end, start + range.maxLineLength - line.length));
@@ -75,7 +76,8 @@ export async function readLines(path: string, range: LineRange, signal: AbortSig
         start = end + 1;
       }
       position += bytes.length;
-      if (position < size && size > MAX_EDITABLE_BYTES && number > range.first && !wanted()) return { size, binary: false, lines };
+      if (position < size && size > MAX_EDITABLE_BYTES && number > range.first && !wanted())
+        return { size, binary: false, lines };
     }
   } finally {
     await file.close();
@@ -95,7 +97,9 @@ export interface EditableFile {
 export function readEditable(path: string): EditableFile {
   const { size, mode } = statFile(path);
   if (size > MAX_EDITABLE_BYTES) {
-    throw new Error(`${path} has ${describeSize(size)}; files up to ${describeSize(MAX_EDITABLE_BYTES)} can be edited.`);
+    throw new Error(
+      `${path} has ${describeSize(size)}; files up to ${describeSize(MAX_EDITABLE_BYTES)} can be edited.`,
+    );
   }
   // Replacing a file needs only the folder's permission, so the file's own is checked by hand.
   if ((mode & 0o222) === 0) throw new Error(`${path} is read-only.`);
@@ -105,10 +109,13 @@ export function readEditable(path: string): EditableFile {
   const decoded = decoder.decode(bytes);
   if (decoded.includes('\0')) throw new Error(`${path} is a binary file.`);
   const mark = decoded.startsWith('\uFEFF') ? '\uFEFF' : '';
-  const encode = (text: string): Buffer => Buffer.from(mark + text, decoder.encoding === 'utf-16le' ? 'utf16le' : 'utf8');
+  const encode = (text: string): Buffer =>
+    Buffer.from(mark + text, decoder.encoding === 'utf-16le' ? 'utf16le' : 'utf8');
   const text = decoded.slice(mark.length);
   if (!encode(text).equals(bytes)) {
-    throw new Error(`${path} is not valid UTF-8 or UTF-16 LE, so an edit would damage the rest of it. It was left as it is.`);
+    throw new Error(
+      `${path} is not valid UTF-8 or UTF-16 LE, so an edit would damage the rest of it. It was left as it is.`,
+    );
   }
   return { text, hash: startHash().update(bytes).digest('hex'), encode };
 }

@@ -114,4 +114,3 @@ export type ChatUpdate =
   | { type: 'live'; change: Partial<LiveState> }
   | { type: 'delta'; part: Prose }
   | { type: 'discard' };
-

@@ -3,7 +3,11 @@ import type { CallLabel } from '../../../preload/contract/chat.ts';
 import { absolutePath, displayPath } from '../../workspace/paths.ts';
 import type { PreparedCall, ToolContext } from '../tool.ts';
 
-export const pathInput = z.string().min(1).max(32_767).refine((path) => !path.includes('\0'), 'A path cannot hold a NUL character');
+export const pathInput = z
+  .string()
+  .min(1)
+  .max(32_767)
+  .refine((path) => !path.includes('\0'), 'A path cannot hold a NUL character');
 
 export interface Target {
   path: string;

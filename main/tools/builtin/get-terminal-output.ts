@@ -25,7 +25,11 @@ export const getTerminalOutput = defineTool({
       preview: () => ({ kind: 'text', text: command.text }),
       run: async (run) => {
         const timeoutMs = timeout ?? (until ? PATTERN_TIMEOUT_MS : 0);
-        return report(terminal, command, await followFor(run, terminal, command, { until, timeoutMs, silenceMs: Infinity }));
+        return report(
+          terminal,
+          command,
+          await followFor(run, terminal, command, { until, timeoutMs, silenceMs: Infinity }),
+        );
       },
     };
   },

@@ -24,7 +24,10 @@ export const grepSearch = defineTool({
         noun: ['match', 'matches'],
         find: async (scope, options) => {
           const { items, more } = await findText(scope, { text: query, isRegexp }, options);
-          return { items: items.map(({ path, line, text }) => `${displayPath(path, context.root)}:${line}: ${text}`), more };
+          return {
+            items: items.map(({ path, line, text }) => `${displayPath(path, context.root)}:${line}: ${text}`),
+            more,
+          };
         },
       },
       context,

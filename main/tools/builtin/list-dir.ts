@@ -21,11 +21,17 @@ export const listDir = defineTool({
         if (!stats?.isDirectory()) throw new Error(`${target.path} ${stats ? 'is not a folder' : 'does not exist'}.`);
         const entries = await readdir(target.path, { withFileTypes: true });
         const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => `${name}/`);
-        const files = entries.filter((entry) => !entry.isDirectory()).map((entry) => entry.name + (entry.isSymbolicLink() ? '@' : ''));
+        const files = entries
+          .filter((entry) => !entry.isDirectory())
+          .map((entry) => entry.name + (entry.isSymbolicLink() ? '@' : ''));
         const shown = [...folders.toSorted(), ...files.toSorted()].slice(0, MAX_ENTRIES);
         const more = entries.length - shown.length;
-        if (more > 0) shown.push(`[${counted(more, 'more entry', 'more entries')}. Use file_search to narrow them down.]`);
-        return { text: shown.join('\n') || `${target.shown} is empty.`, summary: { note: counted(entries.length, 'entry', 'entries') } };
+        if (more > 0)
+          shown.push(`[${counted(more, 'more entry', 'more entries')}. Use file_search to narrow them down.]`);
+        return {
+          text: shown.join('\n') || `${target.shown} is empty.`,
+          summary: { note: counted(entries.length, 'entry', 'entries') },
+        };
       },
     };
   },

@@ -26,20 +26,34 @@ export const readFile = defineTool({
     const asked = endLine && endLine > 0 ? endLine : Infinity;
     if (asked < first) throw new Error(`endLine (${asked}) is before startLine (${first}).`);
     return {
-      ...reading(target, 'Read this file?', { action: 'read', subject: target.shown, file: { path: target.path, line: startLine || undefined } }),
+      ...reading(target, 'Read this file?', {
+        action: 'read',
+        subject: target.shown,
+        file: { path: target.path, line: startLine || undefined },
+      }),
       run: async ({ signal }): Promise<ToolResult> => {
         const path = realPath(target.path);
-        const range = { first, last: Math.min(asked, first + MAX_LINES - 1), maxCharacters: MAX_CHARACTERS, maxLineLength: MAX_LINE_LENGTH };
+        const range = {
+          first,
+          last: Math.min(asked, first + MAX_LINES - 1),
+          maxCharacters: MAX_CHARACTERS,
+          maxLineLength: MAX_LINE_LENGTH,
+        };
         const excerpt = await readLines(path, range, signal);
         const size = describeSize(excerpt.size);
-        if (excerpt.binary) return { text: `${target.shown} is a binary file of ${size}, with no text to show.`, summary: { note: `binary, ${size}` } };
+        if (excerpt.binary)
+          return {
+            text: `${target.shown} is a binary file of ${size}, with no text to show.`,
+            summary: { note: `binary, ${size}` },
+          };
 
         const { lines, total, hash } = excerpt;
         const seen = hash ? { path, hash } : undefined;
         const last = first + lines.length - 1;
         if (total === 0) return { text: `${target.shown} is empty.`, summary: { note: 'empty' }, seen };
         if (lines.length === 0) throw new Error(`${target.shown} has only ${counted(total ?? 0, 'line')}.`);
-        if (first === 1 && last === total) return { text: lines.join('\n'), summary: { note: counted(total, 'line') }, seen };
+        if (first === 1 && last === total)
+          return { text: lines.join('\n'), summary: { note: counted(total, 'line') }, seen };
         const rest = last < Math.min(asked, total ?? Infinity) ? ` Read on with startLine ${last + 1}.` : '';
         return {
           text: `${lines.join('\n')}\n\n[Lines ${first} to ${last} of ${total ?? `a file of ${size}`}.${rest}]`,

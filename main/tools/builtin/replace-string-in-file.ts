@@ -7,7 +7,8 @@ import { pathInput, targetOf } from './files.ts';
 export const replaceStringInFile = defineTool({
   name: 'replace_string_in_file',
   references: ['edit/editFiles'],
-  description: 'Replace one piece of text in a file. oldString must match exactly, white space included, and in one place only.',
+  description:
+    'Replace one piece of text in a file. oldString must match exactly, white space included, and in one place only.',
   readOnly: false,
   input: { filePath: pathInput, oldString: z.string(), newString: z.string() },
   prepare: ({ filePath, oldString, newString }, context) => {

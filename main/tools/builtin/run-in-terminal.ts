@@ -14,13 +14,26 @@ export const runInTerminal = defineTool({
     "Run a command in this chat's shell, whose folder and variables carry over between calls. Returns the output and exit code.",
   readOnly: false,
   input: {
-    command: z.string().max(MAX_COMMAND_LENGTH).refine((text) => text.trim() && !text.includes('\0'), 'It must not be empty or hold a NUL character'),
+    command: z
+      .string()
+      .max(MAX_COMMAND_LENGTH)
+      .refine((text) => text.trim() && !text.includes('\0'), 'It must not be empty or hold a NUL character'),
     explanation: z.string().optional().describe('One sentence for the user'),
     goal: z.string().optional(),
-    isBackground: z.boolean().optional().describe('For servers and watchers: use a terminal of its own and return its id at once'),
-    timeout: z.number().min(0).optional().describe('Milliseconds to wait, after which the command keeps running. 0 for no limit'),
+    isBackground: z
+      .boolean()
+      .optional()
+      .describe('For servers and watchers: use a terminal of its own and return its id at once'),
+    timeout: z
+      .number()
+      .min(0)
+      .optional()
+      .describe('Milliseconds to wait, after which the command keeps running. 0 for no limit'),
   },
-  prepare: ({ command: commandLine, explanation, goal, isBackground = false, timeout }, { shell: chatShell, settings }) => {
+  prepare: (
+    { command: commandLine, explanation, goal, isBackground = false, timeout },
+    { shell: chatShell, settings },
+  ) => {
     const { cwd, shell } = chatShell;
     return {
       effects: [{ kind: 'run', commandLine, shell: shell.dialect.kind, cwd }],
@@ -29,11 +42,19 @@ export const runInTerminal = defineTool({
       explanation: explanation ?? goal,
       preview: () => ({ kind: 'command', commandLine, shell: shell.name, cwd }),
       run: async (run) => {
-        const { terminal, command, replaced } = await chatShell.start(commandLine, { callId: run.callId, cwd, background: isBackground }, run);
+        const { terminal, command, replaced } = await chatShell.start(
+          commandLine,
+          { callId: run.callId, cwd, background: isBackground },
+          run,
+        );
         run.onProgress({ terminalId: terminal.id, output: '', detachable: true });
         const inForce = settings();
-        const timeoutMs = (inForce['chat.tools.terminal.enforceTimeoutFromModel'].value ? timeout : undefined) ?? DEFAULT_TIMEOUT_MS;
-        const limits = { timeoutMs: timeoutMs || Infinity, silenceMs: inForce['chat.tools.terminal.idleSilenceTimeoutMs'].value || Infinity };
+        const timeoutMs =
+          (inForce['chat.tools.terminal.enforceTimeoutFromModel'].value ? timeout : undefined) ?? DEFAULT_TIMEOUT_MS;
+        const limits = {
+          timeoutMs: timeoutMs || Infinity,
+          silenceMs: inForce['chat.tools.terminal.idleSilenceTimeoutMs'].value || Infinity,
+        };
         const pause = await followFor(run, terminal, command, isBackground ? BACKGROUND : limits);
         if (pause === 'stopped') chatShell.stop(terminal, command);
 

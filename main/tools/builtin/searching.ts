@@ -31,7 +31,12 @@ export function searching(search: Search, context: ToolContext): PreparedCall {
   return {
     ...reading(targetOf(scope.base, context), 'Search here?', label),
     run: async ({ signal }) => {
-      const options = { limit: Math.min(maxResults, MAX_RESULTS), includeIgnored: includeIgnoredFiles, conceal: context.conceal, signal };
+      const options = {
+        limit: Math.min(maxResults, MAX_RESULTS),
+        includeIgnored: includeIgnoredFiles,
+        conceal: context.conceal,
+        signal,
+      };
       const found = await find(scope, options);
       let length = 0;
       const lines = found.items.filter((line) => (length += line.length) <= MAX_CHARACTERS);

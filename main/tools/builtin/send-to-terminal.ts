@@ -19,7 +19,10 @@ export const sendToTerminal = defineTool({
     const terminal = shell.find(id);
     const command = commandOf(terminal);
     const ensureRunning = (): void => {
-      if (command.end) throw new Error(`Nothing is running in terminal ${id}, so nothing was typed. Use run_in_terminal for a new command.`);
+      if (command.end)
+        throw new Error(
+          `Nothing is running in terminal ${id}, so nothing was typed. Use run_in_terminal for a new command.`,
+        );
     };
     ensureRunning();
     const keys = enter ? `${text.replace(/\r?\n$/, '')}\r` : text;
@@ -29,7 +32,8 @@ export const sendToTerminal = defineTool({
       question: enter ? 'Type this into the running command, and press Enter?' : 'Type this into the running command?',
       preview: () => ({ kind: 'text', text }),
       run: async (run) => {
-        if ((await terminal.wantedInput()) === 'secret') throw new Error('The command asks for a password. Only the user can type that, in the terminal.');
+        if ((await terminal.wantedInput()) === 'secret')
+          throw new Error('The command asks for a password. Only the user can type that, in the terminal.');
         ensureRunning();
         terminal.input(keys);
         const pause = await followFor(run, terminal, command, REPLY);

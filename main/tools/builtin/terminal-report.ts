@@ -15,34 +15,50 @@ const stillRunning: Record<Exclude<Pause, 'ended' | 'stopped'>, { note: string; 
   silent: { note: 'still running', text: 'The command is still running, and has gone quiet.' },
   matched: { note: 'still running', text: 'The pattern has appeared, and the command is still running.' },
   input: { note: 'waiting for input', text: 'The command is waiting for input, which you or the user can type.' },
-  'full-screen': { note: 'full-screen program', text: 'A full-screen program has taken over, and is waiting for input.' },
+  'full-screen': {
+    note: 'full-screen program',
+    text: 'A full-screen program has taken over, and is waiting for input.',
+  },
 };
 
 function describeEnd({ end }: Command, terminal: Terminal): string {
   const code = end?.exitCode === undefined ? '' : `Exit code: ${end.exitCode}`;
-  if (end?.shellEnded) return `${code || 'The terminal was closed'}. The shell has ended; the next command gets a new one.`;
-  return code || `${terminal.shell.name} has no shell integration, so the end was guessed from its prompt and there is no exit code.`;
+  if (end?.shellEnded)
+    return `${code || 'The terminal was closed'}. The shell has ended; the next command gets a new one.`;
+  return (
+    code ||
+    `${terminal.shell.name} has no shell integration, so the end was guessed from its prompt and there is no exit code.`
+  );
 }
 
 /** A command's new output and its state, for the model and for its row. */
 export async function report(terminal: Terminal, command: Command, pause: Pause): Promise<ToolResult> {
   const { text, file, fileProblem } = command.read();
   if (command.fullScreen) await terminal.screen.settled();
-  const output = (command.fullScreen ? `${text}\n${terminal.screen.visibleText()}` : text).replace(/^\s*\n/, '').trimEnd();
+  const output = (command.fullScreen ? `${text}\n${terminal.screen.visibleText()}` : text)
+    .replace(/^\s*\n/, '')
+    .trimEnd();
   const lines = [output || (pause === 'ended' ? '(no output)' : '(no new output)')];
   if (file) lines.push(`[The whole output is in ${file}. Use read_file or grep_search on it.]`);
   if (fileProblem) lines.push(`[The rest could not all be saved: ${fileProblem}.]`);
 
   const running = pause === 'ended' || pause === 'stopped' ? undefined : stillRunning[pause];
   if (running) lines.push(`${running.text} Terminal id: ${terminal.id}`);
-  else lines.push(pause === 'stopped' ? 'Interrupted: the user stopped the turn while this call was running.' : describeEnd(command, terminal));
+  else
+    lines.push(
+      pause === 'stopped'
+        ? 'Interrupted: the user stopped the turn while this call was running.'
+        : describeEnd(command, terminal),
+    );
   return {
     status: pause === 'stopped' ? 'interrupted' : 'ok',
     text: lines.join('\n'),
     output,
     outputFile: file,
     summary: {
-      note: running?.note ?? (terminal.integrated ? undefined : `no exit code: ${terminal.shell.name} has no shell integration`),
+      note:
+        running?.note ??
+        (terminal.integrated ? undefined : `no exit code: ${terminal.shell.name} has no shell integration`),
       exitCode: command.end?.exitCode,
       durationMs: command.end && command.durationMs,
       terminalId: terminal.id,
@@ -51,8 +67,17 @@ export async function report(terminal: Terminal, command: Command, pause: Pause)
   };
 }
 
-export function followFor(run: Run, terminal: Terminal, command: Command, limits: Pick<Patience, 'timeoutMs' | 'silenceMs' | 'until'>): Promise<Pause> {
-  return follow(terminal, command, { ...run, ...limits, onProgress: (progress) => run.onProgress({ ...progress, detachable: true }) });
+export function followFor(
+  run: Run,
+  terminal: Terminal,
+  command: Command,
+  limits: Pick<Patience, 'timeoutMs' | 'silenceMs' | 'until'>,
+): Promise<Pause> {
+  return follow(terminal, command, {
+    ...run,
+    ...limits,
+    onProgress: (progress) => run.onProgress({ ...progress, detachable: true }),
+  });
 }
 
 export function commandOf(terminal: Terminal): Command {
