@@ -4,6 +4,7 @@ import { revokeApproval } from '../approvals/saved.ts';
 import type { Backend } from '../chat/backend.ts';
 import { absolutePath } from '../workspace/paths.ts';
 import { openInEditor } from './editor.ts';
+import { loadImage } from './image.ts';
 import type { Handlers } from './ipc.ts';
 import { hasKeychain } from './platform.ts';
 import type { View } from './view.ts';
@@ -17,6 +18,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'app.copy': (text) => clipboard.writeText(text),
     'app.paste': () => view.window.webContents.paste(),
     'app.openLink': (url) => shell.openExternal(url),
+    'app.loadImage': loadImage,
     'app.openFile': ({ path, line }) =>
       openInEditor(absolutePath(path, view.workspace), line, view.settings['chat.editor'].value),
 

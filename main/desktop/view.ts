@@ -150,6 +150,14 @@ export class View {
     return {
       models: modelsOf(settings),
       defaultModel: defaultModel(settings),
+      providers: [...settings['chat.providers']].map(
+        ([
+          name,
+          {
+            value: { type, baseUrl, models },
+          },
+        ]) => ({ name, type, baseUrl, models }),
+      ),
       agentEnabled: settings['chat.agent.enabled'].value,
       outputLocation: settings['chat.tools.terminal.outputLocation'].value,
       allowAll: allowAllMode(settings),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
 import type { Command } from './commands.ts';
-import { providerDraft, type ProviderOffer } from './models.ts';
+import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
 import { answer, type Review, type SavedApproval, savedApproval, toolInput } from './permissions.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
@@ -20,6 +20,7 @@ export const requests = {
   'app.copy': z.string(),
   'app.paste': none,
   'app.openLink': z.url({ protocol: /^(https?|mailto)$/, error: 'Only web and mail links can be opened' }),
+  'app.loadImage': z.url({ protocol: /^https?$/ }),
   'app.openFile': z.object({ path: z.string(), line: z.int().positive().optional() }),
 
   'workspace.choose': none,
@@ -64,6 +65,8 @@ export const requests = {
 
 interface Responses {
   'app.state': AppState;
+  /** A data URL. */
+  'app.loadImage': string;
   'models.offers': { offers: ProviderOffer[]; hasKeychain: boolean };
   'models.findLocal': ProviderOffer[];
   'models.list': string[];
@@ -83,6 +86,7 @@ export interface SettingsView {
   /** As `provider/model`. */
   models: string[];
   defaultModel: string;
+  providers: (Omit<ProviderConfig, 'apiKey'> & { name: string })[];
   agentEnabled: boolean;
   outputLocation: 'chat' | 'terminal';
   allowAll: 'everywhere' | 'per-chat' | 'forbidden';

@@ -1,0 +1,96 @@
+import './app.css';
+import { Tabs } from '@base-ui/react/tabs';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { ChatPanel } from './chat/chat-panel.tsx';
+import { Banners } from './settings/banners.tsx';
+import { Sidebar } from './sidebar/sidebar.tsx';
+import { useApp } from './state/app.ts';
+import { runCommand } from './state/commands.ts';
+import { type Tab, useUi } from './state/ui.ts';
+import { Icon, IconButton } from './ui/icon.tsx';
+
+const TerminalsPanel = lazy(async () => ({
+  default: (await import('./terminals/terminals-panel.tsx')).TerminalsPanel,
+}));
+const SettingsPanel = lazy(async () => ({ default: (await import('./settings/settings-panel.tsx')).SettingsPanel }));
+
+export function App(): ReactNode {
+  const tab = useUi((ui) => ui.tab);
+  const sidebar = useUi((ui) => ui.sidebar);
+  const docked = useUi((ui) => ui.docked && ui.tab === 'chat');
+  return (
+    <div className="app">
+      {sidebar && <Sidebar />}
+      <Tabs.Root render={<main />} value={tab} onValueChange={(next: Tab) => useUi.setState({ tab: next })}>
+        <header className="bar">
+          <IconButton
+            icon="layout-sidebar-left"
+            label="Show or hide chats"
+            onClick={() => runCommand('toggle-sidebar')}
+          />
+          <Tabs.List className="tabs" aria-label="Views" activateOnFocus>
+            <Tabs.Tab value="chat">
+              <Icon name="comment-discussion" /> Chat
+            </Tabs.Tab>
+            <Tabs.Tab value="terminals">
+              <Icon name="terminal" /> Terminals <TerminalCount />
+            </Tabs.Tab>
+            <Tabs.Tab value="settings">
+              <Icon name="settings-gear" /> Settings
+            </Tabs.Tab>
+          </Tabs.List>
+          <IconButton
+            icon={docked ? 'layout-sidebar-right' : 'layout-sidebar-right-off'}
+            label="Dock beside the chat"
+            aria-pressed={docked}
+            onClick={() => useUi.setState({ tab: 'chat', docked: !docked })}
+          />
+        </header>
+        <Banners />
+        <Tabs.Panel value="chat" className="panel" tabIndex={-1} keepMounted>
+          <ChatPanel />
+        </Tabs.Panel>
+        <Tabs.Panel value="terminals" className="panel" tabIndex={-1}>
+          <Suspense>{tab === 'terminals' && <TerminalsPanel />}</Suspense>
+        </Tabs.Panel>
+        <Tabs.Panel value="settings" className="panel" tabIndex={-1}>
+          <Suspense>
+            <SettingsPanel />
+          </Suspense>
+        </Tabs.Panel>
+      </Tabs.Root>
+      {docked && (
+        <aside className="dock" aria-label="Docked terminals">
+          <Suspense>
+            <TerminalsPanel docked />
+          </Suspense>
+        </aside>
+      )}
+      <Errors />
+    </div>
+  );
+}
+
+function TerminalCount(): ReactNode {
+  const count = useApp(({ terminals }) => terminals.length);
+  return count > 0 && <small aria-hidden>{count}</small>;
+}
+
+function Errors(): ReactNode {
+  const errors = useUi((ui) => ui.errors);
+  return (
+    <div className="toasts">
+      {errors.map((error) => (
+        <div key={error} role="alert" className="popup">
+          <Icon name="error" className="bad" />
+          <p>{error}</p>
+          <IconButton
+            icon="close"
+            label="Dismiss"
+            onClick={() => useUi.setState({ errors: errors.filter((other) => other !== error) })}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}

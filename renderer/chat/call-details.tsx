@@ -1,0 +1,93 @@
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { ApprovalText, scopeWords } from '../settings/approval-text.tsx';
+import { useChat } from '../state/chat.ts';
+import { Diff } from '../ui/diff.tsx';
+import { Exact } from '../ui/exact.tsx';
+import { FileLink } from '../ui/file-link.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
+import type { Call } from './log.ts';
+import { Reasons } from './reasons.tsx';
+
+/** An opened call: its input, its output and why it was allowed. */
+export function CallDetails({ call, liveOutput }: { call: Call; liveOutput: string | undefined }): ReactNode {
+  const { decision, result } = call;
+  const file = decision?.label.file;
+  const shownAsDiff = result?.summary.added !== undefined;
+  return (
+    <>
+      {!shownAsDiff && <Input call={call} />}
+      {result && <Result seq={result.seq} />}
+      {liveOutput !== undefined && <Output text={liveOutput} />}
+      {decision && <Reasons reasons={decision.verdict.reasons} preview={decision.label.subject} />}
+      {decision?.saved && (
+        <small>
+          Allowed {scopeWords[decision.saved.scope]}: <ApprovalText {...decision.saved} />
+        </small>
+      )}
+      {file && result?.status === 'ok' && (
+        <small>
+          <FileLink place={file}>Open in editor</FileLink>
+        </small>
+      )}
+    </>
+  );
+}
+
+function parametersOf({ input, decision }: Call): [string, unknown][] {
+  try {
+    return Object.entries(decision?.editedInput ?? (JSON.parse(input) as object));
+  } catch {
+    return [['input', input]];
+  }
+}
+
+function Input({ call }: { call: Call }): ReactNode {
+  return (
+    <dl className="parameters">
+      {parametersOf(call).map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd className="mono">
+            <Exact text={typeof value === 'string' ? value : JSON.stringify(value)} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Result({ seq }: { seq: number }): ReactNode {
+  const chatId = useChat((chat) => chat.id ?? '');
+  const { value: detail, error } = useAnswer('chat.detail', { chatId, seq });
+  if (!detail) return <small className={error && 'bad'}>{error ?? 'Loading…'}</small>;
+  if (detail.diff) return <Diff hunks={detail.diff} />;
+  if (detail.output === undefined) return <pre className="box">{detail.text}</pre>;
+  return (
+    <>
+      <Output text={detail.output} />
+      {detail.outputFile && (
+        <small>
+          <FileLink place={{ path: detail.outputFile }}>Open the whole output</FileLink>
+        </small>
+      )}
+    </>
+  );
+}
+
+/** Starts at its end, and stays there as it grows unless the user has scrolled up. */
+function Output({ text }: { text: string }): ReactNode {
+  const box = useRef<HTMLPreElement>(null);
+  const end = useRef(0);
+  useLayoutEffect(() => {
+    const element = box.current;
+    if (!element || !text) return;
+    const wasAtEnd = element.scrollTop >= Math.min(end.current, element.scrollHeight - element.clientHeight) - 4;
+    end.current = element.scrollHeight - element.clientHeight;
+    if (wasAtEnd) element.scrollTop = end.current;
+  }, [text]);
+  return (
+    <pre ref={box} className="box">
+      {text || <span className="muted">No output</span>}
+    </pre>
+  );
+}

@@ -1,0 +1,137 @@
+import type { ReactNode } from 'react';
+import type { CallLabel } from '../../preload/contract/chat.ts';
+import { counted, visible } from '../../preload/contract/text.ts';
+import { useApp } from '../state/app.ts';
+import { control, useChat, useOpened } from '../state/chat.ts';
+import { showTerminal } from '../state/ui.ts';
+import { Chevron, Spinner } from '../ui/icon.tsx';
+import { CallDetails } from './call-details.tsx';
+import type { Call } from './log.ts';
+
+const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: string]> = {
+  read: ['Reading', 'Read', 'read'],
+  list: ['Listing', 'Listed', 'list'],
+  find: ['Looking for', 'Looked for', 'look for'],
+  search: ['Searching for', 'Searched for', 'search for'],
+  create: ['Writing', 'Wrote', 'write'],
+  edit: ['Editing', 'Edited', 'edit'],
+  run: ['Running', 'Ran', 'run'],
+  watch: ['Watching', 'Checked on', 'check on'],
+  type: ['Typing', 'Typed', 'type'],
+  kill: ['Stopping', 'Stopped', 'stop'],
+  look: ['Reading', 'Read', 'read'],
+};
+
+const TAIL = /(?:[^\n]*\n){0,5}[^\n]*$/;
+
+function verbOf({ decision, result }: Call): string {
+  const [doing, done, plain] = decision ? verbs[decision.label.action] : ['', '', 'call'];
+  if (!result) return doing;
+  if (result.status === 'skipped') return 'Skipped';
+  if (result.status === 'error') return `Could not ${plain}`;
+  if (result.status === 'ok') return done;
+  return decision && decision.outcome !== 'unanswered' ? 'Interrupted' : `Did not ${plain}`;
+}
+
+function describeDuration(ms: number): string {
+  if (ms < 1000) return `${ms} ms`;
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`;
+}
+
+/** Why it ran, where that is not plain from the call itself. */
+function whyOf({ decision }: Call): string | undefined {
+  if (decision?.outcome === 'allowed') return decision.editedInput ? 'Edited and allowed by you' : 'Allowed by you';
+  if (decision?.outcome !== 'unasked' || decision.label.action !== 'run') return undefined;
+  return [...new Set(decision.verdict.reasons.map(({ text }) => text))].join('; ');
+}
+
+export function CallRow({ call }: { call: Call }): ReactNode {
+  const { key, decision, result } = call;
+  const [open, toggle] = useOpened(key);
+  const progress = useChat(({ live }) => (live.progress?.callId === key ? live.progress : undefined));
+  const { note, added, removed, exitCode, durationMs, tail, terminalId = progress?.terminalId } = result?.summary ?? {};
+  const hasTerminal = useApp(({ terminals }) => terminals.some(({ id }) => id === terminalId));
+  const inline = useApp(({ settings }) => settings.outputLocation === 'chat');
+  const failed = result?.status === 'error';
+  const lastLines = progress ? TAIL.exec(progress.output.slice(-800).trimEnd())?.[0] : tail;
+  const remarks = [durationMs !== undefined && describeDuration(durationMs), !failed && note, whyOf(call)]
+    .filter(Boolean)
+    .join(' · ');
+  return (
+    <>
+      <div className="line call-line">
+        <button type="button" className="line grow muted" aria-expanded={open} onClick={toggle}>
+          {result ? <Chevron open={open} /> : <Spinner />}
+          <span className={failed ? 'bad' : ''}>{verbOf(call)}</span>
+          <code className="clip">{visible(decision?.label.subject.slice(0, 300) ?? call.name)}</code>
+          {added !== undefined && <small className="good">+{added}</small>}
+          {removed !== undefined && <small className="bad">−{removed}</small>}
+          {exitCode !== undefined && <small className={exitCode === 0 ? '' : 'bad'}>exit {exitCode}</small>}
+          {remarks && <small className="clip remarks">{remarks}</small>}
+        </button>
+        {progress?.detachable && (
+          <button type="button" className="link" onClick={() => control('chat.background')}>
+            Continue in background
+          </button>
+        )}
+        {terminalId && (
+          <button type="button" className="link" aria-expanded={open} onClick={toggle}>
+            {open ? 'Hide output' : 'Show output'}
+          </button>
+        )}
+        {terminalId && hasTerminal && (
+          <button
+            type="button"
+            className="link"
+            onClick={() => showTerminal({ id: terminalId, callId: key, focus: true })}
+          >
+            Show terminal
+          </button>
+        )}
+      </div>
+      <div className="inside stack">
+        {open && <CallDetails call={call} liveOutput={progress?.output} />}
+        {!open && inline && lastLines && <pre className="box">{lastLines}</pre>}
+        {!open && failed && <small>{note}</small>}
+        {progress?.needsUser && <output className="notice asking">{progress.needsUser}</output>}
+      </div>
+    </>
+  );
+}
+
+/** A run of reads that needed no question, as one line. */
+export function Reads({ id, calls }: { id: string; calls: Call[] }): ReactNode {
+  const [open, toggle] = useOpened(id);
+  const [first] = calls;
+  if (first && calls.length === 1) return <CallRow call={first} />;
+  const subjects = (...actions: CallLabel['action'][]): string[] => [
+    ...new Set(
+      calls.flatMap(({ decision }) =>
+        decision && actions.includes(decision.label.action) ? decision.label.subject : [],
+      ),
+    ),
+  ];
+  const [searches, folders, files] = [subjects('search', 'find'), subjects('list'), subjects('read')];
+  const parts = [
+    searches.length === 1 && `searched for “${searches[0]?.slice(0, 60)}”`,
+    searches.length > 1 && `made ${searches.length} searches`,
+    folders.length > 0 && `listed ${counted(folders.length, 'folder')}`,
+    files.length > 0 && `read ${counted(files.length, 'file')}`,
+  ].filter((part) => part !== false);
+  const sentence = new Intl.ListFormat('en-GB').format(parts);
+  return (
+    <>
+      <button type="button" className="line call-line muted" aria-expanded={open} onClick={toggle}>
+        {calls.every(({ result }) => result) ? <Chevron open={open} /> : <Spinner />}
+        <span className="clip">{sentence.charAt(0).toUpperCase() + sentence.slice(1)}</span>
+      </button>
+      {open && (
+        <div className="inside">
+          {calls.map((call) => (
+            <CallRow key={call.key} call={call} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import './chat.css';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { useApp } from '../state/app.ts';
+import { useChat } from '../state/chat.ts';
+import { useUi } from '../state/ui.ts';
+import { Composer } from './composer.tsx';
+import { Conversation } from './conversation.tsx';
+
+const ModelSetup = lazy(async () => ({ default: (await import('../settings/model-setup.tsx')).ModelSetup }));
+
+export function ChatPanel(): ReactNode {
+  const id = useChat((chat) => chat.id);
+  const asked = useUi((ui) => ui.settingUpModels);
+  const needed = useApp(
+    ({ settings, acknowledged }) => settings.models.length === 0 && !acknowledged.includes('skippedSetup'),
+  );
+  if (asked || (needed && !id)) {
+    return (
+      <Suspense>
+        <ModelSetup />
+      </Suspense>
+    );
+  }
+  return (
+    <>
+      <Conversation key={id} />
+      <Composer />
+    </>
+  );
+}

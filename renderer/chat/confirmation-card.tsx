@@ -1,0 +1,176 @@
+import { Menu } from '@base-ui/react/menu';
+import { type ReactNode, useRef, useState } from 'react';
+import { messageOf } from '../../preload/contract/errors.ts';
+import type { Answer, Confirmation, Offer, Preview, Review, ToolInput } from '../../preload/contract/permissions.ts';
+import { ApprovalText, scopeWords } from '../settings/approval-text.tsx';
+import { shortPath } from '../state/app.ts';
+import { act, request } from '../state/bridge.ts';
+import { goToEnd } from '../state/chat.ts';
+import { holdsModifier, withModifier } from '../state/commands.ts';
+import { Diff } from '../ui/diff.tsx';
+import { Exact } from '../ui/exact.tsx';
+import { Icon, IconButton } from '../ui/icon.tsx';
+import { Dropdown } from '../ui/menu.tsx';
+import { ParameterForm } from './parameter-form.tsx';
+import { Reasons } from './reasons.tsx';
+import { useChatKey } from './use-chat-key.ts';
+
+const warnings = ({ verdict }: Review): string[] =>
+  verdict.reasons.filter(({ outcome }) => outcome === 'flagged').map(({ text }) => text);
+
+export function ConfirmationCard({ chatId, confirmation }: { chatId: string; confirmation: Confirmation }): ReactNode {
+  const { id, parameters } = confirmation;
+  const [editing, setEditing] = useState(false);
+  const [input, setInput] = useState(confirmation.input);
+  const [review, setReview] = useState(confirmation.review);
+  const [problem, setProblem] = useState<string>();
+  const [instead, setInstead] = useState('');
+  /** The review of the newest parameters, which is undefined if they are not valid. */
+  const newest = useRef<Promise<Review | undefined>>(Promise.resolve(review));
+  const buttons = useRef<HTMLDivElement>(null);
+
+  const edit = (edited: ToolInput): void => {
+    setInput(edited);
+    const reviewing: Promise<Review | undefined> = request('confirmation.review', { chatId, id, input: edited }).then(
+      (fresh) => {
+        if (newest.current === reviewing) setReview(fresh);
+        if (newest.current === reviewing) setProblem(undefined);
+        return fresh;
+      },
+      (error: unknown) => void (newest.current === reviewing && setProblem(messageOf(error))),
+    );
+    newest.current = reviewing;
+  };
+  const answer = (given: Answer): void => {
+    act('confirmation.answer', { chatId, id, answer: given });
+    goToEnd();
+  };
+  const allow = async (save?: Offer): Promise<void> => {
+    const fresh = await newest.current;
+    // A warning that the last keystroke raised has not been seen yet.
+    if (fresh && warnings(fresh).every((text) => warnings(review).includes(text)))
+      answer({ type: 'allow', input, fingerprint: fresh.fingerprint, save });
+  };
+  const skip = (): void => answer({ type: 'skip', instead });
+  useChatKey(
+    (event) => event.key === 'Enter' && holdsModifier(event),
+    () => {
+      // The key never allows a card that is out of sight.
+      const log = buttons.current?.closest('[role=log]')?.getBoundingClientRect();
+      if (log && (buttons.current?.getBoundingClientRect().top ?? 0) > log.bottom) goToEnd();
+      else void allow();
+    },
+  );
+
+  const { question, explanation, preview, verdict, offers } = review;
+  return (
+    <fieldset className="notice asking card stack" aria-label="Confirm tool call">
+      <div className="line">
+        <IconButton
+          icon={editing ? 'chevron-down' : 'chevron-right'}
+          label="Edit parameters"
+          aria-expanded={editing}
+          onClick={() => setEditing(!editing)}
+        />
+        <h2>{question}</h2>
+        {preview.kind === 'command' && (
+          <small className="grow where">
+            {preview.shell} · <Exact text={shortPath(preview.cwd)} />
+          </small>
+        )}
+      </div>
+      {explanation && !editing && <p className="muted explanation">{explanation}</p>}
+      {editing && <ParameterForm parameters={parameters} input={input} onChange={edit} />}
+      {problem ? (
+        <p role="alert" className="bad">
+          {problem}
+        </p>
+      ) : (
+        <>
+          <PreviewView preview={preview} />
+          <Reasons reasons={verdict.reasons} preview={textOf(preview)} />
+        </>
+      )}
+      <div ref={buttons} className="line wrap">
+        <div className="split">
+          <button
+            type="button"
+            className="button primary"
+            disabled={problem !== undefined}
+            onClick={() => void allow()}
+          >
+            Allow <kbd aria-hidden>{withModifier('↵')}</kbd>
+          </button>
+          <AllowOptions offers={offers} disabled={problem !== undefined} onAllow={(save) => void allow(save)} />
+        </div>
+        <button type="button" className="button" onClick={skip}>
+          Skip
+        </button>
+        <input
+          className="input instead"
+          aria-label="What to do instead"
+          placeholder="Or say what to do instead"
+          value={instead}
+          onChange={(event) => setInstead(event.target.value)}
+          onKeyDown={(event) =>
+            event.key === 'Enter' && !holdsModifier(event) && !event.nativeEvent.isComposing && skip()
+          }
+        />
+      </div>
+    </fieldset>
+  );
+}
+
+function textOf(preview: Preview): string {
+  if (preview.kind === 'command') return preview.commandLine;
+  return preview.kind === 'file' ? preview.path : preview.text;
+}
+
+function PreviewView({ preview }: { preview: Preview }): ReactNode {
+  return (
+    <>
+      <pre className="box whole">
+        <Exact text={textOf(preview)} />
+      </pre>
+      {preview.kind === 'file' && preview.diff && <Diff hunks={preview.diff} />}
+    </>
+  );
+}
+
+function AllowOptions({
+  offers,
+  disabled,
+  onAllow,
+}: {
+  offers: Offer[];
+  disabled: boolean;
+  onAllow: (save?: Offer) => void;
+}): ReactNode {
+  const trigger = (
+    <button type="button" className="button primary" aria-label="Allow options" disabled={disabled}>
+      <Icon name="chevron-down" />
+    </button>
+  );
+  return (
+    <Dropdown trigger={trigger}>
+      <Menu.Item onClick={() => onAllow()}>
+        <span>Allow once {offers.length === 0 && <small>No saved approval could cover this call</small>}</span>
+      </Menu.Item>
+      {[...Map.groupBy(offers, ({ approval }) => JSON.stringify(approval))].map(([key, group]) => (
+        <Menu.Group key={key}>
+          <Menu.Separator />
+          {group.map((offer) => (
+            <Menu.Item key={offer.scope} onClick={() => onAllow(offer)}>
+              <span>
+                Allow {scopeWords[offer.scope]}{' '}
+                <small>
+                  <ApprovalText {...offer} />
+                </small>
+              </span>
+            </Menu.Item>
+          ))}
+        </Menu.Group>
+      ))}
+    </Dropdown>
+  );
+}

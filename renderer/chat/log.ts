@@ -1,0 +1,93 @@
+import type {
+  CallDecision,
+  CallLabel,
+  CallStatus,
+  CallSummary,
+  LoggedEvent,
+  TurnEnd,
+} from '../../preload/contract/chat.ts';
+import type { Prose } from '../../preload/contract/models.ts';
+
+export interface Call {
+  kind: 'call';
+  /** The call's id. */
+  key: string;
+  name: string;
+  input: string;
+  decision?: CallDecision;
+  result?: { seq: number; status: CallStatus; summary: CallSummary };
+}
+
+export type Entry =
+  | Call
+  | { kind: 'message' | Prose['type']; key: string; text: string }
+  | { kind: 'cut'; key: string; cause: 'length' | 'filter' }
+  | { kind: 'end'; key: string; end: TurnEnd };
+
+export type Row = Entry | { kind: 'reads'; key: string; calls: Call[] };
+
+export interface Log {
+  entries: readonly Entry[];
+  lastSeq: number | undefined;
+}
+
+export const EMPTY_LOG: Log = { entries: [], lastSeq: undefined };
+
+/** Keyed by the event before them, so that streamed text keeps its element when it becomes a logged reply. */
+export function proseEntries(parts: readonly Prose[], after: number | string | undefined): Entry[] {
+  return parts
+    .filter(({ text }) => text.trim())
+    .map(({ type, text }, index) => ({ kind: type, key: `${after}+${index}`, text }));
+}
+
+export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
+  const entries = [...log.entries];
+  let { lastSeq } = log;
+  const amend = (callId: string, change: Partial<Call>): void => {
+    const index = entries.findLastIndex(({ key }) => key === callId);
+    const call = entries[index];
+    if (call?.kind === 'call') entries[index] = { ...call, ...change };
+  };
+  for (const { seq, event } of events) {
+    const key = String(seq);
+    if (event.type === 'message') entries.push({ kind: 'message', key, text: event.text });
+    else if (event.type === 'decision') amend(event.callId, { decision: event });
+    else if (event.type === 'result') amend(event.callId, { result: { ...event, seq } });
+    else if (event.type === 'end') entries.push({ kind: 'end', key, end: event });
+    else {
+      entries.push(
+        ...proseEntries(
+          event.parts.filter((part) => part.type !== 'call'),
+          lastSeq ?? `before ${seq}`,
+        ),
+      );
+      for (const part of event.parts)
+        if (part.type === 'call') entries.push({ kind: 'call', key: part.id, name: part.name, input: part.input });
+      if (event.cut) entries.push({ kind: 'cut', key, cause: event.cut });
+    }
+    lastSeq = seq;
+  }
+  return { entries, lastSeq };
+}
+
+const READING: readonly CallLabel['action'][] = ['read', 'list', 'find', 'search'];
+
+function isQuiet({ decision, result }: Call): boolean {
+  return (
+    decision?.outcome === 'unasked' && READING.includes(decision.label.action) && (result?.status ?? 'ok') === 'ok'
+  );
+}
+
+/** What the list shows. Neighbouring quiet reads share a row, and a call has none until it has been judged. */
+export function rowsOf(entries: readonly Entry[]): Row[] {
+  const rows: Row[] = [];
+  for (const entry of entries) {
+    if (entry.kind === 'end' && entry.end.reason === 'done') continue;
+    if (entry.kind === 'call' && !entry.decision && !entry.result) continue;
+    const last = rows.at(-1);
+    if (entry.kind !== 'call' || !isQuiet(entry)) rows.push(entry);
+    else if (last?.kind === 'reads') last.calls.push(entry);
+    else rows.push({ kind: 'reads', key: `reads ${entry.key}`, calls: [entry] });
+  }
+  return rows;
+}

@@ -1,0 +1,64 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import type { QueuedMessage } from '../../preload/contract/chat.ts';
+import type { PendingRetry } from '../../preload/contract/models.ts';
+import { request } from '../state/bridge.ts';
+import { useChat, useSummary } from '../state/chat.ts';
+import { report } from '../state/ui.ts';
+import { Spinner } from '../ui/icon.tsx';
+import { ConfirmationCard } from './confirmation-card.tsx';
+import { restoreText } from './unsent.ts';
+
+/** What is not history yet, below the last row. */
+export function Pending({ chatId }: { chatId: string }): ReactNode {
+  const { confirmation, retry, queued, writingCall, progress } = useChat((chat) => chat.live);
+  const writing = useChat(({ draft }) => draft.at(-1)?.type === 'text');
+  const running = useSummary()?.state === 'running';
+  return (
+    <div className="pending stack">
+      {confirmation && <ConfirmationCard key={confirmation.id} chatId={chatId} confirmation={confirmation} />}
+      {retry && <BackOff retry={retry} />}
+      {running && !retry && !progress && (writingCall || !writing) && (
+        <p className="line muted">
+          <Spinner /> {writingCall ? `Preparing ${writingCall}` : 'Working'}
+        </p>
+      )}
+      {queued.map((message) => (
+        <Queued key={message.id} chatId={chatId} message={message} />
+      ))}
+    </div>
+  );
+}
+
+function BackOff({ retry: { message, at, attempt, attempts } }: { retry: PendingRetry }): ReactNode {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 250);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.ceil((at - now) / 1000);
+  return (
+    <output className="line muted">
+      <Spinner /> {message} Trying again {seconds > 0 ? `in ${seconds} s` : 'now'} ({attempt} of {attempts}).
+    </output>
+  );
+}
+
+function Queued({ chatId, message: { id, text } }: { chatId: string; message: QueuedMessage }): ReactNode {
+  const idle = useSummary()?.state === 'idle';
+  const withdraw = async (): Promise<void> => {
+    if (await request('chat.withdraw', { chatId, id })) restoreText(chatId, text);
+  };
+  return (
+    <div className="queued">
+      <div className="bubble" dir="auto">
+        {text.slice(0, 2000)}
+      </div>
+      <small>
+        {idle ? 'Goes with your next message' : 'Waits for the next step'} ·{' '}
+        <button type="button" className="link" onClick={() => void withdraw().catch(report)}>
+          Withdraw
+        </button>
+      </small>
+    </div>
+  );
+}

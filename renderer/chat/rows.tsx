@@ -1,0 +1,114 @@
+import './rows.css';
+import { memo, type ReactNode, type RefObject, useMemo, useState } from 'react';
+import { Virtualizer } from 'virtua';
+import { Markdown } from '../markdown/markdown.tsx';
+import { loadEarlier, useChat, useOpened } from '../state/chat.ts';
+import { report } from '../state/ui.ts';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { Chevron } from '../ui/icon.tsx';
+import { CallRow, Reads } from './call-row.tsx';
+import { proseEntries, type Row, rowsOf } from './log.ts';
+import { Pending } from './pending.tsx';
+import { TurnEndRow } from './turn-end.tsx';
+
+const LOAD_WITHIN_PX = 800;
+const FOLD_MESSAGE_AT = 4000;
+
+export function Rows({ chatId, scroller }: { chatId: string; scroller: RefObject<HTMLElement | null> }): ReactNode {
+  const log = useChat((chat) => chat.log);
+  const draft = useChat((chat) => chat.draft);
+  const logged = useMemo(() => rowsOf(log.entries), [log]);
+  const rows = [...logged, ...proseEntries(draft, log.lastSeq)];
+
+  // The list must be told when rows were added at its start, to hold its position.
+  const first = log.entries[0]?.key;
+  const [seen, setSeen] = useState({ log, draft, first, prepended: false });
+  if (seen.log !== log || seen.draft !== draft)
+    setSeen({ log, draft, first, prepended: seen.first !== undefined && seen.first !== first });
+
+  return (
+    <>
+      <Virtualizer
+        data={rows}
+        scrollRef={scroller}
+        shift={seen.prepended}
+        bufferSize={1200}
+        onScroll={(offset) => {
+          if (offset < LOAD_WITHIN_PX) loadEarlier().catch(report);
+        }}
+      >
+        {(row) => <RowView key={row.key} row={row} />}
+      </Virtualizer>
+      <Pending chatId={chatId} />
+    </>
+  );
+}
+
+function sameRow({ row: a }: { row: Row }, { row: b }: { row: Row }): boolean {
+  if (a.kind !== 'reads' || b.kind !== 'reads') return a === b;
+  return a.calls.length === b.calls.length && a.calls.every((call, index) => call === b.calls[index]);
+}
+
+const RowView = memo(function RowView({ row }: { row: Row }): ReactNode {
+  return <div className={`row ${row.kind}`}>{content(row)}</div>;
+}, sameRow);
+
+function content(row: Row): ReactNode {
+  switch (row.kind) {
+    case 'message':
+      return <Message id={row.key} text={row.text} />;
+    case 'text':
+      return (
+        <>
+          <Markdown text={row.text} />
+          <CopyButton label="Copy reply" text={row.text} />
+        </>
+      );
+    case 'reasoning':
+      return <Reasoning id={row.key} text={row.text} />;
+    case 'call':
+      return <CallRow call={row} />;
+    case 'reads':
+      return <Reads id={row.key} calls={row.calls} />;
+    case 'cut':
+      return (
+        <p className="muted">
+          {row.cause === 'length'
+            ? 'The reply reached the model’s length limit. Ask it to go on.'
+            : 'The provider’s content filter ended this reply.'}
+        </p>
+      );
+    case 'end':
+      return <TurnEndRow id={row.key} end={row.end} />;
+  }
+}
+
+function Message({ id, text }: { id: string; text: string }): ReactNode {
+  const [open, toggle] = useOpened(id);
+  return (
+    <div className="bubble" dir="auto">
+      {open ? text : text.slice(0, FOLD_MESSAGE_AT)}
+      {text.length > FOLD_MESSAGE_AT && (
+        <button type="button" className="link" aria-expanded={open} onClick={toggle}>
+          {open ? 'Show less' : 'Show the whole message'}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Reasoning({ id, text }: { id: string; text: string }): ReactNode {
+  const [open, toggle] = useOpened(id);
+  return (
+    <>
+      <button type="button" className="line muted" aria-expanded={open} onClick={toggle}>
+        <Chevron open={open} /> Reasoning
+      </button>
+      {open && (
+        <div className="inside muted">
+          <Markdown text={text} />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react';
+import type { TurnEnd } from '../../preload/contract/chat.ts';
+import { counted } from '../../preload/contract/text.ts';
+import { control, useChat, useSummary } from '../state/chat.ts';
+import { setUpModels } from '../state/ui.ts';
+import { Icon } from '../ui/icon.tsx';
+
+/** Why a turn ended early. The last one offers the way on. */
+export function TurnEndRow({ id, end }: { id: string; end: TurnEnd }): ReactNode {
+  const isLast = useChat(({ log }) => log.entries.at(-1)?.key === id);
+  const current = useSummary()?.state !== 'running' && isLast;
+  const resume = (label: string, className = 'button'): ReactNode =>
+    current && (
+      <button type="button" className={className} onClick={() => control('chat.resume')}>
+        {label}
+      </button>
+    );
+
+  if (end.reason === 'failed') {
+    const { message, nextStep, kind } = end.failure;
+    if (!current) return <p className="muted">{message}</p>;
+    return (
+      <div role="alert" className="notice stack">
+        <p>
+          <Icon name="error" className="bad" /> {message}
+        </p>
+        <p className="muted">{nextStep}</p>
+        <div className="line">
+          {resume('Retry')}
+          {(kind === 'key' || kind === 'setup' || nextStep.includes('Set up models')) && (
+            <button type="button" className="button" onClick={setUpModels}>
+              Set up models
+            </button>
+          )}
+        </div>
+      </div>
+    );
+  }
+  if (end.reason === 'limit') {
+    return (
+      <div className={current ? 'notice asking line' : 'muted'}>
+        <p className="grow">
+          The model has made {counted(end.requests, 'request')} in this turn (<code>chat.agent.maxRequests</code>).
+          {current && ' Go on?'}
+        </p>
+        {resume('Continue', 'button primary')}
+      </div>
+    );
+  }
+  if (end.reason === 'stopped') return <p className="muted">Stopped.</p>;
+  return (
+    <div className="line">
+      <p className="muted">Belay was closed during this turn.</p>
+      {resume('Continue')}
+    </div>
+  );
+}

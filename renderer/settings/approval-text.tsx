@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import type { Offer, Scope } from '../../preload/contract/permissions.ts';
+import { shortPath } from '../state/app.ts';
+import { Exact } from '../ui/exact.tsx';
+
+export const scopeWords: Record<Scope, string> = {
+  chat: 'for this chat',
+  workspace: 'for this workspace',
+  always: 'always',
+};
+
+const code = (text: string): ReactNode => (
+  <code>
+    <Exact text={text.length > 200 ? `${text.slice(0, 200)}…` : text} />
+  </code>
+);
+
+/** Exactly what an approval covers. */
+export function ApprovalText({ approval, scope }: Offer): ReactNode {
+  if (approval.kind === 'command') {
+    return (
+      <>
+        The exact line {code(approval.line)} in {scope === 'always' ? 'any folder' : code(shortPath(approval.cwd))}
+      </>
+    );
+  }
+  return (
+    <>
+      {approval.access === 'read' ? 'Reading' : 'Reading and writing'} {approval.kind === 'folder' && 'files in '}
+      {code(shortPath(approval.path))}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { type ReactNode, useState } from 'react';
+import type { ProviderOffer } from '../../preload/contract/models.ts';
+import { useApp } from '../state/app.ts';
+import { act } from '../state/bridge.ts';
+import { useUi } from '../state/ui.ts';
+import { Icon, Spinner } from '../ui/icon.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
+import { ProviderForm } from './provider-form.tsx';
+
+const OTHER: ProviderOffer = {
+  name: 'custom',
+  label: 'Another OpenAI-compatible server',
+  type: 'openai-compatible',
+  baseUrl: '',
+};
+
+const close = (): void => useUi.setState({ settingUpModels: false });
+
+export function ModelSetup(): ReactNode {
+  const hasModel = useApp((app) => app.settings.models.length > 0);
+  const [chosen, setChosen] = useState<ProviderOffer>();
+  const hosted = useAnswer('models.offers', undefined).value;
+  const leave = (): void => {
+    if (!hasModel) act('app.acknowledge', 'skippedSetup');
+    close();
+  };
+  return (
+    <div className="page">
+      <div className="column stack setup">
+        <h1>{chosen?.label ?? 'Set up a model'}</h1>
+        {chosen ? (
+          <ProviderForm
+            offer={chosen}
+            hasKeychain={hosted?.hasKeychain ?? false}
+            onBack={() => setChosen(undefined)}
+            onSaved={close}
+          />
+        ) : (
+          <>
+            <Providers hosted={hosted?.offers ?? []} onChoose={setChosen} />
+            <div>
+              <button type="button" className="button" onClick={leave}>
+                {hasModel ? 'Cancel' : 'Skip for now'}
+              </button>
+            </div>
+          </>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Providers({
+  hosted,
+  onChoose,
+}: {
+  hosted: ProviderOffer[];
+  onChoose: (offer: ProviderOffer) => void;
+}): ReactNode {
+  const saved = useApp((app) => app.settings.providers);
+  const { value: local, error } = useAnswer('models.findLocal', undefined);
+  const isNew = (offer: ProviderOffer): boolean => !saved.some(({ name }) => name === offer.name);
+  const item = (offer: ProviderOffer, icon: string, note?: string): ReactNode => (
+    <li key={offer.name + offer.label} className="item">
+      <button type="button" onClick={() => onChoose(offer)}>
+        <Icon name={icon} /> <span className="grow">{offer.label}</span> <small className="clip">{note}</small>
+      </button>
+    </li>
+  );
+  return (
+    <>
+      <ul className="plain listing">
+        {saved.map(({ name, type, baseUrl }) => {
+          const usual = hosted.find((offer) => offer.type === type && !baseUrl);
+          return item(
+            { baseUrl: baseUrl ?? '', ...usual, name, type, label: name },
+            'check',
+            'Set up. Change its key or models',
+          );
+        })}
+        {hosted
+          .filter(isNew)
+          .map((offer) => item(offer, 'cloud', offer.keyVariable && `Key found in ${offer.keyVariable}`))}
+        {local?.filter(isNew).map((offer) => item(offer, 'vm-running', `Running at ${offer.baseUrl}`))}
+        {item(OTHER, 'server')}
+      </ul>
+      {!local && !error && (
+        <p className="line muted">
+          <Spinner /> Looking for Ollama, LM Studio and llama.cpp on this computer
+        </p>
+      )}
+      {local?.length === 0 && (
+        <p className="muted">No Ollama, LM Studio or llama.cpp server is running on this computer.</p>
+      )}
+    </>
+  );
+}

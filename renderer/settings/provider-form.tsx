@@ -1,0 +1,151 @@
+import { type ReactNode, useState } from 'react';
+import { messageOf } from '../../preload/contract/errors.ts';
+import type { ProviderDraft, ProviderOffer } from '../../preload/contract/models.ts';
+import { counted } from '../../preload/contract/text.ts';
+import { useApp } from '../state/app.ts';
+import { request } from '../state/bridge.ts';
+import { configureChat } from '../state/chat.ts';
+import { Spinner } from '../ui/icon.tsx';
+
+interface Props {
+  offer: ProviderOffer;
+  hasKeychain: boolean;
+  onBack: () => void;
+  onSaved: () => void;
+}
+
+/** A provider's address and key, the test of both, and the choice of its models. */
+export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): ReactNode {
+  const before = useApp(({ settings }) => settings.providers.find(({ name }) => name === offer.name)?.models);
+  const [draft, setDraft] = useState<ProviderDraft>({
+    name: offer.name,
+    type: offer.type,
+    baseUrl: offer.baseUrl,
+    key: '',
+  });
+  const [listed, setListed] = useState<string[]>();
+  const [models, setModels] = useState(before ?? []);
+  const [problem, setProblem] = useState<string>();
+  const [busy, setBusy] = useState(false);
+
+  const attempt = (work: () => Promise<void>): void => {
+    setBusy(true);
+    setProblem(undefined);
+    work()
+      .catch((error: unknown) => setProblem(messageOf(error)))
+      .finally(() => setBusy(false));
+  };
+  const test = async (): Promise<void> => {
+    const found = await request('models.list', draft);
+    setListed(found);
+    if (found.length === 1 && models.length === 0) setModels(found);
+  };
+  const save = async (): Promise<void> => {
+    const chosen = models.find((model) => !before?.includes(model)) ?? models[0] ?? '';
+    await request('models.save', { draft, models, chosen });
+    configureChat({ model: `${draft.name}/${chosen}` });
+    onSaved();
+  };
+  const field = (name: 'name' | 'baseUrl' | 'key', label: string, placeholder?: string): ReactNode => (
+    <label className="field">
+      <span>{label}</span>
+      <input
+        className="input"
+        type={name === 'key' ? 'password' : 'text'}
+        placeholder={placeholder}
+        value={draft[name]}
+        onChange={({ target }) => {
+          setDraft({ ...draft, [name]: target.value.trim() });
+          if (name !== 'name') setListed(undefined);
+        }}
+      />
+    </label>
+  );
+  const keyHint = offer.type === 'openai-compatible' ? 'Only if the server needs one' : 'Paste a key';
+
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        attempt(listed ? save : test);
+      }}
+    >
+      {!offer.baseUrl && field('name', 'Name')}
+      {field('baseUrl', 'Address', 'https://example.com/v1')}
+      {field('key', 'API key', offer.keyVariable ? `Leave empty to use ${offer.keyVariable}` : keyHint)}
+      <small>
+        {hasKeychain
+          ? 'The key is stored encrypted, through your system’s keychain.'
+          : 'This system has no keychain, so a pasted key is kept only until Belay closes. To take it from the environment, enter ${env:NAME}.'}
+      </small>
+      {problem && (
+        <p role="alert" className="bad">
+          {problem}
+        </p>
+      )}
+      {listed && <output className="good">Connected. It lists {counted(listed.length, 'model')}.</output>}
+      {(listed ?? problem) && <ModelChoice listed={listed ?? []} chosen={models} onChange={setModels} />}
+      <div className="line">
+        <button type="submit" className="button primary" disabled={busy || (listed && models.length === 0)}>
+          {listed ? 'Save' : 'Test connection'}
+        </button>
+        {!listed && problem && models.length > 0 && (
+          <button type="button" className="button" onClick={() => attempt(save)}>
+            Save untested
+          </button>
+        )}
+        <button type="button" className="button" onClick={onBack}>
+          Back
+        </button>
+        {busy && <Spinner />}
+      </div>
+    </form>
+  );
+}
+
+/** Some servers list nothing, or not everything, so a typed name can be chosen too. */
+function ModelChoice({
+  listed,
+  chosen,
+  onChange,
+}: {
+  listed: string[];
+  chosen: string[];
+  onChange: (models: string[]) => void;
+}): ReactNode {
+  const [filter, setFilter] = useState('');
+  const matching = [...new Set([...listed, ...chosen])].filter((model) =>
+    model.toLowerCase().includes(filter.toLowerCase()),
+  );
+  const shown = matching.length === 0 && filter ? [filter] : matching;
+  return (
+    <>
+      <label className="field">
+        <span>Models to use</span>
+        <input
+          className="input"
+          placeholder="Filter the list, or type a model’s name"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value.trim())}
+        />
+      </label>
+      <ul className="plain models">
+        {shown.map((model) => (
+          <li key={model} className="item">
+            <label>
+              <input
+                type="checkbox"
+                checked={chosen.includes(model)}
+                onChange={({ target }) =>
+                  onChange(target.checked ? [...chosen, model] : chosen.filter((other) => other !== model))
+                }
+              />
+              {model}
+            </label>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

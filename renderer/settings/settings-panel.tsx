@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import type { SavedApproval } from '../../preload/contract/permissions.ts';
+import { shortPath, useApp } from '../state/app.ts';
+import { act } from '../state/bridge.ts';
+import { setUpModels } from '../state/ui.ts';
+import { ApprovalText } from './approval-text.tsx';
+
+export function SettingsPanel(): ReactNode {
+  const { models, defaultModel } = useApp((app) => app.settings);
+  const approvals = useApp((app) => app.approvals);
+  const chats = useApp((app) => app.chats);
+  const where = ({ scope, owner }: SavedApproval): string => {
+    if (scope === 'chat') return `In the chat ${chats.find(({ id }) => id === owner)?.title ?? 'of another workspace'}`;
+    return scope === 'workspace' ? `In the workspace ${shortPath(owner)}` : 'Always';
+  };
+  return (
+    <div className="page">
+      <div className="column stack">
+        <div className="line">
+          <h1 className="grow">Settings</h1>
+          <button type="button" className="button" onClick={() => act('settings.open')}>
+            Open settings.json
+          </button>
+        </div>
+        <section className="stack">
+          <div className="line">
+            <h2 className="grow">Models</h2>
+            <button type="button" className="button" onClick={setUpModels}>
+              Set up models
+            </button>
+          </div>
+          {models.length === 0 && <p className="muted">No model is set up yet.</p>}
+          <ul className="plain listing">
+            {models.map((model) => (
+              <li key={model} className="line">
+                <span className="grow">{model}</span>
+                {model === defaultModel && <small>Default</small>}
+              </li>
+            ))}
+          </ul>
+        </section>
+        <section className="stack">
+          <h2>Saved approvals</h2>
+          {approvals.length === 0 && <p className="muted">None yet. The menu beside Allow saves one.</p>}
+          <ul className="plain listing">
+            {approvals.map((saved) => (
+              <li key={JSON.stringify(saved)} className="line">
+                <div className="grow">
+                  <p>
+                    <ApprovalText {...saved} />
+                  </p>
+                  <small>{where(saved)}</small>
+                </div>
+                <button type="button" className="button" onClick={() => act('approvals.revoke', saved)}>
+                  Revoke
+                </button>
+              </li>
+            ))}
+          </ul>
+        </section>
+      </div>
+    </div>
+  );
+}

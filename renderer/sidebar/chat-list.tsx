@@ -1,0 +1,94 @@
+import { Menu } from '@base-ui/react/menu';
+import { memo, type ReactNode, useState } from 'react';
+import { Virtualizer } from 'virtua';
+import type { ChatSummary } from '../../preload/contract/chat.ts';
+import { useApp } from '../state/app.ts';
+import { act } from '../state/bridge.ts';
+import { openChat, useChat } from '../state/chat.ts';
+import { Icon, IconButton, Spinner } from '../ui/icon.tsx';
+import { Dropdown } from '../ui/menu.tsx';
+import { Question } from '../ui/question.tsx';
+
+const PERIODS = { Today: 0, Yesterday: 1, 'Last 7 days': 7, 'Last 30 days': 30 };
+
+function withHeadings(chats: readonly ChatSummary[]): (string | ChatSummary)[] {
+  const starts = Object.entries(PERIODS).map(([name, days]) => {
+    const day = new Date();
+    day.setDate(day.getDate() - days);
+    return { name, start: day.setHours(0, 0, 0, 0) };
+  });
+  return [...Map.groupBy(chats, ({ updated }) => starts.find(({ start }) => updated >= start)?.name ?? 'Earlier')].flat(
+    2,
+  );
+}
+
+export function ChatList({ query }: { query: string }): ReactNode {
+  const chats = useApp((app) => app.chats);
+  const lines = withHeadings(chats.filter(({ title }) => title.toLowerCase().includes(query)));
+  return (
+    <div className="chat-list">
+      {lines.length === 0 && <h2>{query ? 'No chat has that in its title' : 'No chats yet'}</h2>}
+      <Virtualizer data={lines}>
+        {(line) => (typeof line === 'string' ? <h2 key={line}>{line}</h2> : <ChatItem key={line.id} chat={line} />)}
+      </Virtualizer>
+    </div>
+  );
+}
+
+const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: ChatSummary }): ReactNode {
+  const current = useChat((chat) => chat.id === id);
+  const [doing, setDoing] = useState<'rename' | 'delete'>();
+  if (doing === 'rename') {
+    return (
+      <input
+        ref={(element) => element?.focus()}
+        className="input"
+        aria-label="Chat title"
+        defaultValue={title}
+        maxLength={200}
+        onFocus={({ target }) => target.select()}
+        onKeyDown={({ key, currentTarget, nativeEvent }) => {
+          if (nativeEvent.isComposing) return;
+          if (key === 'Escape') currentTarget.value = '';
+          if (key === 'Escape' || key === 'Enter') currentTarget.blur();
+        }}
+        onBlur={({ target }) => {
+          if (target.value.trim()) act('chat.rename', { chatId: id, title: target.value });
+          setDoing(undefined);
+        }}
+      />
+    );
+  }
+  const mark = { idle: undefined, running: 'running', waiting: 'waiting for you' }[state];
+  return (
+    <div className="item">
+      <button
+        type="button"
+        aria-current={current}
+        aria-label={mark && `${title} (${mark})`}
+        title={title}
+        onClick={() => openChat(id)}
+        onDoubleClick={() => setDoing('rename')}
+      >
+        <span className="grow clip">{title}</span>
+        {state === 'running' && <Spinner />}
+        {state === 'waiting' && <Icon name="circle-filled" className="amber" />}
+      </button>
+      <Dropdown trigger={<IconButton icon="ellipsis" label="Chat actions" />}>
+        <Menu.Item onClick={() => setDoing('rename')}>Rename</Menu.Item>
+        <Menu.Item onClick={() => setDoing('delete')}>Delete</Menu.Item>
+      </Dropdown>
+      {doing === 'delete' && (
+        <Question
+          title="Delete this chat?"
+          action="Delete"
+          onYes={() => act('chat.delete', { chatId: id })}
+          onClose={() => setDoing(undefined)}
+        >
+          “{title}” and its saved output are removed for good, and its terminals are stopped. Your files stay as they
+          are.
+        </Question>
+      )}
+    </div>
+  );
+});

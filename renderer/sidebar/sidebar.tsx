@@ -1,0 +1,65 @@
+import './sidebar.css';
+import { Menu } from '@base-ui/react/menu';
+import { type ReactNode, useState } from 'react';
+import { folderName, shortPath, useApp } from '../state/app.ts';
+import { act } from '../state/bridge.ts';
+import { runCommand, withModifier } from '../state/commands.ts';
+import { Icon } from '../ui/icon.tsx';
+import { Dropdown } from '../ui/menu.tsx';
+import { ChatList } from './chat-list.tsx';
+
+export function Sidebar(): ReactNode {
+  const [query, setQuery] = useState('');
+  return (
+    <nav className="sidebar" aria-label="Chats">
+      <div className="item">
+        <WorkspaceSwitcher />
+      </div>
+      <div className="item">
+        <button type="button" onClick={() => runCommand('new-chat')}>
+          <Icon name="add" /> <span className="grow">New chat</span> <kbd aria-hidden>{withModifier('N')}</kbd>
+        </button>
+      </div>
+      <div className="item">
+        <label>
+          <Icon name="search" className="muted" />
+          <input
+            type="search"
+            aria-label="Search chats"
+            placeholder="Search chats"
+            value={query}
+            onChange={(event) => setQuery(event.target.value)}
+          />
+        </label>
+      </div>
+      <ChatList query={query.trim().toLowerCase()} />
+    </nav>
+  );
+}
+
+function WorkspaceSwitcher(): ReactNode {
+  const workspace = useApp((app) => app.workspace);
+  const recent = useApp((app) => app.recentFolders);
+  const name = workspace ? folderName(workspace) : 'No folder';
+  const trigger = (
+    <button type="button" aria-label={`Workspace: ${name}`} title={workspace ?? undefined}>
+      <Icon name="folder" /> <b className="grow clip">{name}</b> <Icon name="chevron-down" className="muted" />
+    </button>
+  );
+  return (
+    <Dropdown trigger={trigger}>
+      <Menu.Item onClick={() => runCommand('open-folder')}>Open folder…</Menu.Item>
+      {workspace && <Menu.Item onClick={() => act('workspace.reopen', null)}>Close folder</Menu.Item>}
+      {recent.some((folder) => folder !== workspace) && <Menu.Separator />}
+      {recent
+        .filter((folder) => folder !== workspace)
+        .map((folder) => (
+          <Menu.Item key={folder} onClick={() => act('workspace.reopen', folder)}>
+            <span>
+              {folderName(folder)} <small>{shortPath(folder)}</small>
+            </span>
+          </Menu.Item>
+        ))}
+    </Dropdown>
+  );
+}

@@ -1,0 +1,134 @@
+import { create } from 'zustand';
+import type { ChatOptions, ChatSummary, ChatUpdate, LiveState } from '../../preload/contract/chat.ts';
+import { extendDraft } from '../../preload/contract/draft.ts';
+import type { Prose } from '../../preload/contract/models.ts';
+import { EMPTY_LOG, extendLog, type Log } from '../chat/log.ts';
+import { useApp } from './app.ts';
+import { act, request } from './bridge.ts';
+import { narrow, useUi } from './ui.ts';
+
+interface ChatState {
+  /** Null for a new chat, which is stored with its first message. */
+  id: string | null;
+  /** The options of that new chat. */
+  options: ChatOptions;
+  log: Log;
+  /** Where the earlier part of the log ends, if some of it is not loaded. */
+  earlier: number | undefined;
+  live: LiveState;
+  draft: Prose[];
+  /** The keys of the rows that the user has opened. */
+  opened: ReadonlySet<string>;
+  /** Counts the reasons to go to the end of the chat and to its message box. */
+  visits: number;
+}
+
+const BLANK = {
+  log: EMPTY_LOG,
+  earlier: undefined,
+  live: { queued: [], confirmation: null, progress: null, retry: null, writingCall: null },
+  draft: [],
+  opened: new Set<string>(),
+} satisfies Partial<ChatState>;
+
+/** The chat on screen. */
+export const useChat = create<ChatState>(() => ({
+  ...BLANK,
+  id: null,
+  options: { agent: 'agent', model: '', level: 'ask' },
+  visits: 0,
+}));
+
+export function useSummary(): ChatSummary | undefined {
+  const id = useChat((chat) => chat.id);
+  return useApp(({ chats }) => chats.find((chat) => chat.id === id));
+}
+
+export function applyUpdate(chat: ChatState, update: ChatUpdate): Partial<ChatState> {
+  switch (update.type) {
+    case 'snapshot': {
+      const { page, live, draft } = update;
+      return {
+        log: extendLog(EMPTY_LOG, page.events),
+        earlier: page.hasEarlier ? page.events[0]?.seq : undefined,
+        live,
+        draft,
+      };
+    }
+    case 'event':
+      return { log: extendLog(chat.log, [update]), draft: update.event.type === 'reply' ? [] : chat.draft };
+    case 'live':
+      return { live: { ...chat.live, ...update.change } };
+    case 'delta':
+      return { draft: extendDraft(chat.draft, update.part) };
+    case 'discard':
+      return { draft: [] };
+  }
+}
+
+export function selectChat(id: string | null): void {
+  useChat.setState((chat) => ({
+    ...(id !== chat.id && BLANK),
+    id,
+    // Allow all is chosen for one chat, and never passes to the next.
+    options: { ...chat.options, level: 'ask' },
+    visits: chat.visits + 1,
+  }));
+  act('chat.watch', id);
+}
+
+export function openChat(id: string | null): void {
+  selectChat(id);
+  useUi.setState({ tab: 'chat', settingUpModels: false, ...(narrow.matches && { sidebar: false }) });
+}
+
+export function configureChat(change: Partial<ChatOptions>): void {
+  const { id, options } = useChat.getState();
+  useChat.setState({ options: { ...options, ...change } });
+  if (id) act('chat.configure', { chatId: id, options: change });
+}
+
+export function goToEnd(): void {
+  useChat.setState(({ visits }) => ({ visits: visits + 1 }));
+}
+
+let creating: Promise<string> | undefined;
+
+async function createChat(): Promise<string> {
+  try {
+    const { id } = await request('chat.create', useChat.getState().options);
+    useChat.setState({ id });
+    await request('chat.watch', id);
+    return id;
+  } finally {
+    creating = undefined;
+  }
+}
+
+export async function sendMessage(text: string): Promise<void> {
+  const chatId = await (creating ?? useChat.getState().id ?? (creating = createChat()));
+  goToEnd();
+  await request('chat.send', { chatId, text });
+}
+
+/** Asks for something of the chat on screen. */
+export function control(name: 'chat.stop' | 'chat.resume' | 'chat.background'): void {
+  const { id } = useChat.getState();
+  if (id) act(name, { chatId: id });
+}
+
+export async function loadEarlier(): Promise<void> {
+  const { id, earlier } = useChat.getState();
+  if (!id || earlier === undefined) return;
+  const { events, hasEarlier } = await request('chat.earlier', { chatId: id, before: earlier });
+  const now = useChat.getState();
+  if (now.id !== id || now.earlier !== earlier) return;
+  const entries = [...extendLog(EMPTY_LOG, events).entries, ...now.log.entries];
+  useChat.setState({ log: { ...now.log, entries }, earlier: hasEarlier ? events[0]?.seq : undefined });
+}
+
+/** Kept outside the row, which unmounts when it is scrolled away. */
+export function useOpened(key: string): [open: boolean, toggle: () => void] {
+  const toggle = (): void => useChat.setState(({ opened }) => ({ opened: opened.symmetricDifference(new Set([key])) }));
+  return [useChat(({ opened }) => opened.has(key)), toggle];
+}

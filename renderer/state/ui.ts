@@ -1,0 +1,42 @@
+import { create } from 'zustand';
+import { messageOf } from '../../preload/contract/errors.ts';
+
+export type Tab = 'chat' | 'terminals' | 'settings';
+
+interface UiState {
+  tab: Tab;
+  sidebar: boolean;
+  /** Terminals are shown beside the chat. */
+  docked: boolean;
+  /** The terminal on screen, the call to scroll it to, and whether it takes the keyboard. */
+  terminal: { id: string; callId?: string; focus: boolean } | null;
+  settingUpModels: boolean;
+  errors: string[];
+}
+
+/** Below this width the sidebar and the dock would leave no room for the chat, so they lie over it. */
+export const narrow = matchMedia('(width < 700px)');
+
+/** What is on screen. None of it is stored. */
+export const useUi = create<UiState>(() => ({
+  tab: 'chat',
+  sidebar: !narrow.matches,
+  docked: false,
+  terminal: null,
+  settingUpModels: false,
+  errors: [],
+}));
+
+narrow.addEventListener('change', () => useUi.setState({ sidebar: !narrow.matches }));
+
+export function report(error: unknown): void {
+  useUi.setState(({ errors }) => ({ errors: [...new Set([...errors, messageOf(error)])].slice(-3) }));
+}
+
+export function showTerminal(terminal: NonNullable<UiState['terminal']>): void {
+  useUi.setState(({ tab, docked }) => ({ terminal, docked: docked || tab === 'chat' }));
+}
+
+export function setUpModels(): void {
+  useUi.setState({ tab: 'chat', settingUpModels: true });
+}

@@ -1,0 +1,96 @@
+import '@xterm/xterm/css/xterm.css';
+import { FitAddon } from '@xterm/addon-fit';
+import { SearchAddon } from '@xterm/addon-search';
+import { WebLinksAddon } from '@xterm/addon-web-links';
+import { type IFunctionIdentifier, Terminal } from '@xterm/xterm';
+import { SCROLLBACK } from '../../preload/contract/terminal.ts';
+import { act } from '../state/bridge.ts';
+import { holdsModifier, isMac } from '../state/commands.ts';
+import { terminalViewers } from '../state/pushes.ts';
+import { currentTheme, darkScheme } from './palette.ts';
+
+const FONT = { fontSize: 13, fontFamily: '"JetBrains Mono Variable", monospace' };
+
+/** The main process answers these questions of programs, also while no window looks. A second answer would be typed. */
+const QUERIES: IFunctionIdentifier[] = [
+  { final: 'c' },
+  { prefix: '>', final: 'c' },
+  { final: 'n' },
+  { prefix: '?', final: 'n' },
+  { intermediates: '$', final: 'p' },
+  { prefix: '?', intermediates: '$', final: 'p' },
+];
+
+// xterm measures its cells once.
+await document.fonts.load(`${FONT.fontSize}px ${FONT.fontFamily}`);
+
+export interface Display {
+  search: SearchAddon;
+  /** Draws the terminal as it stands, scrolled to a call's command if one is named. */
+  attach: (callId?: string) => void;
+  focus: () => void;
+  dispose: () => void;
+}
+
+/** Shows a terminal of the main process in an element. */
+export function openDisplay(id: string, element: HTMLElement, onFind: () => void): Display {
+  const openLink = (event: MouseEvent, url: string): void => {
+    if (holdsModifier(event)) act('app.openLink', url);
+  };
+  const hover = (_event: MouseEvent, url: string): void =>
+    void (element.title = `${url} (${isMac ? 'Cmd' : 'Ctrl'}+click)`);
+  const leave = (): void => element.removeAttribute('title');
+  const terminal = new Terminal({
+    ...FONT,
+    lineHeight: 1.15,
+    scrollback: SCROLLBACK,
+    theme: currentTheme(),
+    minimumContrastRatio: 4.5,
+    logLevel: 'off',
+    linkHandler: { activate: openLink, hover, leave },
+  });
+  const [fit, search] = [new FitAddon(), new SearchAddon()];
+  for (const addon of [fit, search, new WebLinksAddon(openLink, { hover, leave })]) terminal.loadAddon(addon);
+  for (const query of QUERIES) terminal.parser.registerCsiHandler(query, () => true);
+  terminal.parser.registerDcsHandler({ intermediates: '$', final: 'q' }, () => true);
+  terminal.open(element);
+  fit.fit();
+
+  terminal.attachCustomKeyEventHandler((event) => {
+    const action = { KeyC: () => act('app.copy', terminal.getSelection()), KeyV: () => act('app.paste'), KeyF: onFind }[
+      event.code
+    ];
+    if (!action || !holdsModifier(event) || event.shiftKey === isMac) return true;
+    event.preventDefault();
+    if (event.type === 'keydown' && (event.code !== 'KeyC' || terminal.hasSelection())) action();
+    return false;
+  });
+  terminal.onData((data) => act('terminal.input', { id, data }));
+  terminal.onResize((size) => act('terminal.resize', { id, ...size }));
+  terminal.onSelectionChange(() => act('terminal.select', { id, text: terminal.getSelection() }));
+  terminalViewers.set(id, (output) => {
+    if (output.type === 'data') return terminal.write(output.data, () => act('terminal.drawn', { id }));
+    terminal.write(`\x1bc${output.data}`, () => {
+      if (output.line === undefined) terminal.scrollToBottom();
+      // xterm learns the height of what was written with its next frame, and would not scroll past the old one.
+      else requestAnimationFrame(() => terminal.scrollToLine(output.line ?? 0));
+    });
+  });
+
+  const observer = new ResizeObserver(() => fit.fit());
+  observer.observe(element);
+  const applyTheme = (): void => void (terminal.options.theme = currentTheme());
+  darkScheme.addEventListener('change', applyTheme);
+  return {
+    search,
+    attach: (callId) => act('terminal.attach', { id, callId, cols: terminal.cols, rows: terminal.rows }),
+    focus: () => terminal.focus(),
+    dispose: () => {
+      act('terminal.detach', { id });
+      terminalViewers.delete(id);
+      observer.disconnect();
+      darkScheme.removeEventListener('change', applyTheme);
+      terminal.dispose();
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { AlertDialog } from '@base-ui/react/alert-dialog';
+import type { ReactNode } from 'react';
+
+interface Props {
+  title: string;
+  /** The label of the button that says yes. */
+  action: string;
+  onYes: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A modal question before something that cannot be taken back. */
+export function Question({ title, action, onYes, onClose, children }: Props): ReactNode {
+  return (
+    <AlertDialog.Root open onOpenChange={onClose}>
+      <AlertDialog.Portal>
+        <AlertDialog.Backdrop className="backdrop" />
+        <AlertDialog.Popup className="popup dialog stack">
+          <AlertDialog.Title>{title}</AlertDialog.Title>
+          <AlertDialog.Description className="muted">{children}</AlertDialog.Description>
+          <div className="line">
+            <span className="grow" />
+            <AlertDialog.Close className="button">Cancel</AlertDialog.Close>
+            <AlertDialog.Close className="button primary" onClick={onYes}>
+              {action}
+            </AlertDialog.Close>
+          </div>
+        </AlertDialog.Popup>
+      </AlertDialog.Portal>
+    </AlertDialog.Root>
+  );
+}
