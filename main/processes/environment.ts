@@ -27,7 +27,7 @@ export function loginShell(variables: Variables): string {
 export function createEnvironment(own: Variables, children: Children): Environment {
   let resolved: Promise<Variables> | undefined;
   const login = (): Promise<Variables> =>
-    (resolved ??= askShell(inheritable(own), children).then((found) => inheritable({ ...own, ...found })));
+    (resolved ??= askLoginShell(inheritable(own), children).then((found) => inheritable({ ...own, ...found })));
   return { own, login, variable: async (name) => own[name] || (await login())[name] };
 }
 
@@ -35,14 +35,21 @@ function inheritable(variables: Variables): Variables {
   return Object.fromEntries(Object.entries(variables).filter(([name]) => !NOT_INHERITED.test(name)));
 }
 
-/** The shell gets no terminal and no input, and a time limit, so a profile that asks for something cannot hold it. */
-async function askShell(variables: Variables, children: Children): Promise<Variables> {
+async function askLoginShell(variables: Variables, children: Children): Promise<Variables> {
   if (process.platform === 'win32') return {};
+  // PowerShell takes -l only as its first argument.
+  const found = await askShell(['-l', '-i'], variables, children);
+  // An rc file that starts another shell or tmux never gets to the question, and does so only when interactive.
+  return Object.keys(found).length > 0 ? found : askShell(['-l'], variables, children);
+}
+
+/** The shell gets no terminal and no input, and a time limit, so a profile that asks for something cannot hold it. */
+async function askShell(flags: string[], variables: Variables, children: Children): Promise<Variables> {
   const fence = randomUUID();
   const family = children.family();
   const child = spawn(
     loginShell(variables),
-    ['-i', '-l', '-c', `/bin/echo ${fence}; /usr/bin/env -0; /bin/echo ${fence}`],
+    [...flags, '-c', `/bin/echo ${fence}; /usr/bin/env -0; /bin/echo ${fence}`],
     {
       cwd: variables.HOME ?? homedir(),
       env: { ...variables, ...family.env },

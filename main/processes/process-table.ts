@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 
 export interface ProcessEntry {
@@ -13,12 +13,24 @@ export interface ProcessEntry {
 }
 
 /** A process can end, or belong to someone else, at any moment. */
-export function readProc(path: string): string {
+export function attempt<Value>(look: () => Value): Value | undefined {
   try {
-    return readFileSync(`/proc/${path}`, 'latin1');
+    return look();
   } catch {
-    return '';
+    return undefined;
   }
+}
+
+export function readProc(path: string): string {
+  return attempt(() => readFileSync(`/proc/${path}`, 'latin1')) ?? '';
+}
+
+/** Empty when the process is gone. */
+export async function commandLineOf(pid: number): Promise<string> {
+  if (process.platform === 'linux') return readProc(`${pid}/cmdline`);
+  return new Promise((resolve) => {
+    execFile('/bin/ps', ['-ww', '-o', 'command=', '-p', String(pid)], (_error, stdout) => resolve(stdout));
+  });
 }
 
 function fromProc(): ProcessEntry[] {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Settings } from '../settings/resolve.ts';
 import type { Command } from './command.ts';
-import type { Shell } from './shells.ts';
+import { keyOf, type Shell } from './shells.ts';
 import type { Terminal } from './terminal.ts';
 import type { Terminals } from './terminals.ts';
 import { waitForPrompt, type Watcher } from './waiting.ts';
@@ -22,8 +22,8 @@ export interface ChatShellOptions {
 export interface Started {
   terminal: Terminal;
   command: Command;
-  /** The chat had a shell before, and this is another one. */
-  replaced: boolean;
+  /** What the model should know of a shell that was started for this command. */
+  notes: string[];
 }
 
 /** Nothing that the agent runs should stop to page, or to open an editor. */
@@ -40,6 +40,21 @@ const QUIET_VARIABLES = {
 
 const INTERRUPT_GRACE_MS = 2000;
 const MAX_FINISHED_TERMINALS = 4;
+
+/** Brings a new shell to a clean prompt in `cwd`. `variables` is a script that sets them. */
+async function prepare(terminal: Terminal, cwd: string, variables: string, watcher: Watcher): Promise<void> {
+  const { dialect, name } = terminal.shell;
+  const quiet = Object.entries(QUIET_VARIABLES).map(([variable, value]) => dialect.assign(variable, value));
+  const script = [variables, ...quiet, dialect.changeFolder(cwd)].join('\n');
+  const ready =
+    (await waitForPrompt(terminal, watcher)) && (await waitForPrompt(terminal, watcher, terminal.run(script)));
+  if (ready && !terminal.integrated) terminal.cwd = cwd;
+  if (ready && terminal.cwd === cwd) return;
+
+  await terminal.screen.settled();
+  const problem = ready ? `could not enter ${cwd}` : 'did not get to its prompt';
+  throw new Error(`The command did not run: ${name} ${problem}. Its terminal shows:\n${terminal.screen.visibleText()}`);
+}
 
 /** A chat's shell. When it is busy or gone, another takes over its folder and exported variables. */
 export class ChatShell {
@@ -82,19 +97,23 @@ export class ChatShell {
   ): Promise<Started> {
     await this.#stopping;
     const previous = this.#current;
-    const sameShell = JSON.stringify(previous?.shell) === JSON.stringify(this.shell);
+    const sameShell = previous && keyOf(previous.shell) === keyOf(this.shell);
     const reusable =
-      previous &&
-      sameShell &&
-      !call.background &&
-      (await waitForPrompt(previous, watcher)) &&
-      previous.cwd === call.cwd;
-    const terminal = reusable ? previous : await this.#open(call.cwd, sameShell ? previous?.variables : '', watcher);
+      sameShell && !call.background && (await waitForPrompt(previous, watcher)) && previous.cwd === call.cwd;
+    const terminal = reusable ? previous : await this.#open(call.cwd, sameShell ? previous.variables : '', watcher);
     if (!call.background) this.#current = terminal;
     const outputFile = join(this.#options.outputs, `${call.callId}.log`);
     const command = terminal.run(text, { bookmark: call.callId, outputFile });
-    if (!reusable) this.#closeFinished();
-    return { terminal, command, replaced: previous !== undefined && !reusable && !call.background };
+    if (reusable) return { terminal, command, notes: [] };
+
+    this.#closeFinished();
+    const { name, bare } = terminal.shell;
+    const carried = sameShell && terminal.integrated ? 'folder and exported variables' : 'folder';
+    const notes = [
+      previous && !call.background && `[This ran in a new shell, which has the ${carried} of the last one.]`,
+      bare && `[${name} runs without the user's start-up files, since they start another program in its place.]`,
+    ];
+    return { terminal, command, notes: notes.filter((note) => typeof note === 'string') };
   }
 
   /** Ctrl+C, and the end of the whole terminal if that is ignored. The next command waits for the outcome. */
@@ -112,34 +131,21 @@ export class ChatShell {
     await Promise.all(terminals.ofChat(chatId).map(({ id }) => terminals.close(id)));
   }
 
-  async #open(cwd: string, variables: string | undefined, watcher: Watcher): Promise<Terminal> {
+  async #open(cwd: string, variables: string, watcher: Watcher): Promise<Terminal> {
     const { terminals, chatId, title, settings } = this.#options;
     let prepared = false;
     const name = (terminal: Terminal): string =>
       (terminal === this.#current || !prepared ? '' : terminal.command?.text) || title();
     const terminal = await terminals.openForChat(chatId, name, settings());
-    const { dialect, name: shellName } = terminal.shell;
-    const fail = (what: string): never => {
-      throw new Error(
-        `The command did not run: ${shellName} ${what}. Its terminal shows:\n${terminal.screen.visibleText()}`,
-      );
-    };
     try {
-      if (await waitForPrompt(terminal, watcher)) {
-        const quiet = Object.entries(QUIET_VARIABLES).map(([variable, value]) => dialect.assign(variable, value));
-        terminal.run([variables, ...quiet, dialect.changeFolder(cwd)].join('\n'));
-        if (!terminal.integrated) terminal.cwd = cwd;
-      }
-      const ready = terminal.command && (await waitForPrompt(terminal, watcher, terminal.command));
-      if (ready && terminal.cwd === cwd) prepared = true;
-      else
-        await terminal.screen
-          .settled()
-          .then(() => fail(ready ? `could not enter ${cwd}` : 'did not get to its prompt'));
+      await prepare(terminal, cwd, variables, watcher);
+      prepared = true;
       return terminal;
     } catch (error) {
       void terminals.close(terminal.id);
-      throw error;
+      if (!terminal.replaced || terminal.shell.bare) throw error;
+      terminals.skipStartupFiles(terminal.shell);
+      return this.#open(cwd, variables, watcher);
     }
   }
 
@@ -150,6 +156,6 @@ export class ChatShell {
       .ofChat(chatId)
       .filter((terminal) => terminal !== this.#current && terminal.state !== 'running');
     for (const terminal of finished.slice(0, -MAX_FINISHED_TERMINALS))
-      if (!terminal.hasChildren()) void terminals.close(terminal.id);
+      if (!terminal.process.hasChildren()) void terminals.close(terminal.id);
   }
 }

@@ -6,6 +6,8 @@ export interface CommandEnd {
   exitCode?: number;
   /** The shell went with it, through `exit`, `set -e` or a signal. */
   shellEnded?: true;
+  /** The shell ended, or gave a new prompt, before it got to the command. */
+  neverStarted?: true;
 }
 
 /** One command in a terminal, from its start to its end. */
@@ -66,8 +68,9 @@ export class Command {
     return this.#output.peek(this.#transcript.openText);
   }
 
+  /** The output since the last `read`, for a pattern to be looked for in. */
   unread(): string {
-    return this.#output.peekUnread(this.#transcript.openText);
+    return this.#output.searchable(this.#transcript.openText);
   }
 
   /** The output since the last call. An unfinished last line comes again with its continuation. */

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readlinkSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { listProcesses, readProc } from '../processes/process-table.ts';
+import { attempt, listProcesses, readProc } from '../processes/process-table.ts';
 
 /** `secret` is input that only the user may type. */
 export type Wanted = 'input' | 'secret';
@@ -32,19 +32,11 @@ export function judgeEvidence({ line, recent, modes, blockedOn }: Evidence): Wan
   return modes?.canonical === false && MENU.test(recent) ? 'input' : undefined;
 }
 
-/** The numbers of `read` and `pread`, and of the calls that only wait for time, children or other threads. */
-const systemCalls: Partial<Record<NodeJS.Architecture, { read: number[]; rest: number[] }>> = {
-  x64: { read: [0, 17, 19], rest: [34, 35, 61, 130, 202, 230, 247] },
-  arm64: { read: [63, 65, 67], rest: [95, 98, 101, 115, 133, 260] },
+/** The numbers of the calls that can wait for a terminal: the kinds of `read`, of `select` and `poll`, and of `epoll`. */
+const systemCalls: Partial<Record<NodeJS.Architecture, Record<'read' | 'poll' | 'epoll', number[]>>> = {
+  x64: { read: [0, 17, 19], poll: [7, 23, 270, 271], epoll: [232, 281, 441] },
+  arm64: { read: [63, 65, 67], poll: [72, 73], epoll: [22, 441] },
 };
-
-function attempt<Value>(look: () => Value): Value | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
 
 function findBlock(shellPid: number, device: string, ignoreShellEvents: boolean): Evidence['blockedOn'] {
   const calls = systemCalls[process.arch];
@@ -53,14 +45,18 @@ function findBlock(shellPid: number, device: string, ignoreShellEvents: boolean)
   const foreground = processes.find(({ pid }) => pid === shellPid)?.foreground;
   let found: Evidence['blockedOn'] = 'other';
   for (const { pid } of processes.filter(({ group }) => group === foreground)) {
+    const isTerminal = (descriptor: string | undefined): boolean =>
+      [device, '/dev/tty'].includes(attempt(() => readlinkSync(`/proc/${pid}/fd/${Number(descriptor)}`)) ?? '');
+    const watchesTerminal = (epoll: string | undefined): boolean =>
+      [...readProc(`${pid}/fdinfo/${Number(epoll)}`).matchAll(/^tfd: *(\d+)/gm)].some((match) => isTerminal(match[1]));
+
     for (const thread of attempt(() => readdirSync(`/proc/${pid}/task`)) ?? []) {
-      const [call = '', descriptor] = readProc(`${pid}/task/${thread}/syscall`).trim().split(' ');
-      if (call === 'running' || calls.rest.includes(Number(call))) continue;
+      const [call, descriptor] = readProc(`${pid}/task/${thread}/syscall`).trim().split(' ');
+      const isIn = (numbers: number[]): boolean => numbers.some((number) => String(number) === call);
+      if (isIn(calls.read) && isTerminal(descriptor)) return 'terminal';
       // A program such as sudo cannot be looked into, and reads as an empty call.
-      if (call && calls.read.includes(Number(call))) {
-        const source = attempt(() => readlinkSync(`/proc/${pid}/fd/${Number(descriptor)}`));
-        if (source === device || source === '/dev/tty') return 'terminal';
-      } else if (pid !== shellPid || !ignoreShellEvents) found = 'events';
+      const mayWait = !call || isIn(calls.poll) || (isIn(calls.epoll) && watchesTerminal(descriptor));
+      if (mayWait && (pid !== shellPid || !ignoreShellEvents)) found = 'events';
     }
   }
   return found;

@@ -33,6 +33,12 @@ export function markSplitter(nonce: string, sink: MarkSink): (data: string) => v
       if (end < 0 && input.length - at < MAX_MARK_LENGTH) return hold(at);
       if (end < 0) continue;
       if (at > from) sink.text(input.slice(from, at));
+      // Ctrl+C can cut a mark short, and the closing then belongs to a later one.
+      const next = input.indexOf(`;${nonce};`, at + openingLength);
+      if (next >= 0 && next < end) {
+        from = input.lastIndexOf('\x1b]', next);
+        continue;
+      }
       from = end + closing.length;
       // The terminal driver turned each line feed into a carriage return and a line feed.
       sink.mark(opening.kind, input.slice(at + openingLength, end).replaceAll('\r\n', '\n'));

@@ -4,6 +4,7 @@ import { messageOf } from '../../preload/contract/errors.ts';
 
 const HEAD_LENGTH = 4000;
 const TAIL_LENGTH = 12_000;
+const SEARCHED_LENGTH = 256 * 1024;
 const WRITE_BATCH = 256 * 1024;
 const MAX_FILE_LENGTH = 100_000_000;
 
@@ -18,7 +19,12 @@ class Ends {
     const room = HEAD_LENGTH - this.#head.length;
     this.#head += text.slice(0, room);
     this.#tail += text.slice(room);
-    if (this.#tail.length > 8 * TAIL_LENGTH) this.#tail = this.#tail.slice(-TAIL_LENGTH);
+    if (this.#tail.length > 2 * SEARCHED_LENGTH) this.#tail = this.#tail.slice(-SEARCHED_LENGTH);
+  }
+
+  /** All that is still in memory. */
+  get kept(): string {
+    return this.#head + this.#tail;
   }
 
   /** The text with `more` at its end, cut at line ends where there are some. */
@@ -48,6 +54,7 @@ export class Output {
   #unread = new Ends();
   #unwritten = '';
   #written = 0;
+  #hasFile = false;
   #fileProblem: string | undefined;
 
   constructor(file: string | undefined) {
@@ -66,8 +73,8 @@ export class Output {
     return this.#all.show(open).text;
   }
 
-  peekUnread(open: string): string {
-    return this.#unread.show(open).text;
+  searchable(open: string): string {
+    return this.#unread.kept + open;
   }
 
   /** What came since the last call. */
@@ -76,12 +83,12 @@ export class Output {
     this.#unread = new Ends();
     if (!cut) return { text };
     this.#write();
-    return { text, file: this.#written > 0 ? this.#file : undefined, fileProblem: this.#fileProblem };
+    return { text, file: this.#hasFile ? this.#file : undefined, fileProblem: this.#fileProblem };
   }
 
   /** Completes the file, if there is one. */
   close(): void {
-    if (this.#written > 0) this.#write();
+    if (this.#hasFile) this.#write();
   }
 
   #write(): void {
@@ -90,9 +97,10 @@ export class Output {
     if (!this.#file || this.#fileProblem) return;
     try {
       if (this.#written > MAX_FILE_LENGTH) throw new Error('only the first 100 MB are kept');
-      if (this.#written === 0) mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
+      if (!this.#hasFile) mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
       appendFileSync(this.#file, text);
       this.#written += text.length;
+      this.#hasFile = true;
     } catch (error) {
       this.#fileProblem = messageOf(error);
     }

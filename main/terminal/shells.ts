@@ -16,7 +16,13 @@ export interface Dialect {
   /** A script that sets variables. */
   assign: (name: string, value: string) => string;
   /** Profile arguments that the integration script acts on itself. */
-  flags?: Record<'login' | 'norc', RegExp>;
+  flags?: Partial<Record<'login' | 'norc', RegExp>>;
+  /** The argument that leaves out the user's start-up files. */
+  bare?: string;
+  /** A part of the shell's command line that `exec` of another program takes away. */
+  signature?: string;
+  /** The lines of an error message that only tell of the integration script. */
+  trace?: RegExp;
   launch: (scripts: string, args: string[], env: Variables) => { args: string[]; env?: Variables };
 }
 
@@ -27,6 +33,8 @@ export interface Shell {
   args: string[];
   env: Record<string, string | null>;
   dialect: Dialect;
+  /** Its start-up files are left out, since they start another program in its place. */
+  bare?: true;
 }
 
 const posixQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
@@ -43,7 +51,9 @@ const posix = {
 
 const pwsh: Dialect = {
   kind: 'pwsh',
-  trigger: '. __belay',
+  trigger: '__belay',
+  bare: '-NoProfile',
+  signature: 'BELAY_SCRIPT',
   reset: '\x03',
   fileExtension: '.ps1',
   changeFolder: (folder) => `Set-Location -LiteralPath ${pwshQuote(folder)}`,
@@ -64,14 +74,15 @@ const pwsh: Dialect = {
 const plainShell: Dialect = {
   ...posix,
   kind: 'other',
-  trigger: '. "$BELAY_COMMAND_FILE"',
+  // The line feed keeps the last line of output apart from the prompt.
+  trigger: '. "$BELAY_COMMAND_FILE"; echo',
   changeFolder: (folder) => `cd ${posixQuote(folder)}`,
   launch: (_scripts, args) => ({ args }),
 };
 
 const cShell: Dialect = {
   ...plainShell,
-  trigger: 'source "$BELAY_COMMAND_FILE"',
+  trigger: 'source "$BELAY_COMMAND_FILE"; echo ""',
   assign: (name, value) => `setenv ${name} ${posixQuote(value)}`,
 };
 
@@ -79,6 +90,8 @@ const dialects: Record<string, Dialect> = {
   bash: {
     ...posix,
     kind: 'bash',
+    bare: '--norc',
+    signature: '--init-file',
     // A login shell would pass over --init-file.
     flags: { login: /^(-l|-il|-li|--login)$/, norc: /^--norc$/ },
     launch: (scripts, args) => ({ args: ['--init-file', join(scripts, 'bash.sh'), ...args] }),
@@ -86,11 +99,19 @@ const dialects: Record<string, Dialect> = {
   zsh: {
     ...posix,
     kind: 'zsh',
-    flags: { login: /(?!)/, norc: /^(-f|--no-?rcs)$/ },
-    launch: (scripts, args, env) => ({ args, env: { ZDOTDIR: join(scripts, 'zsh'), BELAY_ZDOTDIR: env.ZDOTDIR } }),
+    bare: '-f',
+    signature: '--interactive',
+    flags: { norc: /^(-f|--no-?rcs)$/ },
+    launch: (scripts, args, env) => ({
+      args: ['--interactive', ...args],
+      env: { ZDOTDIR: join(scripts, 'zsh'), BELAY_ZDOTDIR: env.ZDOTDIR },
+    }),
   },
   fish: {
     kind: 'fish',
+    bare: '--no-config',
+    signature: 'BELAY_SCRIPT',
+    trace: /^from sourcing file .*\n\tcalled on line .*\nin function '__belay'\n(source: Error while reading.*\n)?/gm,
     trigger: ' __belay',
     reset: '\x1b[633~',
     fileExtension: '.fish',
@@ -160,6 +181,16 @@ export function chooseShell(profile: TerminalProfile | null, variables: Variable
   const shell = describeShell(loginShell(variables), []);
   // Terminals on macOS open login shells, and people keep their aliases in the files that those read.
   return platform === 'darwin' && shell.dialect.kind !== 'pwsh' ? { ...shell, args: ['-l'] } : shell;
+}
+
+export function withoutStartupFiles(shell: Shell): Shell {
+  const { bare } = shell.dialect;
+  return bare ? { ...shell, args: [...shell.args, bare], bare: true } : shell;
+}
+
+/** Equal for shells that start the same way. */
+export function keyOf({ path, args, env }: Shell): string {
+  return JSON.stringify([path, args, env]);
 }
 
 export function launchOf(

@@ -1,27 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import type { IPty } from 'node-pty';
 import type { TerminalInfo } from '../../preload/contract/terminal.ts';
 import { visible } from '../../preload/contract/text.ts';
-import type { Children, Family } from '../processes/children.ts';
-import type { Variables } from '../processes/environment.ts';
-import { signal } from '../processes/process-tree.ts';
-import { Command } from './command.ts';
+import { Command, type CommandEnd } from './command.ts';
 import { probeInput, type Wanted } from './input-probe.ts';
 import { type MarkKind, markSplitter } from './marks.ts';
 import { loadScreen, QUERY, type Screen, type Size } from './screen.ts';
-import { findProgram, launchOf, type Shell } from './shells.ts';
+import { type ShellOptions, ShellProcess } from './shell-process.ts';
+import type { Shell } from './shells.ts';
 
-export interface TerminalOptions {
-  shell: Shell;
-  cwd: string;
-  env: Variables;
-  children: Children;
-  /** The folder of the shell integration scripts. */
-  scripts: string;
-  /** A private folder for command files. */
-  scratch: string;
+export interface TerminalOptions extends ShellOptions {
   /** How long a shell without integration must be quiet to count as idle. */
   idleMs: number;
 }
@@ -33,6 +20,7 @@ export interface TerminalOptions {
 type Phase = 'starting' | 'prompting' | 'idle' | 'dispatched' | 'running' | 'exited';
 
 const INITIAL_SIZE: Size = { cols: 120, rows: 30 };
+const REPLACED_CHECK_MS = 200;
 
 export async function openTerminal(options: TerminalOptions): Promise<Terminal> {
   const [{ spawn }, createScreen] = await Promise.all([import('node-pty'), loadScreen()]);
@@ -54,71 +42,40 @@ export class Terminal {
   /** Something that Belay did not type may be waiting on the prompt line. */
   dirty = false;
   phase: Phase = 'starting';
-  readonly #pty: IPty;
-  readonly #family: Family;
-  readonly #commandFile: string;
+  /** Another program has taken the shell's place, through `exec` in an rc file or in a command of the user's. */
+  replaced = false;
+  readonly process: ShellProcess;
   readonly #listeners = new Set<() => void>();
-  readonly #quiet: NodeJS.Timeout | undefined;
+  readonly #idleMs: number;
+  #quiet: NodeJS.Timeout | undefined;
+  #agentCommand: Command | undefined;
   #onStart: (() => void) | undefined;
-  #disposed: Promise<void> | undefined;
 
   constructor(
     options: TerminalOptions,
     spawn: typeof import('node-pty').spawn,
     createScreen: Awaited<ReturnType<typeof loadScreen>>,
   ) {
-    const { shell, cwd } = options;
     const nonce = randomBytes(12).toString('hex');
-    this.shell = shell;
-    this.cwd = cwd;
-    this.#family = options.children.family();
-    mkdirSync(options.scratch, { recursive: true, mode: 0o700 });
-    this.#commandFile = join(options.scratch, this.id + shell.dialect.fileExtension);
-
-    const own = {
-      TERM_PROGRAM: 'belay',
-      COLORTERM: 'truecolor',
-      BELAY_NONCE: nonce,
-      BELAY_COMMAND_FILE: this.#commandFile,
-    };
-    const merged = Object.entries({ LANG: 'C.UTF-8', ...options.env, ...shell.env, ...own, ...this.#family.env });
-    const { args, env } = launchOf(
-      shell,
-      options.scripts,
-      Object.fromEntries(merged.map(([name, value]) => [name, value ?? undefined])),
-    );
-    const program = findProgram(shell.path, env);
-    if (!program)
-      throw new Error(
-        `The shell ${shell.path} was not found. Check chat.tools.terminal.terminalProfile in the settings.`,
-      );
-    const defined = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
-    this.#pty = spawn(program, args, {
-      ...INITIAL_SIZE,
-      name: 'xterm-256color',
-      cwd,
-      env: defined,
-      useConptyDll: true,
+    this.shell = options.shell;
+    this.cwd = options.cwd;
+    this.#idleMs = options.idleMs;
+    this.process = new ShellProcess(options, {
+      id: this.id,
+      nonce,
+      size: INITIAL_SIZE,
+      spawn,
+      onData: markSplitter(nonce, {
+        text: (text) => this.#onText(text),
+        mark: (kind, payload) => this.#onMark(kind, payload),
+      }),
+      onExit: (exitCode) => this.#onExit(exitCode),
     });
-    this.#family.started(this.#pty.pid);
-
-    this.screen = createScreen(INITIAL_SIZE, (reply) => this.#write(reply));
-    if (!this.integrated) this.#quiet = setTimeout(() => this.#lookForPrompt(), options.idleMs).unref();
-    this.#pty.onData(
-      markSplitter(nonce, { text: (text) => this.#onText(text), mark: (kind, payload) => this.#onMark(kind, payload) }),
-    );
-    this.#pty.onExit(({ exitCode, signal: number }) => {
-      this.#family.exited();
-      this.#onExit(number ? 128 + number : exitCode);
-    });
-  }
-
-  get pid(): number {
-    return this.#pty.pid;
+    this.screen = createScreen(INITIAL_SIZE, (reply) => this.process.write(reply));
   }
 
   get integrated(): boolean {
-    return this.shell.dialect.kind !== 'other';
+    return this.shell.dialect.kind !== 'other' && !this.replaced;
   }
 
   get showsPrompt(): boolean {
@@ -133,14 +90,9 @@ export class Terminal {
   /** What the program in the foreground wants from the keyboard, if anything. */
   async wantedInput(): Promise<Wanted | undefined> {
     await this.screen.settled();
-    // node-pty has this property on Linux and macOS, but not in its types.
-    const device = 'ptsName' in this.#pty ? String(this.#pty.ptsName) : undefined;
+    const { pid, device } = this.process;
     const text = { line: this.screen.cursorLine(), recent: this.screen.visibleText() };
-    return probeInput({ pid: this.pid, device, threaded: this.shell.dialect.kind === 'pwsh' }, text);
-  }
-
-  hasChildren(): boolean {
-    return this.#family.hasOthers();
+    return probeInput({ pid, device, threaded: this.shell.dialect.kind === 'pwsh' }, text);
   }
 
   /** Tells of every change of phase. Returns the way to stop. */
@@ -153,11 +105,11 @@ export class Terminal {
   input(data: string): void {
     this.dirty = true;
     this.command?.touch();
-    this.#write(data);
+    this.process.write(data);
   }
 
   resize(size: Size): void {
-    if (this.phase !== 'exited') this.#pty.resize(size.cols, size.rows);
+    this.process.resize(size);
     this.screen.resize(size);
   }
 
@@ -166,16 +118,13 @@ export class Terminal {
     this.dirty = false;
     this.lastOutput = performance.now();
     this.#enter('prompting');
-    this.#write(this.shell.dialect.reset);
+    this.process.write(this.shell.dialect.reset);
   }
 
-  /**
-   * Runs a command at an idle, clean prompt. It goes through a file, where no line editor, history expansion or
-   * length limit can touch it. Without a `bookmark` it is Belay's own and leaves no trace on the screen.
-   */
+  /** Runs a command at an idle, clean prompt. Without `shown` it is Belay's own and leaves no trace on the screen. */
   run(text: string, shown?: { bookmark: string; outputFile: string }): Command {
-    writeFileSync(this.#commandFile, `${text}\n`, { mode: 0o600 });
-    const command = (this.command = new Command(text, shown?.outputFile));
+    this.process.dispatch(text);
+    const command = (this.command = this.#agentCommand = new Command(text, shown?.outputFile));
     this.#onStart = (): void => {
       // The echo of the trigger gives way to the command that it stands for.
       this.screen.write('\x1b[A\r\x1b[2K');
@@ -184,57 +133,71 @@ export class Terminal {
       this.screen.write(`\x1b[0;34m${visible(this.cwd)} ❯\x1b[0m ${visible(text).replaceAll('\n', '\r\n')}\r\n`);
     };
     // The file may hold variables with secrets.
-    if (!shown) void command.ended.then(() => rmSync(this.#commandFile, { force: true }));
+    if (!shown) void command.ended.then(() => this.process.removeFiles());
     this.#enter('dispatched');
-    this.#write(`${this.shell.dialect.trigger}\r`);
     return command;
   }
 
-  /** Ctrl+C. The shell gets the signal too, or it would go on with the rest of the line when a program exits cleanly. */
   interrupt(): void {
     if (this.state !== 'running') return;
     this.dirty = true;
-    this.#write('\x03');
-    if (process.platform !== 'win32') signal(this.pid, 'SIGINT');
+    this.process.interrupt();
   }
 
-  /** Ends the shell and everything that it started. */
   kill(): Promise<void> {
-    this.#disposed ??= this.#family.end().then(() => {
-      if (process.platform === 'win32') this.#pty.kill();
-      rmSync(this.#commandFile, { force: true });
-    });
+    const killed = this.process.kill();
     this.#onExit(undefined);
-    return this.#disposed;
-  }
-
-  #write(data: string): void {
-    if (this.phase !== 'exited') this.#pty.write(data);
+    return killed;
   }
 
   #enter(phase: Phase): void {
     if (this.phase === 'exited' || this.phase === phase) return;
     this.phase = phase;
+    this.#announce();
+  }
+
+  #announce(): void {
     for (const listener of this.#listeners) listener();
   }
 
+  async #onQuiet(): Promise<void> {
+    // What the agent starts with `exec` is followed to its end like any other program.
+    const mayBeReplaced =
+      this.phase === 'starting' || (this.phase === 'running' && this.command !== this.#agentCommand);
+    if (this.integrated && mayBeReplaced && (await this.process.isReplaced())) {
+      this.replaced = true;
+      this.#announce();
+    }
+    if (!this.integrated) await this.#lookForPrompt();
+  }
+
   /** Without marks, a shell counts as idle when it is quiet, runs no program and shows what looks like a prompt. */
-  #lookForPrompt(): void {
-    const inForeground = process.platform === 'win32' || basename(this.#pty.process) === basename(this.shell.path);
-    if (!this.showsPrompt || !inForeground) return this.#enter(this.phase === 'idle' ? 'running' : this.phase);
+  async #lookForPrompt(): Promise<void> {
+    const { lastOutput } = this;
+    await this.screen.settled();
+    if (this.lastOutput !== lastOutput || this.phase === 'dispatched' || this.phase === 'exited') return;
+    if (!this.showsPrompt || !this.process.isInForeground())
+      return this.#enter(this.phase === 'idle' ? 'running' : this.phase);
+    this.cwd = this.process.folder() ?? this.cwd;
     this.command?.finish({}, true);
     this.#enter('idle');
   }
 
   #onExit(exitCode: number | undefined): void {
     clearTimeout(this.#quiet);
-    this.command?.finish({ exitCode, shellEnded: true });
+    this.#finish({ exitCode, shellEnded: true });
     this.#enter('exited');
   }
 
+  #finish(end: CommandEnd): void {
+    this.command?.finish(this.phase === 'dispatched' ? { neverStarted: true } : end);
+  }
+
   #onText(text: string): void {
+    if (this.phase === 'exited') return;
     this.lastOutput = performance.now();
-    this.#quiet?.refresh();
+    this.#quiet ??= setTimeout(() => void this.#onQuiet(), this.integrated ? REPLACED_CHECK_MS : this.#idleMs).unref();
+    this.#quiet.refresh();
     if (!this.integrated && this.phase === 'dispatched' && text.includes('\n')) {
       const afterEcho = text.indexOf('\n') + 1;
       this.screen.write(text.slice(0, afterEcho));
@@ -256,7 +219,7 @@ export class Terminal {
     } else if (kind === 'D') {
       const separator = payload.indexOf(';');
       this.cwd = payload.slice(separator + 1) || this.cwd;
-      this.command?.finish({ exitCode: Number(payload.slice(0, separator)) });
+      this.#finish({ exitCode: Number(payload.slice(0, separator)) });
       this.#enter('prompting');
     } else if (this.phase === 'dispatched' && payload === 'agent') {
       this.#onStart?.();

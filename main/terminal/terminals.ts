@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import type { TerminalInfo } from '../../preload/contract/terminal.ts';
 import type { Environment, Variables } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
-import { chooseShell, type Shell } from './shells.ts';
+import { chooseShell, keyOf, type Shell, withoutStartupFiles } from './shells.ts';
 import { openTerminal, type Terminal, type TerminalOptions } from './terminal.ts';
 
 export interface TerminalsOptions extends Pick<TerminalOptions, 'children' | 'scripts' | 'scratch'> {
@@ -24,6 +24,7 @@ export class Terminals {
   readonly #options: TerminalsOptions;
   readonly #entries = new Map<string, Entry>();
   readonly #listeners: (() => void)[] = [];
+  readonly #selfReplacing = new Set<string>();
   #spare: { key: string; terminal: Promise<Terminal> } | undefined;
   /** The user's own terminal that they last typed or selected in. */
   lastUsed: Terminal | undefined;
@@ -64,10 +65,14 @@ export class Terminals {
   }
 
   agentShell(settings: Settings): Shell {
-    return chooseShell(
-      settings[`chat.tools.terminal.terminalProfile.${systemName}`].value,
-      this.#options.environment.own,
-    );
+    const profile = settings[`chat.tools.terminal.terminalProfile.${systemName}`].value;
+    const shell = chooseShell(profile, this.#options.environment.own);
+    return this.#selfReplacing.has(keyOf(shell)) ? withoutStartupFiles(shell) : shell;
+  }
+
+  /** Commands are judged by the grammar of this shell, so they must not reach the one that its rc file starts. */
+  skipStartupFiles(shell: Shell): void {
+    this.#selfReplacing.add(keyOf(shell));
   }
 
   async openForUser(cwd: string, settings: Settings): Promise<Terminal> {
@@ -92,7 +97,7 @@ export class Terminals {
   warm(settings: Settings): Promise<Terminal> {
     const shell = this.agentShell(settings);
     const withheld = this.#options.keyVariables();
-    const key = JSON.stringify([shell.path, shell.args, shell.env, withheld]);
+    const key = JSON.stringify([keyOf(shell), withheld]);
     if (this.#spare?.key === key) return this.#spare.terminal;
     void this.#dropSpare();
     const terminal = this.#options.environment.login().then((login) => {

@@ -3,7 +3,16 @@ import type { Command } from './command.ts';
 import type { Terminal } from './terminal.ts';
 
 /** Why Belay stopped waiting for a command. Only `ended` means that it is over. */
-export type Pause = 'ended' | 'stopped' | 'background' | 'timeout' | 'silent' | 'input' | 'full-screen' | 'matched';
+export type Pause =
+  | 'ended'
+  | 'stopped'
+  | 'background'
+  | 'timeout'
+  | 'silent'
+  | 'input'
+  | 'secret'
+  | 'full-screen'
+  | 'matched';
 
 export interface Watcher {
   signal: AbortSignal;
@@ -21,6 +30,7 @@ export interface Patience extends Watcher {
 
 const TICK_MS = 100;
 const QUIET_MS = 400;
+const FIRST_RESET_WAIT_MS = 300;
 const PROMPT_LIMIT_MS = 10_000;
 const START_LIMIT_MS = 30_000;
 const USER_LIMIT_MS = 300_000;
@@ -64,16 +74,22 @@ export async function waitForPrompt(
   const wantedInput = inputWatch(terminal);
   const began = performance.now();
   let limit = terminal.phase === 'starting' ? START_LIMIT_MS : PROMPT_LIMIT_MS;
+  let [resetAt, resetWait] = [Infinity, FIRST_RESET_WAIT_MS];
   for (;;) {
     signal.throwIfAborted();
     const busy = terminal.state === 'running' && (!after || terminal.command !== after);
-    if (terminal.phase === 'exited' || busy || performance.now() - began > limit) return false;
+    if (terminal.phase === 'exited' || terminal.replaced || busy || performance.now() - began > limit) return false;
     if (terminal.phase === 'idle') {
       if (!terminal.dirty) return true;
       // Replies to a program's questions must have arrived before the line is cleared.
       await terminal.screen.settled();
-      if (terminal.phase === 'idle') terminal.clearLine();
-      continue;
+      if (terminal.phase !== 'idle') continue;
+      terminal.clearLine();
+      resetAt = performance.now();
+    } else if (terminal.phase === 'prompting' && performance.now() - resetAt > resetWait) {
+      // bash overlooks a Ctrl+C that comes while it is reading other keys.
+      terminal.clearLine();
+      [resetAt, resetWait] = [performance.now(), resetWait * 3];
     }
     await nextChange(terminal, [signal]);
     const inRcFile = terminal.phase === 'starting' && (terminal.integrated || !terminal.showsPrompt);
@@ -100,12 +116,16 @@ export async function follow(terminal: Terminal, command: Command, patience: Pat
     const now = performance.now();
     const active = Math.max(command.lastActive, began);
     if (command.fullScreen && now - began > QUIET_MS) return 'full-screen';
-    const wanted = await wantedInput(active);
-    if (command.end || command.lastActive > active) continue;
+    const { lastActive } = command;
+    const wanted = await wantedInput(lastActive);
+    if (command.end || command.lastActive > lastActive) continue;
     if (wanted === 'input' && !until) return 'input';
     const secret = wanted === 'secret';
-    if (now - began >= (secret ? Math.max(patience.timeoutMs, USER_LIMIT_MS) : patience.timeoutMs)) return 'timeout';
-    if (now - active >= patience.silenceMs) return 'silent';
+    // The user gets time for a password, unless the caller only wanted a look.
+    const timeoutMs =
+      secret && patience.timeoutMs > 0 ? Math.max(patience.timeoutMs, USER_LIMIT_MS) : patience.timeoutMs;
+    if (now - began >= timeoutMs) return secret ? 'secret' : 'timeout';
+    if (now - active >= patience.silenceMs) return secret ? 'secret' : 'silent';
 
     if (now - reportedAt >= TICK_MS / 2 && (active !== shownActive || secret !== shownSecret)) {
       [reportedAt, shownActive, shownSecret] = [now, active, secret];

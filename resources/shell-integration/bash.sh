@@ -25,7 +25,8 @@ __belay_prompt() {
 # Runs after every command of the agent, since one such as `source ~/.bashrc` can undo it.
 __belay_install() {
   shopt -s expand_aliases
-  builtin alias __belay='__belay_begin; builtin . "$__belay_file"; { __belay_end; } 2>/dev/null'
+  # The redirections change nothing, but bash undoes them afterwards, and with them a command's `exec >file`.
+  builtin alias __belay='__belay_begin; builtin . "$__belay_file" >&0 2>&0 <&1; { __belay_end; } 2>/dev/null'
   [[ ${HISTIGNORE-} == *__belay* ]] || HISTIGNORE="*__belay${HISTIGNORE:+:$HISTIGNORE}"
   __belay_prompt
   # An assignment to a read-only variable would end this function.
@@ -51,11 +52,12 @@ __belay_end() {
   set +euxv
   __belay_install
   { builtin printf '\e]633;V;%s;' "$__belay_nonce"; export -p; builtin printf ';%s\a' "$__belay_nonce"; } >/dev/tty
+  [[ -e $__belay_file.discard ]] && /bin/sh "$__belay_file.discard"
   __belay_mark D "$__belay_status;${PWD-}"
   return $__belay_status
 }
 
-if [[ $__belay_flags == *login* ]]; then
+if [[ $__belay_flags == login ]]; then
   [[ -r /etc/profile ]] && . /etc/profile
   for __belay_profile in ~/.bash_profile ~/.bash_login ~/.profile; do
     [[ -r $__belay_profile ]] && { . "$__belay_profile"; break; }

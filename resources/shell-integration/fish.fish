@@ -47,5 +47,6 @@ function __belay --no-scope-shadowing
     source $__belay_file
     set -l __belay_status $status
     __belay_variables >/dev/tty
+    test -e $__belay_file.discard; and /bin/sh $__belay_file.discard
     return $__belay_status
 end

@@ -1,5 +1,5 @@
 # Read by PowerShell after the user's profile. docs/terminals.md describes the marks. It must run on version 5.1 too.
-$Global:__BelayState = @{ Nonce = $env:BELAY_NONCE; File = $env:BELAY_COMMAND_FILE; Owner = $env:BELAY_OWNER; Code = 0; Ok = $true }
+$Global:__BelayState = @{ Nonce = $env:BELAY_NONCE; File = $env:BELAY_COMMAND_FILE; Owner = $env:BELAY_OWNER; Pending = $true; Agent = $false; Ok = $null }
 Remove-Item Env:BELAY_NONCE, Env:BELAY_COMMAND_FILE, Env:BELAY_FLAGS, Env:BELAY_SCRIPT -ErrorAction Ignore
 
 function Global:__BelayMark([string] $Kind, [string] $Payload) {
@@ -24,7 +24,7 @@ if (Get-Module PSReadLine) {
     $Global:__BelayState.AddToHistory = (Get-PSReadLineOption).AddToHistoryHandler
     Set-PSReadLineOption -AddToHistoryHandler {
         param([string] $Line)
-        if ($Line.EndsWith('. __belay')) { return $false }
+        if ($Line.EndsWith('__belay')) { return $false }
         if ($Global:__BelayState.AddToHistory) { return $Global:__BelayState.AddToHistory.Invoke($Line) }
         $true
     }
@@ -32,36 +32,69 @@ if (Get-Module PSReadLine) {
     $Global:__BelayState.ReadLine = { $Host.UI.ReadLine() }
 }
 
-# The host calls this for every line, so the marks do not depend on the prompt function.
-function Global:PSConsoleHostReadLine {
-    $code = if ($?) { 0 } elseif (Test-Path Variable:Global:LASTEXITCODE) { [Math]::Max(1, [int] $Global:LASTEXITCODE) } else { 1 }
+# Reports the end of a line, once.
+function Global:__BelayDone([bool] $Ok) {
+    $state = $Global:__BelayState
+    if (-not $state.Pending) { return }
+    if ($null -ne $state.Ok) { $Ok = $state.Ok }
+    $native = if (Test-Path Variable:Global:LASTEXITCODE) { $Global:LASTEXITCODE }
+    $code = if ($Ok) { 0 } elseif ($native) { $native } else { 1 }
+    if ($state.Agent) {
+        $Global:ErrorActionPreference = $state.Preference
+        __BelayVariables
+        while ([IO.File]::Exists("$($state.File).discard") -and [Console]::KeyAvailable) { $null = [Console]::ReadKey($true) }
+    }
+    $state.Pending, $state.Agent, $state.Ok = $false, $false, $null
     __BelayMark D "$code;$($PWD.ProviderPath)"
-    __BelayMark B
-    $line = & $Global:__BelayState.ReadLine
-    if ("$line".Trim()) { __BelayMark C }
-    $line
 }
 
-# Dot-sourced, so that the command's variables outlive it.
-function Global:__belay {
-    $env:BELAY_OWNER = $Global:__BelayState.Owner
+# The end must be reported before the prompt is drawn. Each wrapper keeps its own inner prompt, since programs such as
+# virtualenv save the current one and call it from theirs.
+function Global:__BelayWrapPrompt {
+    $inner = $function:prompt
+    if ("$inner".Contains('__BelayDone')) { return }
+    $function:Global:prompt = {
+        $ok = $?
+        __BelayDone $ok
+        # Gives $? its value back, for a prompt that shows it.
+        if (-not $ok) { Write-Error 'failed' -ErrorAction Ignore }
+        if ($inner) { & $inner }
+    }.GetNewClosure()
+}
+
+function Global:__BelayEnd([bool] $Ok) {
+    $Global:__BelayState.Ok = $Ok
+    __BelayWrapPrompt
+}
+
+# Gives the text that the host runs in place of the trigger, as if it had been typed.
+function Global:__BelayCommand {
+    $state = $Global:__BelayState
+    $state.Agent, $state.Preference = $true, $Global:ErrorActionPreference
+    $env:BELAY_OWNER = $state.Owner
     $Global:LASTEXITCODE = 0
-    $Global:__BelayState.Code = 130
-    $Global:__BelayState.Ok = $true
-    $Global:__BelayState.Preference = $ErrorActionPreference
+    # Its bars are drawn at fixed places on the screen, in the midst of the output.
+    $Global:ProgressPreference = 'SilentlyContinue'
     __BelayMark C agent
     try {
-        $Global:__BelayState.Text = [IO.File]::ReadAllText($Global:__BelayState.File)
-        # Parsed alone first, so that the line added below cannot complete an unfinished command.
-        $null = [scriptblock]::Create($Global:__BelayState.Text)
-        . ([scriptblock]::Create($Global:__BelayState.Text + "`n`n" + '$Global:__BelayState.Ok = $?')) | Out-Default
-        $Global:__BelayState.Code = if ($Global:__BelayState.Ok) { 0 } elseif ($Global:LASTEXITCODE) { $Global:LASTEXITCODE } else { 1 }
+        $text = [IO.File]::ReadAllText($state.File)
+        # Parsed alone first, or the host would wait for the rest of an unfinished command.
+        $null = [scriptblock]::Create($text)
+        $text + "`n`n" + '__BelayEnd $?'
     } catch {
-        $Global:__BelayState.Code = 1
         $Host.UI.WriteErrorLine($_.Exception.GetBaseException().Message)
-    } finally {
-        $ErrorActionPreference = $Global:__BelayState.Preference
-        __BelayVariables
-        __BelayMark D "$($Global:__BelayState.Code);$($PWD.ProviderPath)"
+        '__BelayEnd $false'
     }
+}
+
+# The host calls this for every line, whatever has become of the prompt function.
+function Global:PSConsoleHostReadLine {
+    __BelayDone $?
+    __BelayWrapPrompt
+    __BelayMark B
+    $line = & $Global:__BelayState.ReadLine
+    $Global:__BelayState.Pending = $true
+    if ($line -eq '__belay') { return __BelayCommand }
+    if ("$line".Trim()) { __BelayMark C }
+    $line
 }

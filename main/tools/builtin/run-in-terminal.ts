@@ -42,7 +42,7 @@ export const runInTerminal = defineTool({
       explanation: explanation ?? goal,
       preview: () => ({ kind: 'command', commandLine, shell: shell.name, cwd }),
       run: async (run) => {
-        const { terminal, command, replaced } = await chatShell.start(
+        const { terminal, command, notes } = await chatShell.start(
           commandLine,
           { callId: run.callId, cwd, background: isBackground },
           run,
@@ -59,13 +59,13 @@ export const runInTerminal = defineTool({
         if (pause === 'stopped') chatShell.stop(terminal, command);
 
         const result = await report(terminal, command, pause);
-        const notes = [
-          replaced && '[This ran in a new shell, which has the folder and exported variables of the last one.]',
+        const lines = [
+          ...notes,
           result.text,
           isBackground && command.end && `Terminal id: ${terminal.id}`,
           !isBackground && terminal.cwd !== cwd && `The shell is now in ${terminal.cwd}`,
         ];
-        return { ...result, text: notes.filter((note) => typeof note === 'string').join('\n') };
+        return { ...result, text: lines.filter((line) => typeof line === 'string').join('\n') };
       },
     };
   },

@@ -35,6 +35,7 @@ export const sendToTerminal = defineTool({
         if ((await terminal.wantedInput()) === 'secret')
           throw new Error('The command asks for a password. Only the user can type that, in the terminal.');
         ensureRunning();
+        terminal.process.discardUnreadInput();
         terminal.input(keys);
         const pause = await followFor(run, terminal, command, REPLY);
         if (pause === 'stopped') shell.stop(terminal, command);

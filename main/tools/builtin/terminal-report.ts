@@ -15,6 +15,7 @@ const stillRunning: Record<Exclude<Pause, 'ended' | 'stopped'>, { note: string; 
   silent: { note: 'still running', text: 'The command is still running, and has gone quiet.' },
   matched: { note: 'still running', text: 'The pattern has appeared, and the command is still running.' },
   input: { note: 'waiting for input', text: 'The command is waiting for input, which you or the user can type.' },
+  secret: { note: 'waiting for a password', text: 'The command asks for a password, which only the user can type.' },
   'full-screen': {
     note: 'full-screen program',
     text: 'A full-screen program has taken over, and is waiting for input.',
@@ -22,6 +23,7 @@ const stillRunning: Record<Exclude<Pause, 'ended' | 'stopped'>, { note: string; 
 };
 
 function describeEnd({ end }: Command, terminal: Terminal): string {
+  if (end?.neverStarted) return 'The shell did not get to this command, so it did not run.';
   const code = end?.exitCode === undefined ? '' : `Exit code: ${end.exitCode}`;
   if (end?.shellEnded)
     return `${code || 'The terminal was closed'}. The shell has ended; the next command gets a new one.`;
@@ -35,7 +37,7 @@ function describeEnd({ end }: Command, terminal: Terminal): string {
 export async function report(terminal: Terminal, command: Command, pause: Pause): Promise<ToolResult> {
   const { text, file, fileProblem } = command.read();
   if (command.fullScreen) await terminal.screen.settled();
-  const output = (command.fullScreen ? `${text}\n${terminal.screen.visibleText()}` : text)
+  const output = (command.fullScreen ? `${text}\n${terminal.screen.visibleText()}` : terminal.process.tidy(text))
     .replace(/^\s*\n/, '')
     .trimEnd();
   const lines = [output || (pause === 'ended' ? '(no output)' : '(no new output)')];

@@ -16,7 +16,9 @@ __belay_history() { [[ $1 != *__belay$'\n' ]] }
 # Runs after every command of the agent, since one such as `source ~/.zshrc` can undo it.
 __belay_install() {
   setopt aliases
-  builtin alias __belay='__belay_begin; { builtin eval "$(<"$__belay_file")" } always { { __belay_end } 2>/dev/null }'
+  # The redirections change nothing, but zsh undoes them afterwards, and with them a command's `exec >file`.
+  # No function can turn tracing off for its caller.
+  builtin alias __belay='__belay_begin; { builtin eval "$(<"$__belay_file")" >&0 2>&0 <&1 } always { { __belay_end; set +x } 2>/dev/null }'
   __belay_hook
 }
 
@@ -42,6 +44,7 @@ __belay_end() {
   set +euxv
   __belay_install
   { builtin printf '\e]633;V;%s;' "$__belay_nonce"; export -p; builtin printf ';%s\a' "$__belay_nonce" } >/dev/tty
+  [[ -e $__belay_file.discard ]] && /bin/sh "$__belay_file.discard"
   __belay_mark D "$__belay_status;$PWD"
 }
 

@@ -1,0 +1,170 @@
+import { mkdirSync, readlinkSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { IPty } from 'node-pty';
+import type { Children, Family } from '../processes/children.ts';
+import type { Variables } from '../processes/environment.ts';
+import { attempt, commandLineOf, listProcesses } from '../processes/process-table.ts';
+import { signal } from '../processes/process-tree.ts';
+import type { Size } from './screen.ts';
+import { findProgram, launchOf, type Shell } from './shells.ts';
+
+export interface ShellOptions {
+  shell: Shell;
+  cwd: string;
+  env: Variables;
+  children: Children;
+  /** The folder of the shell integration scripts. */
+  scripts: string;
+  /** A private folder for command files. */
+  scratch: string;
+}
+
+interface Wiring {
+  id: string;
+  nonce: string;
+  size: Size;
+  spawn: typeof import('node-pty').spawn;
+  onData: (data: string) => void;
+  onExit: (exitCode: number) => void;
+}
+
+/** What node-pty has on Linux and macOS, but not in its types. */
+interface UnixPty extends IPty {
+  fd: number;
+  ptsName: string;
+  on: (event: 'end', listener: () => void) => void;
+}
+
+const DISCARD_INPUT = 'modes=$(stty -g); stty -icanon min 0 time 0; cat >/dev/null; stty "$modes"\n';
+
+/** When the shell exits, Node takes the hang-up for the end although the kernel still holds output. */
+function readRest(descriptor: number): string {
+  const chunks: Buffer[] = [];
+  for (;;) {
+    const chunk = Buffer.alloc(4096);
+    const length = attempt(() => readSync(descriptor, chunk));
+    if (!length) return Buffer.concat(chunks).toString();
+    chunks.push(chunk.subarray(0, length));
+  }
+}
+
+/** A shell as the system sees it: its pty, its command file and the processes that it starts. */
+export class ShellProcess {
+  readonly pid: number;
+  /** The pty's name. Windows has none. */
+  readonly device: string | undefined;
+  readonly #shell: Shell;
+  readonly #pty: IPty;
+  readonly #family: Family;
+  readonly #commandFile: string;
+  #discarding = false;
+  #exited = false;
+  #killed: Promise<void> | undefined;
+
+  constructor(options: ShellOptions, { id, nonce, size, spawn, onData, onExit }: Wiring) {
+    const { shell, cwd, scratch } = options;
+    this.#shell = shell;
+    this.#family = options.children.family();
+    mkdirSync(scratch, { recursive: true, mode: 0o700 });
+    this.#commandFile = join(scratch, id + shell.dialect.fileExtension);
+
+    const { args, env } = launchOf(shell, options.scripts, {
+      LANG: 'C.UTF-8',
+      ...options.env,
+      ...Object.fromEntries(Object.entries(shell.env).map(([name, value]) => [name, value ?? undefined])),
+      ...this.#family.env,
+      TERM_PROGRAM: 'belay',
+      COLORTERM: 'truecolor',
+      BELAY_NONCE: nonce,
+      BELAY_COMMAND_FILE: this.#commandFile,
+    });
+    const program = findProgram(shell.path, env);
+    if (!program)
+      throw new Error(
+        `The shell ${shell.path} was not found. Check chat.tools.terminal.terminalProfile in the settings.`,
+      );
+    const defined = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
+    this.#pty = spawn(program, args, { ...size, name: 'xterm-256color', cwd, env: defined, useConptyDll: true });
+    this.pid = this.#pty.pid;
+    this.#family.started(this.pid);
+
+    const unix = process.platform === 'win32' ? undefined : (this.#pty as UnixPty);
+    this.device = unix?.ptsName;
+    unix?.on('end', () => onData(readRest(unix.fd)));
+    this.#pty.onData(onData);
+    this.#pty.onExit(({ exitCode, signal: number }) => {
+      this.#exited = true;
+      this.#family.exited();
+      onExit(number ? 128 + number : exitCode);
+    });
+  }
+
+  write(data: string): void {
+    if (!this.#exited && !this.#killed) this.#pty.write(data);
+  }
+
+  resize({ cols, rows }: Size): void {
+    // The pty closes a moment before the exit is reported.
+    if (!this.#exited) attempt(() => this.#pty.resize(cols, rows));
+  }
+
+  /** The command goes through a file, where no line editor, history expansion or length limit can touch it. */
+  dispatch(command: string): void {
+    if (this.#discarding) this.removeFiles();
+    writeFileSync(this.#commandFile, `${command}\n`, { mode: 0o600 });
+    this.write(`${this.#shell.dialect.trigger}\r`);
+  }
+
+  /** Has the integration script throw away what the running command leaves unread, or the prompt would run it. */
+  discardUnreadInput(): void {
+    this.#discarding = true;
+    writeFileSync(`${this.#commandFile}.discard`, DISCARD_INPUT, { mode: 0o600 });
+  }
+
+  removeFiles(): void {
+    this.#discarding = false;
+    for (const suffix of ['', '.discard']) rmSync(this.#commandFile + suffix, { force: true });
+  }
+
+  /** Takes the command file out of the shell's error messages, where it would send the reader astray. */
+  tidy(output: string): string {
+    if (!output.includes(this.#commandFile)) return output;
+    const { trace } = this.#shell.dialect;
+    return (trace ? output.replace(trace, '') : output).replaceAll(this.#commandFile, 'command');
+  }
+
+  /** Ctrl+C. The shell gets the signal too, or it would go on with the rest of the line when a program exits cleanly. */
+  interrupt(): void {
+    this.write('\x03');
+    if (this.device) signal(this.pid, 'SIGINT');
+  }
+
+  /** Whether `exec` has put another program in the shell's place. */
+  async isReplaced(): Promise<boolean> {
+    const { signature } = this.#shell.dialect;
+    const commandLine = this.device && signature && (await commandLineOf(this.pid));
+    return commandLine ? !commandLine.includes(signature) : false;
+  }
+
+  /** Whether the shell itself has the keyboard. Windows cannot tell, and says yes. */
+  isInForeground(): boolean {
+    return !this.device || listProcesses().some(({ pid, foreground }) => pid === this.pid && foreground === pid);
+  }
+
+  /** Known on Linux only. */
+  folder(): string | undefined {
+    return attempt(() => readlinkSync(`/proc/${this.pid}/cwd`));
+  }
+
+  hasChildren(): boolean {
+    return this.#family.hasOthers();
+  }
+
+  /** Ends the shell and everything that it started. */
+  kill(): Promise<void> {
+    return (this.#killed ??= this.#family.end().then(() => {
+      if (!this.device) this.#pty.kill();
+      this.removeFiles();
+    }));
+  }
+}

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { idIn, startShell, succeeded } from '../../../e2e/support/shells.ts';
+
+test('gives only what is new, and waits for a pattern or for the end', async () => {
+  const { run, call, pipe } = await startShell('bash');
+  const [first, second] = [pipe('first'), pipe('second')];
+  const started = await run('echo starting; cat first second', { isBackground: true });
+  expect(started).toMatch(/^starting\n/);
+  const id = idIn(started);
+  expect(await call('get_terminal_output', { id })).toMatch(/^\(no new output\)\nThe command is still running/);
+
+  const matched = call('get_terminal_output', { id, pattern: String.raw`^port \d+$` });
+  await first('port 80\n');
+  expect(await matched).toMatch(/^port 80\nThe pattern has appeared/);
+  const ended = call('get_terminal_output', { id, timeout: 20_000 });
+  await second('bye\n');
+  expect(await ended).toBe(succeeded('bye'));
+});
+
+test('finds a pattern in the middle of long output', async () => {
+  const { run, call, pipe } = await startShell('bash');
+  const release = pipe('gate');
+  const id = idIn(await run('cat gate; seq 20000; echo ready; seq 20000; sleep 100', { timeout: 1 }));
+  const matched = call('get_terminal_output', { id, pattern: '^ready$', timeout: 10_000 });
+  await release('');
+  expect(await matched).toContain('The pattern has appeared');
+});
+
+test('refuses a broken pattern, and the terminal of another chat', async () => {
+  const { run, call, chat, terminals, backend } = await startShell('bash');
+  const id = idIn(await run('true', { isBackground: true }));
+  expect(await call('get_terminal_output', { id, pattern: '(' })).toContain('Invalid regular expression');
+  const other = await terminals.openForChat(`not ${chat.summary.id}`, () => '', backend.settingsFiles.read(null));
+  expect(await call('get_terminal_output', { id: other.id })).toContain(`Its terminals: ${id}.`);
+});
