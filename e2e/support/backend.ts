@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { type Backend, createBackend } from '../../main/chat/backend.ts';
@@ -6,6 +6,7 @@ import type { Chat } from '../../main/chat/chat.ts';
 import { openStore } from '../../main/settings/store.ts';
 import type { Push } from '../../preload/contract/bridge.ts';
 import type { ChatOptions } from '../../preload/contract/chat.ts';
+import type { Answer, Offer, ToolInput } from '../../preload/contract/permissions.ts';
 import { startModelServer } from './providers/server.ts';
 import { createScratch, type Files } from './scratch.ts';
 
@@ -24,6 +25,7 @@ export async function startBackend({ files = {}, settings, variables }: Options 
   const policyFile = join(scratch.base, 'policy.json');
   const pushes: Push[] = [];
   const listeners = new Set<() => void>();
+  const keys = new Map<string, string>();
   scratch.write(files);
   scratch.configure(model.url, settings);
   for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, scratch.home);
@@ -36,8 +38,8 @@ export async function startBackend({ files = {}, settings, variables }: Options 
       resources: join(project, 'resources'),
       reaperScript: join(project, 'main/processes/reaper-main.ts'),
       variables: { ...scratch.variables, ...variables },
-      store: openStore(stateFile, (state) => writeFile(stateFile, JSON.stringify(state))),
-      keychain: { get: async () => undefined, set: async () => undefined },
+      store: openStore(stateFile, async (state) => writeFileSync(stateFile, JSON.stringify(state))),
+      keychain: { get: async (id) => keys.get(id), set: async (id, key) => void keys.set(id, key) },
       fetch,
       publish: (push) => {
         pushes.push(push);
@@ -65,6 +67,28 @@ export async function startBackend({ files = {}, settings, variables }: Options 
       setImmediate(check);
     });
 
+  /** The last message of the last request: after a turn with one call, its result. */
+  const told = () => model.requests.at(-1)?.messages.at(-1)?.text ?? '';
+
+  /** Has the model make one call, and returns the card if it asks. */
+  const attempt = async (chat: Chat, tool: string, input: object | string) => {
+    model.script({ calls: [[tool, input]] });
+    chat.send(`Call ${tool}`);
+    await paused(chat);
+    return chat.live.state.confirmation;
+  };
+
+  const cardOf = (chat: Chat) => {
+    if (!chat.live.state.confirmation) throw new Error(`Nothing is being asked. The model was told: ${told()}`);
+    return chat.live.state.confirmation;
+  };
+
+  const answer = async (chat: Chat, response: Answer) => {
+    chat.live.respond(response, cardOf(chat).id);
+    await paused(chat);
+    return told();
+  };
+
   return {
     scratch,
     model,
@@ -78,11 +102,36 @@ export async function startBackend({ files = {}, settings, variables }: Options 
       backend.chats.create(scratch.root, { agent: 'agent', model: '', level: 'ask', ...options }),
     /** Has the model make one call, and returns what it was told. The call must not ask. */
     call: async (chat: Chat, tool: string, input: object | string) => {
-      model.script({ calls: [[tool, input]] });
-      chat.send(`Call ${tool}`);
-      await paused(chat);
+      await attempt(chat, tool, input);
       if (chat.summary.state !== 'idle') throw new Error(`${tool} needs the user: ${JSON.stringify(chat.live.state)}`);
-      return model.requests.at(-1)?.messages.at(-1)?.text ?? '';
+      return told();
+    },
+    /** Has the model make one call that must ask, and returns the card. */
+    ask: async (chat: Chat, tool: string, input: object) => (await attempt(chat, tool, input)) ?? cardOf(chat),
+    /** Whether a call asks. If it does, it is skipped. */
+    asks: async (chat: Chat, tool: string, input: object) => {
+      const card = await attempt(chat, tool, input);
+      if (card) await answer(chat, { type: 'skip', instead: '' });
+      return card !== null;
+    },
+    /** Allows the open card as the window does, and returns what the model was told. */
+    allow: async (chat: Chat, { save, edit }: { save?: Offer; edit?: ToolInput } = {}) => {
+      const card = cardOf(chat);
+      const input = { ...card.input, ...edit };
+      const { fingerprint } = edit ? await chat.live.review(card.id, input) : card.review;
+      return answer(chat, { type: 'allow', input, fingerprint, save });
+    },
+    answer,
+    told,
+    events: (chat: Chat) => backend.database.events(chat.summary.id).map(({ event }) => event),
+    /** Starts again from the database files as they are at this instant, which is what a killed app leaves. */
+    crash: async () => {
+      const database = join(scratch.userData, 'chats.db');
+      const left = Object.fromEntries([database, `${database}-wal`].map((file) => [file, readFileSync(file)]));
+      await backend.close();
+      rmSync(`${database}-shm`, { force: true });
+      scratch.write(left);
+      backend = open();
     },
     restart: async () => {
       await backend.close();
