@@ -1,10 +1,15 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { applyEdits, modify, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { messageOf } from '../../preload/contract/errors.ts';
+import { visible } from '../../preload/contract/text.ts';
+import { atomicWriter } from './atomic-write.ts';
 
 const MAX_BYTES = 8 * 1024 * 1024;
+
+/** What decoding leaves of a letter in another encoding. */
+export const UNDECODABLE = '\uFFFD';
+export const NOT_UTF8 = 'The file must be saved as UTF-8';
 
 export interface JsoncFile {
   text: string;
@@ -38,18 +43,45 @@ function parseJsonc(text: string): JsoncFile {
   const [first] = errors;
   if (!first) return { text, root };
   const message = printParseErrorCode(first.error).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return { text, root, error: { line: lineAt(text, first.offset), message } };
+  // One character shows a curly quote or an invisible space. More could show a key.
+  const [character] = text.slice(first.offset, first.offset + 2);
+  const place = character ? ` at ${visible(character)}` : ' at the end';
+  return { text, root, error: { line: lineAt(text, first.offset), message: message + place } };
 }
 
-/** Sets values and keeps everything else, comments included. Refuses a file that it cannot parse. */
+export function properties(object: Node | undefined): [name: string, value: Node][] {
+  return (object?.children ?? []).flatMap(({ children: [name, value] = [] }): [string, Node][] =>
+    name && value ? [[String(name.value), value]] : [],
+  );
+}
+
+/** Why a value cannot be set. Of a key that stands twice the first would be edited, and the last would count. */
+function obstacle(object: Node | undefined, [key, ...deeper]: string[]): [at: Node, message: string] | undefined {
+  const [first, second] = properties(object).flatMap(([name, value]) => (name === key ? [value] : []));
+  if (second) return [second, `${key} is set twice`];
+  if (!first || deeper.length === 0) return undefined;
+  return first.type === 'object' ? obstacle(first, deeper) : [first, `${key} must be an object`];
+}
+
+/** Sets values and keeps everything else, comments included. Refuses a file that it would damage. */
 export async function editJsonc(path: string, changes: [keys: string[], value: unknown][]): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  const { text, error } = readJsonc(path);
-  if (error) throw new Error(`${path}, line ${error.line}: ${error.message}. Mend it first; nothing was changed.`);
+  const write = await atomicWriter();
+  const { text, root, error } = readJsonc(path);
+  const refuse = (line: number, message: string): never => {
+    throw new Error(`${path}, line ${line}: ${message}. Mend it first; nothing was changed.`);
+  };
+  if (error) refuse(error.line, error.message);
+  if (text.includes(UNDECODABLE)) refuse(lineAt(text, text.indexOf(UNDECODABLE)), NOT_UTF8);
+
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
-  let edited = text.trim() ? text : '{}\n';
-  for (const [keys, value] of changes) edited = applyEdits(edited, modify(edited, keys, value, { formattingOptions }));
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, edited);
+  // A key that is added at the end would come between the last value and the comment beside it.
+  const options = { formattingOptions, getInsertionIndex: (): number => 0 };
+  let edited = root ? text : `${text.trim() && `${text.trimEnd()}\n`}{}\n`;
+  for (const [keys, value] of changes) {
+    const found = obstacle(root, keys);
+    if (found) refuse(lineAt(text, found[0].offset), found[1]);
+    edited = applyEdits(edited, modify(edited, keys, value, options));
+  }
+  write(path, edited);
 }

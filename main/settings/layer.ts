@@ -1,6 +1,6 @@
 import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import type { Assignment, SettingSource, SettingsProblem } from '../../preload/contract/settings.ts';
-import { lineAt, readJsonc } from './jsonc-file.ts';
+import { lineAt, NOT_UTF8, properties, readJsonc, UNDECODABLE } from './jsonc-file.ts';
 import { type Declaration, declarations } from './schema.ts';
 
 /** What one file says. */
@@ -11,12 +11,23 @@ export interface Layer {
 
 const MAX_PROBLEMS = 20;
 
-const keysByPolicy = new Map([...declarations].map(([key, { policy }]) => [policy, key]));
+/** Letters and digits only, so that a key which differs in case, spaces or invisible characters is still recognised. */
+const skeleton = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
 
-function properties(object: Node | undefined): [name: string, value: Node][] {
-  return (object?.children ?? []).flatMap(({ children: [name, value] = [] }): [string, Node][] =>
-    name && value ? [[String(name.value), value]] : [],
-  );
+const keysBySkeleton = new Map(
+  [...declarations].flatMap(([key, { policy = key }]): [string, string][] => [
+    [skeleton(key), key],
+    [skeleton(policy), key],
+  ]),
+);
+
+/** `"chat": { "model": … }` means the same as `"chat.model": …`. */
+function flatten(object: Node | undefined, prefix = ''): [name: string, value: Node][] {
+  return properties(object).flatMap(([part, node]): [string, Node][] => {
+    const group = `${prefix}${part}.`;
+    const isGroup = node.type === 'object' && [...declarations.keys()].some((key) => key.startsWith(group));
+    return isGroup ? flatten(node, group) : [[prefix + part, node]];
+  });
 }
 
 /** Reads a settings or policy file. Keys that Belay does not know belong to other programs and are left alone. */
@@ -24,8 +35,8 @@ export function readLayer(file: string, source: Exclude<SettingSource, 'default'
   const { text, root, error } = readJsonc(file);
   const layer: Layer = { assignments: [], problems: error ? [{ file, ...error, suspendsApprovals: true }] : [] };
 
-  for (const [name, node] of properties(root)) {
-    const key = source === 'policy' ? keysByPolicy.get(name) : name;
+  for (const [name, node] of flatten(root)) {
+    const key = keysBySkeleton.get(skeleton(name));
     const declaration = declarations.get(key ?? '');
     if (!key || !declaration) continue;
 
@@ -38,22 +49,33 @@ export function readLayer(file: string, source: Exclude<SettingSource, 'default'
       report(node, 'ignored, as only your own settings can set this', false);
       continue;
     }
+    const spelling = source === 'policy' ? declaration.policy : key;
+    if (name !== spelling) {
+      report(node, spelling ? `write it as "${spelling}"` : 'a policy cannot set this');
+      continue;
+    }
     // Policy tools write an object as a string of JSON.
     const quoted = source === 'policy' && declaration.table && node.type === 'string';
     const values = valuesOf(declaration, quoted ? strictTree(String(node.value)) : node);
     if (!values) report(node, 'expected an object');
     for (const [entry, valueNode] of values ?? []) {
-      const { data, error: invalid } = declaration.type.safeParse(getNodeValue(valueNode));
-      const [issue] = invalid?.issues ?? [];
-      if (!issue) layer.assignments.push({ key, ...(entry === undefined ? {} : { entry }), value: data });
-      else
-        report(
-          quoted ? node : valueNode,
-          [entry, ...issue.path, issue.message].filter((part) => part !== undefined).join(': '),
-        );
+      const { value, mistake } = check(declaration, entry, valueNode);
+      if (mistake) report(quoted ? node : valueNode, mistake);
+      // What is understood of a broken file may not be what it means, so it cannot lift a restriction.
+      else if (!(error && declaration.restricts && value === true))
+        layer.assignments.push({ key, ...(entry === undefined ? {} : { entry }), value });
     }
   }
   return layer;
+}
+
+function check({ type }: Declaration, entry: string | undefined, node: Node): { value?: unknown; mistake?: string } {
+  const given: unknown = getNodeValue(node);
+  if (JSON.stringify([entry, given]).includes(UNDECODABLE)) return { mistake: NOT_UTF8 };
+  const { data, error } = type.safeParse(given);
+  const [issue] = error?.issues ?? [];
+  if (!issue) return { value: data };
+  return { mistake: [entry, ...issue.path, issue.message].filter((part) => part !== undefined).join(': ') };
 }
 
 function strictTree(json: string): Node | undefined {

@@ -1,6 +1,7 @@
-import { existsSync, type Stats, statSync, unwatchFile, watchFile } from 'node:fs';
+import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import { join } from 'node:path';
 import type { Assignment } from '../../preload/contract/settings.ts';
+import { fileVersion } from './file-version.ts';
 import { editJsonc } from './jsonc-file.ts';
 import { type Layer, readLayer } from './layer.ts';
 import { identify, resolveSettings, type Settings } from './resolve.ts';
@@ -20,15 +21,6 @@ function workspaceFile(root: string): string {
   return join(root, '.vscode', 'settings.json');
 }
 
-function version(file: string): string {
-  try {
-    const stats: Stats | undefined = statSync(file, { throwIfNoEntry: false });
-    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'missing';
-  } catch {
-    return 'unreadable';
-  }
-}
-
 /** The settings files of the user, the administrator and each workspace. */
 export class SettingsFiles {
   readonly userFile: string;
@@ -46,7 +38,7 @@ export class SettingsFiles {
 
   /** Looks at the files on every call, so that a restriction holds from the moment it is saved. */
   read(root: string | null): Settings {
-    const versions = this.#files(root).map(version).join();
+    const versions = this.#files(root).map(fileVersion).join();
     const accepted = this.#store.get('acceptedSettings');
     const cached = this.#cache.get(root);
     if (cached?.versions === versions && cached.accepted === accepted) return cached.settings;
