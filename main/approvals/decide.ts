@@ -1,9 +1,9 @@
-import picomatch from 'picomatch';
 import type { Approval, Level, Offer, Reason, Scope, Verdict } from '../../preload/contract/permissions.ts';
 import type { SettingSource } from '../../preload/contract/settings.ts';
-import type { Settings, Sourced } from '../settings/resolve.ts';
+import type { Settings } from '../settings/resolve.ts';
 import { EVERY_FILE } from '../settings/schema.ts';
 import { contains } from '../workspace/paths.ts';
+import { editRule } from './edit-rules.ts';
 import type { Fact, FileFact } from './facts.ts';
 
 export interface Rules {
@@ -105,7 +105,8 @@ function byApproval(what: string, { scope }: Offer): Finding {
 }
 
 function judgeFile(fact: FileFact, { settings, approvals }: Rules): Finding {
-  const rule = fact.kind === 'write' ? editRule(fact, settings) : undefined;
+  const rule = fact.kind === 'write' ? editRule(fact.names, settings) : undefined;
+  if (rule === 'unusable') return uncovered('A glob in chat.tools.edits.autoApprove is too long or too slow to match');
   const written = rule && rule.source !== 'default' && !(rule.value && rule.glob === EVERY_FILE) ? rule : undefined;
   const ruleWords = written && `${written.glob} (chat.tools.edits.autoApprove in ${sourceWords[written.source]})`;
   if (written?.value === false) return flagged(`Matches ${ruleWords}`);
@@ -123,28 +124,8 @@ function judgeFile(fact: FileFact, { settings, approvals }: Rules): Finding {
   return folder ? byApproval('this folder', folder) : uncovered('Outside the workspace');
 }
 
-function covers(approval: Approval, { kind, real }: FileFact): boolean {
-  if (approval.kind === 'command' || (kind === 'write' && approval.access === 'read')) return false;
+/** Who may write a file may also read it, unless it holds secrets. */
+function covers(approval: Approval, { kind, real, secret }: FileFact): boolean {
+  if (approval.kind === 'command' || (approval.access !== kind && (kind === 'write' || secret))) return false;
   return approval.kind === 'file' ? approval.path === real : contains(approval.path, real);
-}
-
-type EditRule = Sourced<boolean> & { glob: string; matches: (name: string) => boolean };
-
-const compiled = new WeakMap<Settings, EditRule[]>();
-
-/** The last rule that matches. A file reached through a link has two names, and the stricter rule counts. */
-function editRule({ names }: FileFact, settings: Settings): EditRule | undefined {
-  const rules =
-    compiled.get(settings) ??
-    [...settings['chat.tools.edits.autoApprove']]
-      .filter(([glob]) => glob)
-      .map(([glob, rule]) => ({
-        ...rule,
-        glob,
-        matches: picomatch(glob, { dot: true, flags: rule.value ? 's' : 'is' }),
-      }));
-  compiled.set(settings, rules);
-  const found = names.map((name) => rules.findLast(({ matches }) => matches(name)));
-  const asking = found.filter((rule) => rule?.value === false);
-  return asking.find((rule) => rule?.source !== 'default') ?? asking[0] ?? found.at(-1);
 }

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, parse, sep } from 'node:path';
 import { messageOf } from '../../preload/contract/errors.ts';
@@ -47,9 +47,15 @@ export function gatherFacts(effects: readonly Effect[], places: Places): Fact[] 
   });
 }
 
-/** Whether a search must leave out a file that it meets. */
-export function concealer({ userData, outputs }: Places): (real: string) => boolean {
-  return (real) => isSecretFile(real) || (real.startsWith(userData + sep) && !contains(outputs, real));
+/** Tells which files a search of `base` must leave out: those that would ask although `base` is allowed. */
+export function concealer(places: Places, base: string): (real: string) => boolean {
+  const { root } = places;
+  const meetsPersonalFiles = root !== null && isBroadFolder(root) && placeOf(realPath(base), root) !== 'home';
+  return (real) => holdsSecrets(real, places) || (meetsPersonalFiles && placeOf(real, root) === 'home');
+}
+
+function holdsSecrets(real: string, { userData, outputs }: Places): boolean {
+  return isSecretFile(real) || (real.startsWith(userData + sep) && !contains(outputs, real));
 }
 
 function fileFact(kind: FileFact['kind'], path: string, places: Places): FileFact {
@@ -57,7 +63,7 @@ function fileFact(kind: FileFact['kind'], path: string, places: Places): FileFac
   // Windows would sign in to the server just to resolve the name.
   if (path.startsWith('\\\\') && !(root && contains(root, path))) throw new Error('it is a network or device path');
   const real = realPath(path);
-  const isFolder = statSync(real, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  const isFolder = existsSync(real) && statSync(real).isDirectory();
   const place = kind === 'read' && contains(places.outputs, real) ? 'output' : placeOf(real, root);
   const folder = isFolder ? real : dirname(real);
   const folders = place === 'outside' ? new Set([folder, repositoryRoot(folder) ?? folder]) : [];
@@ -70,7 +76,7 @@ function fileFact(kind: FileFact['kind'], path: string, places: Places): FileFac
       (name) => (root && pathWithin(root, name)) ?? pathWithin(parse(name).root, name) ?? name,
     ),
     // A folder has no content of its own, and a Python environment is often called `.env`.
-    secret: !isFolder && (isSecretFile(path) || concealer(places)(real)),
+    secret: !isFolder && (isSecretFile(path) || holdsSecrets(real, places)),
     configuresBelay: kind === 'write' && places.ownConfiguration.some((own) => isOrHolds(own, real)),
     isFolder,
     folders: [...folders].filter((candidate) => !isBroadFolder(candidate)),

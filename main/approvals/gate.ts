@@ -19,6 +19,8 @@ export interface Judgement {
   /** Changes when the effects, or what they resolve to, change. */
   fingerprint: () => string;
   offers: () => Offer[];
+  /** The real paths that the user has approved reading one by one: for good, and in this call if they `confirmed` it. */
+  readable: (confirmed: boolean) => string[];
   /** Saves an offer and returns it, unless it is not one of this judgement's. */
   save: (offer: Offer) => Promise<Offer | undefined>;
 }
@@ -52,6 +54,12 @@ export function createGate({ chatId, places, store, settings, level }: GateOptio
     return {
       verdict,
       offers,
+      readable: (confirmed) => [
+        ...approvals.flatMap(({ approval }) =>
+          approval.kind === 'file' && approval.access === 'read' ? [approval.path] : [],
+        ),
+        ...call.facts.flatMap((fact) => (confirmed && fact.kind === 'read' ? [fact.real] : [])),
+      ],
       fingerprint: () => hash('sha256', JSON.stringify(call.facts)),
       save: async (offer) => {
         if (!offers().some((own) => isDeepStrictEqual(own, offer))) return undefined;

@@ -21,6 +21,11 @@ import { runTurn } from './turn.ts';
 
 const TITLE_LENGTH = 80;
 
+function titleOf(message: string): string {
+  const start = message.trim().slice(0, TITLE_LENGTH).toWellFormed();
+  return start.replace(/[\s\0]+/g, ' ').trim() || 'Untitled';
+}
+
 /** One chat: its log, and the turn that may be running in it. */
 export class Chat {
   readonly live: Live;
@@ -65,8 +70,7 @@ export class Chat {
   /** Stores the message at once. During a turn it waits for the next tool boundary. */
   send(text: string): void {
     const { database } = this.#services;
-    const title =
-      this.#stored.title || text.trim().slice(0, TITLE_LENGTH).replace(/\s+/g, ' ').toWellFormed() || 'Untitled';
+    const title = this.#stored.title || titleOf(text);
     database.transaction(() => {
       this.#update({ title, updated: Date.now() });
       database.enqueue(this.#stored.id, text);
@@ -124,6 +128,7 @@ export class Chat {
   async #run(signal: AbortSignal): Promise<TurnEnd> {
     try {
       this.#closeOpenCalls();
+      this.#equipment.envFiles.search();
       const { settings, shell } = this.#equipment.context;
       let selection = selectTools(this.#stored.agent, settings());
       if (!selection.restriction) shell.warm();
@@ -155,6 +160,7 @@ export class Chat {
       if (again) this.resume();
     } catch (error) {
       this.#stored = { ...this.#stored, state: 'idle' };
+      this.#history = undefined;
       this.#services.publish({ type: 'summary', chat: this.summary });
       this.#services.publish({ type: 'error', message: `The chat could not be saved: ${messageOf(error)}` });
     }
@@ -216,10 +222,11 @@ export class Chat {
 
   async #call(call: ToolCall, offered: Selection, signal: AbortSignal): Promise<void> {
     const { live } = this;
-    const { context, gate } = this.#equipment;
+    const { context, gate, secrets } = this.#equipment;
     const host: CallHost = {
       context,
       gate,
+      secrets,
       // A tool must have been on offer, and still be: the user may have switched to Ask meanwhile.
       resolve: (name) =>
         resolveTool(resolveTool(name, offered).name, selectTools(this.#stored.agent, context.settings())),

@@ -34,7 +34,10 @@ export class ChatDatabase {
   constructor(file: string) {
     this.#database = new DatabaseSync(file);
     const version = Number(this.#database.prepare('PRAGMA user_version').get()?.user_version);
-    if (version > MIGRATIONS.length) throw new Error(`${file} was written by a newer Belay. Update Belay to open it.`);
+    if (version > MIGRATIONS.length) {
+      this.close();
+      throw new Error(`${file} was written by a newer Belay. Update Belay to open it.`);
+    }
     // In WAL mode, NORMAL survives a crash of the app without waiting for the disk at every step.
     this.#database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
     for (const [index, migration] of [...MIGRATIONS.entries()].slice(version)) {
@@ -91,7 +94,10 @@ export class ChatDatabase {
     return this.#rows<{ event: string; detail: string | null }>(
       'SELECT event, detail FROM events WHERE chat = ? ORDER BY seq',
       chat,
-    ).map(({ event, detail }) => ({ event: parse(event), detail: detail === null ? undefined : parse(detail) }));
+    ).map(({ event, detail }) => ({
+      event: JSON.parse(event) as ChatEvent,
+      detail: detail === null ? undefined : (JSON.parse(detail) as CallDetail),
+    }));
   }
 
   /** The last events before a place in the log. A page never starts between a call and its result. */
@@ -108,7 +114,10 @@ export class ChatDatabase {
       start?.seq ?? 0,
       before,
     );
-    return { events: rows.map(({ seq, event }) => ({ seq, event: parse(event) })), hasEarlier: earlier !== undefined };
+    return {
+      events: rows.map(({ seq, event }) => ({ seq, event: JSON.parse(event) as ChatEvent })),
+      hasEarlier: earlier !== undefined,
+    };
   }
 
   detail(chat: string, seq: number): CallDetail {
@@ -118,11 +127,13 @@ export class ChatDatabase {
       seq,
     );
     if (!row?.detail) throw new Error('That result is no longer stored.');
-    return parse(row.detail);
+    return JSON.parse(row.detail) as CallDetail;
   }
 
   queued(chat: string): QueuedMessage[] {
-    return this.#rows('SELECT id, text FROM queued WHERE chat = ? ORDER BY id', chat);
+    // Read as JSON, because node:sqlite ends a text at its first NUL.
+    const select = "SELECT json_object('id', id, 'text', text) AS json FROM queued WHERE chat = ? ORDER BY id";
+    return this.#rows<{ json: string }>(select, chat).map(({ json }) => JSON.parse(json) as QueuedMessage);
   }
 
   enqueue(chat: string, text: string): void {
@@ -147,8 +158,4 @@ export class ChatDatabase {
   #rows<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
     return this.#statement(sql).all(...values) as Row[];
   }
-}
-
-function parse<Stored>(json: string): Stored {
-  return JSON.parse(json) as Stored;
 }

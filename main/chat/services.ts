@@ -10,6 +10,7 @@ import type { Store } from '../settings/store.ts';
 import { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
 import type { ToolContext } from '../tools/tool.ts';
+import { EnvFiles, type Secret } from '../workspace/env-files.ts';
 import type { ChatDatabase } from './database.ts';
 
 /** What all chats share. */
@@ -17,7 +18,7 @@ export interface ChatServices {
   /** Belay's data folder, with links resolved. */
   userData: string;
   database: ChatDatabase;
-  models: Pick<Models, 'request'>;
+  models: Pick<Models, 'request' | 'keys'>;
   settingsFiles: SettingsFiles;
   store: Store;
   terminals: Terminals;
@@ -29,18 +30,27 @@ export interface Equipment {
   context: ToolContext;
   gate: Gate;
   outputs: string;
+  envFiles: EnvFiles;
+  /** What must be masked in results. */
+  secrets: () => Promise<Secret[]>;
 }
 
 export function equip(services: ChatServices, chat: () => ChatSummary, seen: ToolContext['seen']): Equipment {
-  const { userData, settingsFiles, store, terminals } = services;
+  const { userData, models, settingsFiles, store, terminals } = services;
   const { id: chatId, workspace: root } = chat();
   const settings = (): Settings => settingsFiles.read(root);
   const outputs = join(userData, 'outputs', chatId);
   const places = { root, userData, outputs, ownConfiguration: settingsFiles.ownConfiguration(root) };
   const shell = new ChatShell({ chatId, root, outputs, terminals, settings, title: () => chat().title });
+  const envFiles = new EnvFiles(root);
   return {
     outputs,
-    context: { root, settings, shell, terminals, seen, conceal: concealer(places) },
+    envFiles,
+    secrets: async () => [
+      ...(await models.keys()).map((value) => ({ name: 'provider_key', value })),
+      ...(await envFiles.secrets()),
+    ],
+    context: { root, settings, shell, terminals, seen, concealer: (base) => concealer(places, base) },
     gate: createGate({ chatId, places, store, settings, level: () => chat().level }),
   };
 }

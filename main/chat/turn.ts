@@ -26,7 +26,12 @@ export async function runTurn(turn: Turn): Promise<TurnEnd> {
     turn.admitMessages();
 
     const calls = await turn.request();
-    for (const batch of batches(calls, turn.onlyReads)) await Promise.all(batch.map(turn.call));
+    for (const batch of batches(calls, turn.onlyReads)) {
+      const running = batch.map(turn.call);
+      // If one result cannot be logged, the turn still outlasts the other calls, or they would each get two.
+      await Promise.allSettled(running);
+      await Promise.all(running);
+    }
     if (calls.length === 0 && !turn.hasWaitingMessages()) return { reason: 'done' };
   }
 }

@@ -23,6 +23,8 @@ export interface Models {
   adopt(draft: ProviderDraft, models: string[]): Promise<ProviderConfig>;
   /** The environment variables from which the configured providers may take keys. */
   keyVariables(): string[];
+  /** The keys in the settings and the keychain, and those that a request has taken from the environment. */
+  keys(): Promise<string[]>;
 }
 
 interface Dependencies extends KeySources {
@@ -32,6 +34,7 @@ interface Dependencies extends KeySources {
 
 export function createModels(deps: Dependencies): Models {
   const clients = new Map<string, { identity: string; client: Client }>();
+  const usedKeys = new Set<string>();
 
   function configOf(name: string): ProviderConfig | undefined {
     const configs = deps.providers();
@@ -59,6 +62,7 @@ export function createModels(deps: Dependencies): Models {
       });
     }
     const endpoint = await resolveEndpoint(name, config, deps);
+    usedKeys.add(endpoint.key);
     return withRetries(endpoint, request, async () => (await clientFor(endpoint, model))(request));
   }
 
@@ -107,6 +111,14 @@ export function createModels(deps: Dependencies): Models {
         apiKey ? (referencedVariable(apiKey) ?? []) : providers[type].keyVariables,
       );
       return [...new Set(names)];
+    },
+
+    async keys() {
+      const stored = Object.entries(deps.providers()).map(async ([name, config]) => [
+        config.apiKey && referencedVariable(config.apiKey) === undefined ? config.apiKey.trim() : undefined,
+        await deps.keychain.get(keychainId(name, config)).catch(() => undefined),
+      ]);
+      return [...new Set([...usedKeys, ...(await Promise.all(stored)).flat()])].flatMap((key) => key || []);
     },
   };
 }

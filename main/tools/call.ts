@@ -2,7 +2,9 @@ import type { CallDecision, CallStatus } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import { type ToolInput, toolInput } from '../../preload/contract/permissions.ts';
+import type { Secret } from '../workspace/env-files.ts';
 import { type ConsentHost, seekConsent } from './consent.ts';
+import { maskResult } from './masks.ts';
 import type { Run, Tool, ToolResult } from './tool.ts';
 
 export interface CallHost extends ConsentHost {
@@ -10,6 +12,7 @@ export interface CallHost extends ConsentHost {
   resolve: (name: string) => Tool;
   /** Must be durable when it returns: after a crash it is the only sign that the call may have run. */
   record: (decision: CallDecision) => void;
+  secrets: () => Promise<Secret[]>;
 }
 
 export type CallResult = ToolResult & { status: CallStatus };
@@ -23,49 +26,53 @@ export function interrupted(started: boolean, cause: string): CallResult {
 
 const STOPPED = 'the user stopped the turn';
 
-/** The one path of every call: validate, describe, decide, confirm, record, run. It never throws. */
+/** The one path of every call: validate, describe, decide, confirm, record, run, mask. It never throws. */
 export async function callTool(call: ToolCall, host: CallHost, run: Run): Promise<CallResult> {
   const notes: string[] = [];
-  const withNotes = (result: CallResult): CallResult => ({ ...result, text: [...notes, result.text].join('\n\n') });
+  let readable: string[] = [];
   let started = false;
+  let result: CallResult;
   try {
     run.signal.throwIfAborted();
     const tool = host.resolve(call.name);
     const { input, unknown } = parseInput(call.input, tool);
     if (unknown.length > 0) notes.push(`${tool.name} has no parameter ${unknown.join(', ')}; it was ignored.`);
 
-    const { prepared, decision, instead } = await seekConsent(call.id, tool, input, host);
+    const consent = await seekConsent(call.id, tool, input, host);
+    const { prepared, decision } = consent;
+    // The tool may have been turned off while the card waited.
+    if (decision.outcome === 'allowed' || decision.outcome === 'unasked') host.resolve(call.name);
     host.record(decision);
     if (decision.outcome === 'skipped') {
-      const advice = instead
-        ? `They said to do this instead: ${instead}`
-        : 'Do not try it again; go on without it, or ask.';
-      return {
-        status: 'skipped',
-        text: `The user skipped this call, so it did not run. ${advice}`,
-        summary: { note: instead },
-      };
+      result = skipped(consent.instead);
+    } else {
+      run.signal.throwIfAborted();
+      if (decision.editedInput) notes.push(describeEdit(input, decision.editedInput));
+      [started, readable] = [true, consent.readable];
+      result = { status: 'ok', ...(await prepared.run(run)) };
     }
-    if (decision.editedInput) notes.push(describeEdit(input, decision.editedInput));
-
-    run.signal.throwIfAborted();
-    started = true;
-    return withNotes({ status: 'ok', ...(await prepared.run(run)) });
   } catch (error) {
-    if (run.signal.aborted) return interrupted(started, STOPPED);
-    const message = messageOf(error);
-    return withNotes({
-      status: 'error',
-      text: `Error: ${message}`,
-      summary: { note: message.split('\n', 1)[0]?.slice(0, 300) },
-    });
+    result = run.signal.aborted ? interrupted(started, STOPPED) : failed(messageOf(error));
   }
+  return maskResult({ ...result, text: [...notes, result.text].join('\n\n') }, await host.secrets(), readable);
+}
+
+function skipped(instead: string | undefined): CallResult {
+  const advice = instead
+    ? `They said to do this instead: ${instead}`
+    : 'Do not try it again; go on without it, or ask.';
+  const text = `The user skipped this call, so it did not run. ${advice}`;
+  return { status: 'skipped', text, summary: { note: instead } };
+}
+
+function failed(message: string): CallResult {
+  return { status: 'error', text: `Error: ${message}`, summary: { note: message.split('\n', 1)[0]?.slice(0, 300) } };
 }
 
 function parseInput(json: string, { parameters }: Tool): { input: ToolInput; unknown: string[] } {
   let given: ToolInput;
   try {
-    given = toolInput.parse(JSON.parse(json));
+    given = toolInput.parse(JSON.parse(json.trim() || '{}'));
   } catch (error) {
     throw new Error(
       `The arguments must be one JSON object. ${error instanceof SyntaxError ? error.message : ''}`.trim(),

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CallDecision } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
-import type { Answer, Confirmation, Effect, Review, ToolInput } from '../../preload/contract/permissions.ts';
+import type { Answer, Confirmation, Effect, Offer, Review, ToolInput } from '../../preload/contract/permissions.ts';
 import type { Gate, Judgement } from '../approvals/gate.ts';
+import { refuseMasks } from './masks.ts';
 import { namesOf, type PreparedCall, type Tool, type ToolContext } from './tool.ts';
 
 export interface Question extends Omit<Confirmation, 'id'> {
@@ -24,6 +25,8 @@ export interface ConsentHost {
 export interface Consent {
   prepared: PreparedCall;
   decision: CallDecision;
+  /** The files whose secrets the result may show. */
+  readable: string[];
   /** What the user wants in place of a skipped call. */
   instead?: string;
 }
@@ -41,6 +44,7 @@ export async function seekConsent(
   host: ConsentHost,
 ): Promise<Consent> {
   const examine = (input: ToolInput): Examined => {
+    if (!tool.readOnly) refuseMasks(input);
     const prepared = tool.prepare(input, host.context);
     return { prepared, judgement: host.gate(namesOf(tool), prepared.effects) };
   };
@@ -51,34 +55,51 @@ export async function seekConsent(
   ): Consent => ({
     prepared,
     decision: { label: prepared.label, verdict: judgement.verdict, outcome, ...more },
+    readable: judgement.readable(outcome === 'allowed'),
   });
 
   const first = examine(original);
   if (first.judgement.verdict.decision === 'allow') return conclude(first, 'unasked');
 
   return host.oneAtATime(async () => {
+    let input = original;
     let yes: Extract<Answer, { type: 'allow' }> | undefined;
+    let saved: Offer | undefined;
+    let mistake: string | undefined;
     for (;;) {
-      const input = yes?.input ?? original;
       const examined = examine(input);
       const { judgement } = examined;
       const editedInput = isDeepStrictEqual(input, original) ? undefined : input;
       // A link, or the shell's folder, can change while the card waits. The yes was for what the card showed.
       if (yes?.fingerprint === judgement.fingerprint()) {
-        return conclude(examined, 'allowed', { editedInput, saved: yes.save && (await judgement.save(yes.save)) });
+        if (!yes.save) return conclude(examined, 'allowed', { editedInput, saved });
+        // Saving takes time too, so the facts are gathered once more after it.
+        saved = await judgement.save(yes.save);
+        yes = { ...yes, save: undefined };
+        continue;
       }
       if (judgement.verdict.decision === 'allow') return conclude(examined, 'unasked', { editedInput });
 
+      const mayKnow = (effects: Effect[]): boolean =>
+        !editedInput && host.gate(namesOf(tool), effects).verdict.decision === 'allow';
+      const review = await reviewOf(examined, mayKnow);
       const response = await host.ask({
         callId,
         input,
         parameters: tool.parameters,
-        review: await reviewOf(examined, (effects) => host.gate(namesOf(tool), effects).verdict.decision === 'allow'),
+        review: { ...review, explanation: mistake ?? review.explanation },
         reviewEdited: async (edited) => reviewOf(examine(edited), () => true),
       });
       if (response.type === 'skip') return { ...conclude(examined, 'skipped'), instead: response.instead.trim() };
       if (response.type === 'stop') return conclude(examined, 'unanswered');
-      if (response.type === 'allow') yes = response;
+      if (response.type === 'reconsider') continue;
+      try {
+        examine(response.input);
+        [yes, input, mistake] = [response, response.input, undefined];
+      } catch (error) {
+        // The mistake is the user's, so it goes back to them and not to the model.
+        [yes, mistake] = [undefined, `Your edit was not used. ${messageOf(error)}`];
+      }
     }
   });
 }

@@ -11,8 +11,8 @@ export interface ToolContext {
   settings: () => Settings;
   shell: ChatShell;
   terminals: Pick<Terminals, 'lastUsed' | 'selection'>;
-  /** Whether a search must leave a file out. */
-  conceal: (realPath: string) => boolean;
+  /** Tells which files a search of a folder must leave out. */
+  concealer: (base: string) => (realPath: string) => boolean;
   /** The hash of a file's content when this chat last read or wrote it. */
   seen: (realPath: string) => string | undefined;
 }

@@ -19,11 +19,13 @@ export function realPath(path: string, links = 0): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
-    if (!(error instanceof Error && 'code' in error && error.code === 'ENOENT') || dirname(path) === path) throw error;
+    const code = error instanceof Error && 'code' in error && error.code;
+    if ((code !== 'ENOENT' && code !== 'ENOTDIR') || dirname(path) === path) throw error;
   }
   const parent = realPath(dirname(path), links);
   const entry = join(parent, basename(path));
-  if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
+  const isFolder = lstatSync(parent, { throwIfNoEntry: false })?.isDirectory();
+  if (!isFolder || !lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
   if (links >= MAX_LINKS) throw new Error(`${path} leads through too many links`);
   const target = readlinkSync(entry);
   // Joined by hand, since `resolve` would fold a `..` that follows another link.

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { absolutePath, contains, displayPath, isBroadFolder, realPath } from './paths.ts';
+import { absolutePath, isBroadFolder, pathWithin, realPath, repositoryRoot } from './paths.ts';
 
 const MAX_LINE_LENGTH = 300;
 
@@ -34,18 +34,22 @@ export interface Match {
   text: string;
 }
 
-/** As in ignore files, a pattern without a slash matches at any depth. */
+/** As in ignore files, a pattern without a slash matches at any depth, unless it names a folder at the top. */
 export function searchScope(written: string | undefined, root: string): SearchScope {
   if (!written) return { base: root };
   const literal = absolutePath(written, root);
+  const inside = pathWithin(root, literal);
+  const isName = !/[\\/]/.test(written) && inside === written;
   // Names such as `app/[id]` look like globs.
-  if (contains(root, literal) && existsSync(literal)) return { base: literal };
-  const pattern = written.split(sep).join('/');
-  if (!pattern.includes('/')) return { base: root, glob: `**/${pattern}` };
+  const existing = inside !== undefined && existsSync(literal);
+  if (existing && (!isName || statSync(literal).isDirectory())) return { base: literal };
+  if (isName && !written.startsWith('!')) return { base: root, glob: `**/${written}` };
+  // The workspace's own path is no pattern, whatever brackets it holds.
+  const pattern = inside ?? written.split(sep).join('/');
   const { base, glob, negated } = picomatch.scan(pattern);
-  if (negated) return { base: root, glob: pattern };
+  if (negated) return { base: root, glob: isName ? `!**/${pattern.slice(1)}` : pattern };
   if (glob) return { base: absolutePath(base, root), glob };
-  return contains(root, literal) ? { base: root, glob: `**/${displayPath(literal, root)}{,/**}` } : { base: literal };
+  return inside === undefined ? { base: literal } : { base: root, glob: `**/${inside}{,/**}` };
 }
 
 /** Runs ripgrep and yields its records, which start with a path, for the files that belong in the result. */
@@ -65,8 +69,10 @@ async function* ripgrep(
   const matches = scope.glob ? picomatch(scope.glob, { dot: true }) : (): boolean => true;
   const name = /^[^!{(]*?(?:^|\/)([\w*.-]+)$/.exec(scope.glob ?? '')?.[1];
   const flags = [
-    ['--no-config', '--null', '--no-require-git', '--no-messages', '--path-separator=/', '--glob=!.git'],
+    ['--no-config', '--null', '--no-messages', '--path-separator=/', '--glob=!.git'],
     isBroadFolder(base) ? ['--glob=!.?*', '--glob=!/Library', '--glob=!/AppData'] : ['--hidden'],
+    // Inside a repository this flag would also apply the ignore files above it, such as a home folder's `*`.
+    repositoryRoot(cwd) ? [] : ['--no-require-git'],
     options.includeIgnored ? ['--no-ignore'] : [],
     name && !name.includes('**') ? [`--type-add=wanted:${name}`, '--type=wanted'] : [],
   ].flat();

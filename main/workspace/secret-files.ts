@@ -1,10 +1,10 @@
 import { sep } from 'node:path';
 import picomatch from 'picomatch';
 
+const envFiles = ['.env', '.env[._-]*', '*.env', '.dev.vars'];
+
 const secrets = [
-  '.env{,.*}',
-  '*.env',
-  '.dev.vars',
+  ...envFiles,
   '*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx}',
   'id_{rsa,dsa,ecdsa,ed25519}*',
   '{.npmrc,.yarnrc.yml,.pypirc,.netrc,_netrc,.pgpass,.my.cnf,.htpasswd,.git-credentials,.vault-token,.dockercfg}',
@@ -27,6 +27,7 @@ const notSecrets = [
 const matcher = (globs: string[]): RegExp =>
   new RegExp(globs.map((glob) => picomatch.makeRe(`**/${glob}`, { dot: true, windows: false }).source).join('|'), 'is');
 
+const envFile = matcher(envFiles);
 const secret = matcher(secrets);
 const notSecret = matcher(notSecrets);
 
@@ -34,4 +35,8 @@ const notSecret = matcher(notSecrets);
 export function isSecretFile(path: string): boolean {
   const slashed = path.split(sep).join('/');
   return secret.test(slashed) && !notSecret.test(slashed);
+}
+
+export function isEnvFile(name: string): boolean {
+  return envFile.test(name) && isSecretFile(name);
 }

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { accessSync, constants, mkdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { accessSync, constants, readFileSync, type Stats, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 
 /** Larger files can be read in parts, but not edited. */
@@ -11,6 +10,10 @@ const CHUNK_BYTES = 1024 * 1024;
 const startHash = (): ReturnType<typeof createHash> => createHash('sha1');
 const decoderFor = (start: Uint8Array): TextDecoder =>
   new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { ignoreBOM: true });
+
+export function hashOf(bytes: Buffer): string {
+  return startHash().update(bytes).digest('hex');
+}
 
 export function describeSize(bytes: number): string {
   if (bytes < 1024) return `${bytes} bytes`;
@@ -117,18 +120,5 @@ export function readEditable(path: string): EditableFile {
       `${path} is not valid UTF-8 or UTF-16 LE, so an edit would damage the rest of it. It was left as it is.`,
     );
   }
-  return { text, hash: startHash().update(bytes).digest('hex'), encode };
-}
-
-/**
- * Gives a function that replaces a file in one step, keeps its mode and owner, and returns the new content's hash.
- * That function is synchronous, so that no other chat can write between a check and the write.
- */
-export async function atomicWriter(): Promise<(path: string, bytes: Buffer) => string> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  return (path, bytes) => {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, bytes);
-    return startHash().update(bytes).digest('hex');
-  };
+  return { text, hash: hashOf(bytes), encode };
 }

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { atomicWriter } from '../../settings/atomic-write.ts';
 import { countChanges, diffTexts } from '../../workspace/diff.ts';
 import { realPath } from '../../workspace/paths.ts';
-import { atomicWriter, readEditable } from '../../workspace/text-file.ts';
+import { hashOf, readEditable } from '../../workspace/text-file.ts';
 import type { PreparedCall, ToolContext } from '../tool.ts';
 import type { Target } from './files.ts';
 
@@ -32,11 +33,11 @@ export function editing(action: 'create' | 'edit', target: Target, context: Tool
     run: async () => {
       const write = await atomicWriter();
       const { path, before, after, bytes } = plan();
-      const hash = write(path, bytes);
+      write(path, bytes);
       const diff = await diffTexts(before ?? '', after);
       const summary = countChanges(diff);
       const text = `${before === undefined ? 'Created' : 'Edited'} ${target.shown} (+${summary.added} -${summary.removed}).`;
-      return { text, summary, diff, seen: { path, hash } };
+      return { text, summary, diff, seen: { path, hash: hashOf(bytes) } };
     },
   };
 }

@@ -34,7 +34,7 @@ export function searching(search: Search, context: ToolContext): PreparedCall {
       const options = {
         limit: Math.min(maxResults, MAX_RESULTS),
         includeIgnored: includeIgnoredFiles,
-        conceal: context.conceal,
+        conceal: context.concealer(scope.base),
         signal,
       };
       const found = await find(scope, options);

@@ -1,0 +1,41 @@
+import picomatch from 'picomatch';
+import { withinTimeLimit } from '../settings/bounded-regex.ts';
+import type { Settings, Sourced } from '../settings/resolve.ts';
+
+type EditRule = Sourced<boolean> & { glob: string; matches: (name: string) => boolean };
+
+const compiled = new WeakMap<Settings, EditRule[]>();
+
+/** A rule that asks ignores case, since the file system may, and also covers what is in a folder that it names. */
+function matcher(glob: string, allows: boolean): EditRule['matches'] {
+  const route = glob.trim().replace(/^\.?\/|\/$/g, '');
+  if (!route) return () => false;
+  const options = { dot: true, nonegate: true, flags: allows ? 's' : 'is' };
+  return picomatch(allows || route.endsWith('*') ? route : [route, `${route}/**`], options);
+}
+
+function rulesOf(settings: Settings): EditRule[] {
+  const rules =
+    compiled.get(settings) ??
+    [...settings['chat.tools.edits.autoApprove']].map(([glob, rule]) => ({
+      ...rule,
+      glob,
+      matches: matcher(glob, rule.value),
+    }));
+  compiled.set(settings, rules);
+  return rules;
+}
+
+/** The last rule that matches. A file reached through a link has two names, and the stricter rule counts. */
+export function editRule(names: readonly string[], settings: Settings): EditRule | 'unusable' | undefined {
+  try {
+    const rules = rulesOf(settings);
+    const match = (): (EditRule | undefined)[] => names.map((name) => rules.findLast(({ matches }) => matches(name)));
+    // A workspace's rules that ask apply unseen, so they must not be able to freeze the app.
+    const found = rules.some(({ source }) => source === 'workspace') ? withinTimeLimit(match) : match();
+    const asking = found.filter((rule) => rule?.value === false);
+    return asking.find((rule) => rule?.source !== 'default') ?? asking[0] ?? found.at(-1);
+  } catch {
+    return 'unusable';
+  }
+}

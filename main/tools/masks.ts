@@ -1,0 +1,54 @@
+import type { ToolInput } from '../../preload/contract/permissions.ts';
+import type { Secret } from '../workspace/env-files.ts';
+import type { ToolResult } from './tool.ts';
+
+const MASK = /\[masked secret: \w+\]/;
+/** Anything shorter, such as the `ollama` that stands in for a key, would also hide ordinary words. */
+const MIN_LENGTH = 12;
+
+/** A long line or output is cut at any character, so each half of a secret is also masked by itself. */
+function piecesOf({ name, value }: Secret): [piece: string, mask: string][] {
+  const middle = Math.floor(value.length / 2);
+  return [value, value.slice(0, middle), value.slice(middle)]
+    .filter((piece) => piece.length >= MIN_LENGTH)
+    .map((piece) => [piece, `[masked secret: ${name.replace(/\W/g, '_')}]`]);
+}
+
+/** Hides secrets in every part of a result, except those from the `readable` files. */
+export function maskResult<Result extends ToolResult>(
+  result: Result,
+  secrets: readonly Secret[],
+  readable: readonly string[],
+): Result {
+  const shown = secrets.filter(({ file }) => file && readable.includes(file)).map(({ value }) => value);
+  const pieces = secrets
+    .flatMap((secret) => piecesOf(secret).filter(([piece]) => !secret.file || !shown.some((it) => it.includes(piece))))
+    .toSorted(([a], [b]) => b.length - a.length);
+  if (pieces.length === 0) return result;
+
+  const mask = (text: string): string => pieces.reduce((rest, [piece, label]) => rest.replaceAll(piece, label), text);
+  const { text, output, diff, summary } = result;
+  return {
+    ...result,
+    text: mask(text),
+    output: output && mask(output),
+    diff: diff?.map((hunk) => ({ ...hunk, lines: hunk.lines.map(mask) })),
+    summary: summary && {
+      ...summary,
+      note: summary.note && mask(summary.note),
+      tail: summary.tail && mask(summary.tail),
+    },
+  };
+}
+
+/** A mask that is written back would take the place of the real value. */
+export function refuseMasks(input: ToolInput): void {
+  for (const [name, value] of Object.entries(input)) {
+    const mask = typeof value === 'string' && MASK.exec(value)?.[0];
+    if (!mask) continue;
+    throw new Error(
+      `${name} holds ${mask}, which stands for a secret that is hidden from you, so nothing was done. ` +
+        'Edit only the text around it, or refer to the secret by its variable.',
+    );
+  }
+}
