@@ -4,6 +4,8 @@ import { defineConfig } from 'electron-vite';
 
 export default defineConfig({
   main: {
+    // The build that Node, and so the unit tests, load. The other one has no default export.
+    resolve: { alias: { '@xterm/addon-serialize': '@xterm/addon-serialize/lib/addon-serialize.js' } },
     build: {
       minify: true,
       rolldownOptions: { input: { index: 'main/index.ts', reaper: 'main/processes/reaper-main.ts' } },

@@ -55,10 +55,11 @@ export function createModels(deps: Dependencies): Models {
     const [, name = '', model = ''] = /^([^/]+)\/(.+)$/.exec(request.model) ?? [];
     const config = configOf(name);
     if (!config) {
+      const unnamed = request.model ? `"${request.model}" is not a provider/model name.` : 'No model is set up.';
       throw new ModelError({
         kind: 'setup',
-        message: name ? `No provider named ${name} is set up.` : `"${request.model}" is not a provider/model name.`,
-        nextStep: 'Choose another model, or add this one in Set up models.',
+        message: name ? `No provider named ${name} is set up.` : unnamed,
+        nextStep: 'Choose a model, or add one in Set up models.',
       });
     }
     const endpoint = await resolveEndpoint(name, config, deps);

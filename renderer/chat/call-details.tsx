@@ -18,6 +18,7 @@ export function CallDetails({ call, liveOutput }: { call: Call; liveOutput: stri
       {!shownAsDiff && <Input call={call} />}
       {result && <Result seq={result.seq} />}
       {liveOutput !== undefined && <Output text={liveOutput} />}
+      {decision && <small>{decision.outcome === 'unasked' ? 'Why it ran unasked' : 'Why Belay asked'}</small>}
       {decision && <Reasons reasons={decision.verdict.reasons} preview={decision.label.subject} />}
       {decision?.saved && (
         <small>

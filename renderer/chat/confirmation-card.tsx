@@ -27,7 +27,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
   const [instead, setInstead] = useState('');
   /** The review of the newest parameters, which is undefined if they are not valid. */
   const newest = useRef<Promise<Review | undefined>>(Promise.resolve(review));
-  const buttons = useRef<HTMLDivElement>(null);
+  const card = useRef<HTMLFieldSetElement>(null);
 
   const edit = (edited: ToolInput): void => {
     setInput(edited);
@@ -56,15 +56,15 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
     (event) => event.key === 'Enter' && holdsModifier(event),
     () => {
       // The key never allows a card that is out of sight.
-      const log = buttons.current?.closest('[role=log]')?.getBoundingClientRect();
-      if (log && (buttons.current?.getBoundingClientRect().top ?? 0) > log.bottom) goToEnd();
+      const log = card.current?.closest('[role=log]')?.getBoundingClientRect();
+      if (log && (card.current?.querySelector('.whole')?.getBoundingClientRect().bottom ?? 0) > log.bottom) goToEnd();
       else void allow();
     },
   );
 
   const { question, explanation, preview, verdict, offers } = review;
   return (
-    <fieldset className="notice asking card stack" aria-label="Confirm tool call">
+    <fieldset ref={card} className="notice asking card stack" aria-label="Confirm tool call">
       <div className="line">
         <IconButton
           icon={editing ? 'chevron-down' : 'chevron-right'}
@@ -91,14 +91,16 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
           <Reasons reasons={verdict.reasons} preview={textOf(preview)} />
         </>
       )}
-      <div ref={buttons} className="line wrap">
+      <div className="line wrap">
         <div className="split">
           <button
             type="button"
             className="button primary"
             disabled={problem !== undefined}
-            onClick={() => void allow()}
+            // The second half of a double click would land on the next card.
+            onClick={({ detail }) => detail < 2 && void allow()}
           >
+            {' '}
             Allow <kbd aria-hidden>{withModifier('↵')}</kbd>
           </button>
           <AllowOptions offers={offers} disabled={problem !== undefined} onAllow={(save) => void allow(save)} />

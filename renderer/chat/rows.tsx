@@ -12,6 +12,8 @@ import { Pending } from './pending.tsx';
 import { TurnEndRow } from './turn-end.tsx';
 
 const LOAD_WITHIN_PX = 800;
+/** The last rows stay in the page, so that they can be selected together and read by a screen reader. */
+const KEPT_ROWS = 30;
 const FOLD_MESSAGE_AT = 4000;
 
 export function Rows({ chatId, scroller }: { chatId: string; scroller: RefObject<HTMLElement | null> }): ReactNode {
@@ -33,6 +35,7 @@ export function Rows({ chatId, scroller }: { chatId: string; scroller: RefObject
         scrollRef={scroller}
         shift={seen.prepended}
         bufferSize={1200}
+        keepMounted={Array.from({ length: Math.min(rows.length, KEPT_ROWS) }, (_, index) => rows.length - 1 - index)}
         onScroll={(offset) => {
           if (offset < LOAD_WITHIN_PX) loadEarlier().catch(report);
         }}

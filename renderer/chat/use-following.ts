@@ -1,7 +1,8 @@
 import { type RefObject, useLayoutEffect, useState } from 'react';
 import { useChat } from '../state/chat.ts';
 
-const SLACK = 12;
+const SLACK_PX = 12;
+const RECENT_MS = 250;
 
 /** Keeps a scroller at its end while the user leaves it there. Returns whether it is. */
 export function useFollowing(scroller: RefObject<HTMLElement | null>): boolean {
@@ -9,43 +10,55 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): boolean {
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return undefined;
-    let [following, top, end] = [true, 0, 0];
-    const measure = (): void => {
-      [top, end] = [element.scrollTop, element.scrollHeight - element.clientHeight];
-    };
+    let [following, top, height, resizedAt, touchedAt] = [true, 0, 0, 0, -Infinity];
     const follow = (value: boolean): void => setShown((following = value));
-    const onScroll = (): void => {
+    const update = (): void => {
       if (element.clientHeight === 0) return;
-      const before = { top, end };
-      measure();
-      // Content that shrinks moves the position too, and that is not the user's doing.
-      if (before.top - top > Math.max(0, before.end - end) + 1) follow(end - top < 2);
-      else if (end - top < SLACK) follow(true);
+      const now = performance.now();
+      if (element.scrollHeight !== height) resizedAt = now;
+      const distance = element.scrollHeight - element.clientHeight - element.scrollTop;
+      // The list moves the position itself while rows change their size. That is not the user's doing.
+      const byUser = now - touchedAt < RECENT_MS || now - resizedAt > RECENT_MS;
+      if (element.scrollTop < top && distance > 2) follow(following && !byUser);
+      else if (distance < SLACK_PX) follow(true);
+      if (following && distance > 1) element.scrollTop = element.scrollHeight;
+      [top, height] = [element.scrollTop, element.scrollHeight];
     };
-    const pin = (): void => {
-      onScroll();
-      if (following) element.scrollTop = element.scrollHeight;
-      measure();
-    };
+
+    const listening = new AbortController();
+    const on = <Type extends keyof HTMLElementEventMap>(
+      type: Type,
+      listener: (event: HTMLElementEventMap[Type]) => unknown,
+    ): void => element.addEventListener(type, listener, { signal: listening.signal, passive: true });
+    const touch = (): void => void (touchedAt = performance.now());
+    on('scroll', update);
+    on('wheel', ({ deltaY }) => deltaY < 0 && touch());
+    on('touchmove', touch);
+    on('keydown', ({ key }) => /^(PageUp|ArrowUp|Home|Tab)$/.test(key) && touch());
+    // Dragging the scroll bar, or a selection, gives no event until it ends.
+    on('mousedown', ({ button }) => button === 0 && (touchedAt = Infinity));
+    addEventListener('mouseup', () => touchedAt === Infinity && (touchedAt = -Infinity), { signal: listening.signal });
     // A row that the user opens should stay under their eyes.
-    const onClick = ({ target }: MouseEvent): void => {
-      const resting = element.ariaBusy !== 'true';
-      if (resting && target instanceof Element && target.closest('.row [aria-expanded=false]')) follow(false);
-    };
-    const observer = new ResizeObserver(pin);
+    on(
+      'click',
+      ({ target }) =>
+        element.ariaBusy !== 'true' && (target as Element).closest('.row [aria-expanded=false]') && follow(false),
+    );
+
+    const observer = new ResizeObserver(() => {
+      resizedAt = performance.now();
+      update();
+    });
     for (const observed of [element, ...element.children]) observer.observe(observed);
-    element.addEventListener('scroll', onScroll);
-    element.addEventListener('click', onClick);
     const unsubscribe = useChat.subscribe((chat, before) => {
       if (chat.visits === before.visits) return;
-      measure();
+      [top, touchedAt] = [0, -Infinity];
       follow(true);
-      pin();
+      update();
     });
     return () => {
       observer.disconnect();
-      element.removeEventListener('scroll', onScroll);
-      element.removeEventListener('click', onClick);
+      listening.abort();
       unsubscribe();
     };
   }, [scroller]);

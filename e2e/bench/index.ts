@@ -1,0 +1,16 @@
+import { cpus } from 'node:os';
+import { startUp } from './start-up.ts';
+import { terminal } from './terminal.ts';
+import { toolSteps } from './tool-steps.ts';
+
+const groups: Record<string, () => Promise<void>> = { 'start-up': startUp, steps: toolSteps, terminal };
+const wanted = process.argv.slice(2);
+const unknown = wanted.find((name) => !(name in groups));
+if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(groups).join(', ')}.`);
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, Electron ${process.versions.electron}`);
+for (const [name, measure] of Object.entries(groups)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  console.log(name);
+  await measure();
+}

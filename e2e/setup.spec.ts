@@ -1,0 +1,85 @@
+import { spawn } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { argumentsFor } from './support/launch.ts';
+import { startModelServer } from './support/providers/server.ts';
+import { expect, test } from './support/window.ts';
+
+const KEY = 'sk-pasted-0123456789abcdef';
+
+test('a pasted key is tested, a listed model is chosen, and the key reaches no file', async ({ scratch, open }) => {
+  const server = await startModelServer({ key: KEY, models: ['claude-small', 'claude-large'] });
+  scratch.configure(undefined);
+  const { page, button, send, ends, app } = await open();
+  await button('Anthropic').click();
+  await page.getByLabel('Address').fill(server.url);
+  await page.getByLabel('API key').fill('sk-wrong');
+  await button('Test connection').click();
+  await expect(page.getByRole('alert')).toContainText('key');
+  await page.getByLabel('API key').fill(KEY);
+  await button('Test connection').click();
+  await page.getByRole('checkbox', { name: 'claude-large' }).check();
+  await button('Save').click();
+  await send('Hello');
+  await ends('Done.');
+  expect(server.requests[0]?.model).toBe('claude-large');
+  await app.close();
+  await server.close();
+  const files = readdirSync(scratch.userData, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
+  expect(files.map(({ name }) => name)).toContain('settings.json');
+  expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(KEY))).toEqual([]);
+});
+
+test('a running local server and a key in the environment are offered', async ({ scratch, model, open }) => {
+  scratch.configure(undefined, { 'chat.localServers': { Ollama: model.url, 'LM Studio': null, 'llama.cpp': null } });
+  const { page, button, send, ends } = await open({ variables: { OPENAI_API_KEY: KEY } });
+  await expect(button('OpenAI Key found in OPENAI_API_KEY')).toBeVisible();
+  expect(JSON.stringify(await page.evaluate(`belay.request('models.offers')`))).not.toContain(KEY);
+  await button(/^Ollama Running at/).click();
+  await button('Test connection').click();
+  await button('Save').click();
+  await send('Hello');
+  await ends('Done.');
+});
+
+test('set-up can be skipped, and a message then says what is missing', async ({ scratch, open }) => {
+  scratch.configure(undefined);
+  const { button, send, log, page } = await open();
+  await button('Skip for now').click();
+  await send('Hello');
+  await expect(log.getByRole('alert')).toContainText('No model is set up');
+  await button('Set up models').click();
+  await expect(page.getByRole('heading', { name: 'Set up a model' })).toBeVisible();
+});
+
+test('without a folder chat works, and folders can be opened and reopened, each with its own chats', async ({
+  scratch,
+  open,
+}) => {
+  const { app, button, send, ends, choose, page } = await open({ folder: null });
+  await send('Homeless');
+  await ends('Done.');
+  await button('New chat').click();
+  await app.evaluate(({ dialog }, folder) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+  }, scratch.root);
+  await button('Open folder').click();
+  await expect(button('Workspace: project')).toBeVisible();
+  await expect(button('Homeless')).toBeHidden();
+  await choose('Workspace: project', 'Close folder');
+  await expect(button('Homeless')).toBeVisible();
+  await page.getByRole('list', { name: 'Recent folders' }).getByRole('button').click();
+  await expect(button('Workspace: project')).toBeVisible();
+});
+
+test('a missing folder is named, and a second launch opens its folder in the first window', async ({
+  scratch,
+  open,
+}) => {
+  const { app, page, button } = await open({ folder: join(scratch.home, 'gone') });
+  await expect(page.getByRole('alert')).toContainText('gone does not exist');
+  spawn(await app.evaluate(() => process.execPath), argumentsFor(scratch), { env: scratch.variables, stdio: 'ignore' });
+  await expect(button('Workspace: project')).toBeVisible();
+});

@@ -1,0 +1,17 @@
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseLaunch } from './arguments.ts';
+
+const cwd = resolve('here');
+
+test.each([
+  [['belay', 'shop', '--user-data-dir=data'], false],
+  [['belay', '--user-data-dir', 'data', 'shop'], false],
+  [['electron', '--inspect=0', '--no-sandbox', '.', 'shop', '--user-data-dir=data'], true],
+])('%j names a folder and a data folder', (argv, namesApp) => {
+  expect(parseLaunch(argv, cwd, namesApp)).toEqual({ folder: resolve(cwd, 'shop'), userData: resolve(cwd, 'data') });
+});
+
+test('the app’s own path is no folder to open', () => {
+  expect(parseLaunch(['electron', '.'], cwd, true)).toEqual({});
+});
