@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { _electron, type ElectronApplication } from '@playwright/test';
 import type { Scratch } from './scratch.ts';
 
-export const project = join(import.meta.dirname, '../..');
+const project = join(import.meta.dirname, '../..');
 
 export interface LaunchOptions {
   /** Null starts without one. Default: the scratch workspace. */

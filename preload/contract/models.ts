@@ -33,7 +33,7 @@ export interface ProviderOffer {
   keyVariable?: string;
 }
 
-export type JsonValue = null | string | number | boolean | JsonValue[] | { [key: string]: JsonValue | undefined };
+type JsonValue = null | string | number | boolean | JsonValue[] | { [key: string]: JsonValue | undefined };
 
 /** Signatures and item ids that a provider wants back with a part, by provider. */
 export type ProviderData = Record<string, Record<string, JsonValue | undefined>>;

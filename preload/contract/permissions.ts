@@ -15,14 +15,14 @@ export type Level = z.infer<typeof level>;
 export const scope = z.enum(['chat', 'workspace', 'always']);
 export type Scope = z.infer<typeof scope>;
 
-export const approval = z.discriminatedUnion('kind', [
+const approval = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('command'), line: z.string(), cwd: z.string() }),
   z.object({ kind: z.enum(['file', 'folder']), access: z.enum(['read', 'write']), path: z.string() }),
 ]);
 export type Approval = z.infer<typeof approval>;
 
 /** One entry of the Allow options menu: what would be saved, and for how long. */
-export const offer = z.object({ scope, approval });
+const offer = z.object({ scope, approval });
 export type Offer = z.infer<typeof offer>;
 
 /** `owner` is the chat's id or the workspace's folder, and empty for an approval that always holds. */

@@ -8,7 +8,6 @@ import { useChatKey } from './use-chat-key.ts';
 
 export function Composer(): ReactNode {
   const id = useChat((chat) => chat.id ?? '');
-  const visits = useChat((chat) => chat.visits);
   const shown = useUi((ui) => ui.tab === 'chat');
   const text = useUnsent((unsent) => unsent[id] ?? '');
   const state = useSummary()?.state;
@@ -19,7 +18,8 @@ export function Composer(): ReactNode {
   useEffect(() => {
     // Someone who moves along the tabs with the arrow keys keeps their place.
     if (shown && !document.activeElement?.matches('[role=tab]:focus-visible')) box.current?.focus();
-  }, [visits, shown]);
+    return useChat.subscribe((chat, before) => chat.visits !== before.visits && box.current?.focus());
+  }, [shown]);
   useChatKey(
     (event) => busy && event.key === 'Escape',
     () => control('chat.stop'),

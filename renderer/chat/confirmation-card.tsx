@@ -37,7 +37,10 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
         if (newest.current === reviewing) setProblem(undefined);
         return fresh;
       },
-      (error: unknown) => void (newest.current === reviewing && setProblem(messageOf(error))),
+      (error: unknown) => {
+        if (newest.current === reviewing) setProblem(messageOf(error));
+        return undefined;
+      },
     );
     newest.current = reviewing;
   };

@@ -14,7 +14,7 @@ let worker: Worker | undefined;
 /** The blocks that wait for the worker. Each has one job at most. */
 const waiting = new Map<string, (spans: Span[]) => void>();
 
-function post(message: Job | { forget: string }): void {
+function post(job: Job): void {
   if (!worker) {
     worker = new Worker(new URL('./highlight-worker.ts', import.meta.url), { type: 'module' });
     worker.addEventListener('message', ({ data: { block, spans } }: MessageEvent<{ block: string; spans: Span[] }>) => {
@@ -23,7 +23,7 @@ function post(message: Job | { forget: string }): void {
       use?.(spans);
     });
   }
-  worker.postMessage(message, []);
+  worker.postMessage(job, []);
 }
 
 function useColours(chunks: readonly string[], language: string): Coloured[] {
@@ -36,7 +36,7 @@ function useColours(chunks: readonly string[], language: string): Coloured[] {
     waiting.set(block, (spans) => setDone((before) => before.toSpliced(index, 1, { text, spans })));
     post({ block, language, index, text });
   }, [block, chunks, done, language]);
-  useEffect(() => () => void (worker && post({ forget: block })), [block]);
+  useEffect(() => () => worker?.postMessage({ forget: block }, []), [block]);
   return done;
 }
 

@@ -15,7 +15,7 @@ export function Dropdown({ trigger, children }: { trigger: ReactElement; childre
   );
 }
 
-export interface Choice<Value> {
+interface Choice<Value> {
   value: Value;
   label: string;
   detail?: string;

@@ -17,7 +17,7 @@ interface ReplyStep {
 
 export type Step = ReplyStep | { status: number; message?: string; headers?: Record<string, string> };
 
-export interface Received extends Conversation {
+interface Received extends Conversation {
   body: Record<string, unknown>;
   headers: IncomingHttpHeaders;
   model: string;
