@@ -77,6 +77,27 @@ test('Stop while the shell starts runs nothing', async () => {
   expect(existsSync(join(scratch.root, 'ran'))).toBe(false);
 });
 
+test('Stop does not wait for a login shell that hangs', async () => {
+  const files = { '../.bash_profile': 'cat ~/project/gate; touch ~/project/passed' };
+  const { begin, chat, pipe, scratch } = await startShell('bash', { files });
+  const release = pipe('gate');
+  begin('run_in_terminal', { command: 'true' });
+  await expect.poll(() => JSON.stringify(chat.snapshot())).toContain('"decision"');
+  await chat.stop();
+  // A login shell that had been waited for would have been killed at its time limit.
+  await release('');
+  await expect.poll(() => existsSync(join(scratch.root, 'passed'))).toBe(true);
+});
+
+test('a paste that is larger than the pty can hold arrives whole', async () => {
+  const { run, scratch, terminal, terminals } = await startShell('bash');
+  await run('cat > pasted');
+  const text = Array.from({ length: 30_000 }, (_, n) => `é ${n}\n`).join('');
+  for (const keys of [text, '\x04']) terminals.input(terminal().id, keys);
+  await isIdle(terminal());
+  expect(scratch.read('pasted') === text).toBe(true);
+});
+
 test('the terminal shows each command in place of what was typed to start it', async () => {
   const { runAll, terminal, scratch } = await startShell('bash', { files: { '../.bashrc': 'PS1="$ "' } });
   await runAll(['echo one', 'echo two']);

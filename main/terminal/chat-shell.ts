@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -40,6 +41,16 @@ const QUIET_VARIABLES = {
 
 const INTERRUPT_GRACE_MS = 2000;
 const MAX_FINISHED_TERMINALS = 4;
+
+/** A slow login shell must not hold up Stop. Failure is left for whoever takes the result. */
+async function unlessStopped(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<unknown>();
+  const listener = addAbortListener(signal, resolve);
+  work.then(resolve, resolve);
+  await promise;
+  listener[Symbol.dispose]();
+  signal.throwIfAborted();
+}
 
 /** Brings a new shell to a clean prompt in `cwd`. `variables` is a script that sets them. */
 async function prepare(terminal: Terminal, cwd: string, variables: string, watcher: Watcher): Promise<void> {
@@ -136,6 +147,7 @@ export class ChatShell {
     let prepared = false;
     const name = (terminal: Terminal): string =>
       (terminal === this.#current || !prepared ? '' : terminal.command?.text) || title();
+    await unlessStopped(terminals.warm(settings()), watcher.signal);
     const terminal = await terminals.openForChat(chatId, name, settings());
     try {
       await prepare(terminal, cwd, variables, watcher);

@@ -24,7 +24,10 @@ test('shows all of a text, or its true ends with the count of the rest and a fil
       for (const text of pieces) output.append(text);
       const whole = pieces.join('') + open;
       const { text, file } = output.take(open);
-      if (whole.length <= 16_000) return void expect({ text, file }).toEqual({ text: whole });
+      if (whole.length <= 16_000) {
+        expect({ text, file }).toEqual({ text: whole });
+        return;
+      }
 
       const [head, omitted, tail] = text.split(/\n\[… ([\d,]+) characters left out …\]\n/);
       expect([whole.startsWith(head), whole.endsWith(tail), text.length < 16_100]).toEqual([true, true, true]);

@@ -1,4 +1,4 @@
-import { mkdirSync, readlinkSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readlinkSync, readSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { IPty } from 'node-pty';
 import type { Children, Family } from '../processes/children.ts';
@@ -32,9 +32,10 @@ interface Wiring {
 interface UnixPty extends IPty {
   fd: number;
   ptsName: string;
-  on: (event: 'end', listener: () => void) => void;
+  on: (event: 'end' | 'close', listener: () => void) => void;
 }
 
+const WRITE_RETRY_MS = 2;
 const DISCARD_INPUT = 'modes=$(stty -g); stty -icanon min 0 time 0; cat >/dev/null; stty "$modes"\n';
 
 /** When the shell exits, Node takes the hang-up for the end although the kernel still holds output. */
@@ -57,8 +58,10 @@ export class ShellProcess {
   readonly #pty: IPty;
   readonly #family: Family;
   readonly #commandFile: string;
+  readonly #descriptor: number | undefined;
+  #unsent = Buffer.alloc(0);
   #discarding = false;
-  #exited = false;
+  #closed = false;
   #killed: Promise<void> | undefined;
 
   constructor(options: ShellOptions, { id, nonce, size, spawn, onData, onExit }: Wiring) {
@@ -90,22 +93,31 @@ export class ShellProcess {
 
     const unix = process.platform === 'win32' ? undefined : (this.#pty as UnixPty);
     this.device = unix?.ptsName;
-    unix?.on('end', () => onData(readRest(unix.fd)));
+    this.#descriptor = unix?.fd;
+    // The pty closes a moment before the exit is reported, and its descriptor may then name another file.
+    unix?.on('close', () => (this.#closed = true));
+    unix?.on('end', () => {
+      this.#closed = true;
+      onData(readRest(unix.fd));
+    });
     this.#pty.onData(onData);
     this.#pty.onExit(({ exitCode, signal: number }) => {
-      this.#exited = true;
+      this.#closed = true;
       this.#family.exited();
       onExit(number ? 128 + number : exitCode);
     });
   }
 
   write(data: string): void {
-    if (!this.#exited && !this.#killed) this.#pty.write(data);
+    if (this.#closed || this.#killed) return;
+    if (this.#descriptor === undefined) return this.#pty.write(data);
+    const waiting = this.#unsent.length > 0;
+    this.#unsent = Buffer.concat([this.#unsent, Buffer.from(data)]);
+    if (!waiting) this.#send(this.#descriptor);
   }
 
   resize({ cols, rows }: Size): void {
-    // The pty closes a moment before the exit is reported.
-    if (!this.#exited) attempt(() => this.#pty.resize(cols, rows));
+    if (!this.#closed) attempt(() => this.#pty.resize(cols, rows));
   }
 
   /** The command goes through a file, where no line editor, history expansion or length limit can touch it. */
@@ -166,5 +178,12 @@ export class ShellProcess {
       if (!this.device) this.#pty.kill();
       this.removeFiles();
     }));
+  }
+
+  /** node-pty writes from another thread, and may do so after the descriptor has gone to another file. */
+  #send(descriptor: number): void {
+    if (this.#closed) return;
+    this.#unsent = this.#unsent.subarray(attempt(() => writeSync(descriptor, this.#unsent)) ?? 0);
+    if (this.#unsent.length > 0) setTimeout(() => this.#send(descriptor), WRITE_RETRY_MS);
   }
 }

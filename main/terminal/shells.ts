@@ -5,7 +5,7 @@ import { loginShell, type Variables } from '../processes/environment.ts';
 import type { TerminalProfile } from '../settings/schema.ts';
 
 /** How Belay talks to one kind of shell. */
-export interface Dialect {
+interface Dialect {
   kind: ShellKind;
   /** Typed at the prompt to run the command file. The command itself is never typed. */
   trigger: string;

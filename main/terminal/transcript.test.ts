@@ -61,10 +61,8 @@ test('gives the same text, free of controls, wherever a stream of redrawing is c
     '7',
     '8',
   ];
-  const unit = fc.constantFrom(
-    ...['word', 'x', '\r', '\n', '\r\n', '\b', '\x07', '\x1b]0;title\x07', '\x1b]8;;\x1b\\'],
-    ...sequences.map((sequence) => `\x1b${sequence}`),
-  );
+  const others = ['word', 'x', '\r', '\n', '\r\n', '\b', '\x07', '\x1b]0;title\x07', '\x1b]8;;\x1b\\'];
+  const unit = fc.constantFrom(...others, ...sequences.map((sequence) => `\x1b${sequence}`));
   await fc.assert(
     fc.property(fc.string({ unit, maxLength: 40, size: 'max' }), sizes(9), (stream, lengths) => {
       expect(transcribe(...cut(stream, lengths))).toBe(transcribe(stream));

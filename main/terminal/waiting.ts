@@ -74,7 +74,7 @@ export async function waitForPrompt(
   const wantedInput = inputWatch(terminal);
   const began = performance.now();
   let limit = terminal.phase === 'starting' ? START_LIMIT_MS : PROMPT_LIMIT_MS;
-  let [resetAt, resetWait] = [Infinity, FIRST_RESET_WAIT_MS];
+  let [resetAt, resetWait] = [terminal.dirty ? began : Infinity, FIRST_RESET_WAIT_MS];
   for (;;) {
     signal.throwIfAborted();
     const busy = terminal.state === 'running' && (!after || terminal.command !== after);
@@ -87,7 +87,7 @@ export async function waitForPrompt(
       terminal.clearLine();
       resetAt = performance.now();
     } else if (terminal.phase === 'prompting' && performance.now() - resetAt > resetWait) {
-      // bash overlooks a Ctrl+C that comes while it is reading other keys.
+      // A Ctrl+C can be overlooked by bash while it reads other keys, and can keep fish from saying that it is ready.
       terminal.clearLine();
       [resetAt, resetWait] = [performance.now(), resetWait * 3];
     }

@@ -1,5 +1,5 @@
 # Read by PowerShell after the user's profile. docs/terminals.md describes the marks. It must run on version 5.1 too.
-$Global:__BelayState = @{ Nonce = $env:BELAY_NONCE; File = $env:BELAY_COMMAND_FILE; Owner = $env:BELAY_OWNER; Pending = $true; Agent = $false; Ok = $null }
+$Global:__BelayState = @{ Nonce = $env:BELAY_NONCE; File = $env:BELAY_COMMAND_FILE; Owner = $env:BELAY_OWNER; Pending = $true; Agent = $false; Ok = $null; StaleError = $null }
 Remove-Item Env:BELAY_NONCE, Env:BELAY_COMMAND_FILE, Env:BELAY_FLAGS, Env:BELAY_SCRIPT -ErrorAction Ignore
 
 function Global:__BelayMark([string] $Kind, [string] $Payload) {
@@ -32,12 +32,20 @@ if (Get-Module PSReadLine) {
     $Global:__BelayState.ReadLine = { $Host.UI.ReadLine() }
 }
 
+function Global:__BelayLastError { if ($Global:Error.Count) { $Global:Error[0] } else { [DBNull]::Value } }
+
 # Reports the end of a line, once.
 function Global:__BelayDone([bool] $Ok) {
     $state = $Global:__BelayState
     if (-not $state.Pending) { return }
-    if ($null -ne $state.Ok) { $Ok = $state.Ok }
     $native = if (Test-Path Variable:Global:LASTEXITCODE) { $Global:LASTEXITCODE }
+    if ($null -ne $state.Ok) {
+        $Ok = $state.Ok
+    } elseif ($state.Agent -and $null -ne $state.StaleError) {
+        # `return` leaves $? as the last line left it, so only a new error or exit code shows a failure.
+        $Ok = -not $native -and [object]::ReferenceEquals($state.StaleError, (__BelayLastError))
+    }
+    $state.StaleError = if (-not $Ok) { __BelayLastError }
     $code = if ($Ok) { 0 } elseif ($native) { $native } else { 1 }
     if ($state.Agent) {
         $Global:ErrorActionPreference = $state.Preference

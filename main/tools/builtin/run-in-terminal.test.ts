@@ -156,12 +156,23 @@ test('pwsh: errors, objects, break and a prompt that calls the old one behave as
   const { run } = await startShell('pwsh');
   expect(await run('Write-Error no')).toBe('Write-Error: no\nExit code: 1');
   expect(await run('throw "no"')).toBe('Exception: no\nExit code: 1');
+  expect(await run('throw "again"')).toMatch(/Exit code: 1$/);
+  expect(await run('return 3')).toBe(succeeded('3'));
   expect(await run('$kept = [pscustomobject]@{ a = 1 }; break')).toBe(succeeded('(no output)'));
   expect(await run('Write-Progress Busy; $kept')).toBe(succeeded('a\n-\n1'));
   expect(await run('$old = $function:prompt; function prompt { "(env) " + (& $old) }')).toBe(succeeded('(no output)'));
   expect(await run('Set-StrictMode -Version Latest; echo next')).toBe(succeeded('next'));
   expect(await run('echo next')).toBe(succeeded('next'));
 });
+
+test.runIf(process.platform === 'linux')(
+  'a program that waits for a timer is not taken to wait for input',
+  async () => {
+    const { run } = await startShell('bash');
+    const program = `node -e 'process.stdout.write("Connecting: "); setInterval(() => {}, 1e5)'`;
+    expect(await run(program, { timeout: 1200 })).toContain('The command is still running');
+  },
+);
 
 test('cuts long output to its head and tail, and keeps all of it in a file that the model can read', async () => {
   const { run, call } = await startShell('bash');
