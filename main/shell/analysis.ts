@@ -21,6 +21,7 @@ export interface World extends ShellState {
   home: string;
   /** The names in a folder: none if there is no such folder. It throws once a line has looked at too many. */
   entries: (folder: string) => string[];
+  canEnter: (folder: string) => boolean;
   /** Where a path leads, with links resolved. */
   real: (path: string) => string;
 }
@@ -50,7 +51,7 @@ export interface Part {
   doubt?: string;
   /** Syntax that can run or change things out of sight. No rule for a single command covers it. */
   opaque?: true;
-  /** It is an alias or function, and so is allowed if all that is `inner` is. */
+  /** It needs no rule of its own, as with an alias, a function or a loop, and is allowed if all that is `inner` is. */
   defined?: true;
   inner: Part[];
   files: FileUse[];

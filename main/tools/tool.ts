@@ -38,6 +38,8 @@ export interface PreparedCall {
   /** The card's title. */
   question: string;
   explanation?: string;
+  /** Stands for what the preview rests on besides the effects. If it changes while the card waits, Belay asks again. */
+  basis?: () => string;
   /** Made only when the user is asked. It throws if the call is bound to fail. */
   preview: () => Preview | Promise<Preview>;
   run: (run: Run) => Promise<ToolResult>;
