@@ -5,7 +5,7 @@ export type ShellKind = 'bash' | 'zsh' | 'fish' | 'pwsh' | 'other';
 /** What a tool call would do. */
 export type Effect =
   | { kind: 'read' | 'write'; path: string }
-  | { kind: 'run'; commandLine: string; shell: ShellKind; cwd: string }
+  | { kind: 'run'; commandLine: string; shell: ShellKind; cwd: string; background?: boolean }
   | { kind: 'input'; terminal: string; program: string; text: string }
   | { kind: 'terminal'; owner: 'chat' | 'user'; subject: string };
 
