@@ -67,3 +67,18 @@ test.each([
   const { ask } = await streaming([event, '[DONE]']);
   expect(await failureOf(ask(type))).toMatchObject({ kind, message: expect.stringMatching(/: Out of memory$/) });
 });
+
+test.each([
+  ['\n<think>a < b</think>\n\nUse <think>', ['reasoning: a < b', 'text: Use <think>']],
+  ['<think>cut off </th', ['reasoning: cut off </th']],
+  ['<thinker> and <think>x</think>', ['text: <thinker> and <think>x</think>']],
+  ['<thi', ['text: <thi']],
+])('only think tags at the start of %j make reasoning, however it is split', async (text, expected) => {
+  for (const pieces of [[text], text.split('')]) {
+    const { ask } = await streaming([...pieces.map((content) => delta({ content })), '[DONE]']);
+    const streamed = { reasoning: '', text: '' };
+    const { parts } = await ask(type, { onText: (kind, more) => void (streamed[kind] += more) });
+    expect(parts.map((part) => 'text' in part && `${part.type}: ${part.text}`)).toEqual(expected);
+    expect(Object.entries(streamed).flatMap(([kind, all]) => (all ? `${kind}: ${all}` : []))).toEqual(expected);
+  }
+});

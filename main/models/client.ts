@@ -4,6 +4,7 @@ import { providers } from './providers.ts';
 import { readReply } from './reply.ts';
 import type { ModelRequest, Reply } from './request.ts';
 import { symptomsOf } from './symptoms.ts';
+import { foldThinkTags } from './think-tags.ts';
 import { streamFetch } from './transport.ts';
 
 /** Makes one attempt at a request. */
@@ -32,6 +33,7 @@ export async function createClient(endpoint: Endpoint, model: string, fetcher: t
         wantsThoughts = false;
         return undefined;
       });
-    return result ? readReply(result.stream, request) : send(request);
+    if (!result) return send(request);
+    return readReply(provider.thinkTags ? result.stream.pipeThrough(foldThinkTags()) : result.stream, request);
   };
 }

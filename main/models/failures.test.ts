@@ -116,3 +116,12 @@ test.each(['gone/model', 'constructor/model', 'model'])('the model %s has no pro
   const { ask } = await setUp();
   expect((await failureOf(ask('openai', { model }))).kind).toBe('setup');
 });
+
+test('a server that wants a key is not said to have refused one when none was sent', async () => {
+  const { ask, configs, server } = await setUp();
+  configs['openai-compatible'] = { type: 'openai-compatible', baseUrl: server.url, models: [] };
+  expect(await failureOf(ask('openai-compatible'))).toMatchObject({
+    kind: 'key',
+    message: expect.stringContaining('no key was sent'),
+  });
+});

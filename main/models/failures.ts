@@ -11,15 +11,24 @@ export interface Diagnosis {
 }
 
 interface Rule {
-  when(symptoms: Symptoms): boolean;
+  when(symptoms: Symptoms, endpoint: Endpoint): boolean;
   kind: ModelFailure['kind'];
   transient?: true;
   message(subject: { name: string; host: string; status?: number }): string;
-  nextStep: string;
+  nextStep: string | ((baseUrl: string) => string);
 }
 
 const MAX_REASON = 400;
-const CHECK_ADDRESS = 'Check the address in Set up models. It usually ends in /v1.';
+/** What Belay adds to an address, and documentation often shows as part of it. */
+const ROUTE = /\/(chat\/completions|completions|responses|messages|models)$/;
+
+function checkAddress(baseUrl: string): string {
+  const route = ROUTE.exec(baseUrl)?.[0];
+  if (route) return `Remove ${route} from the end of the address in Set up models.`;
+  return /\/v\d\w*(\/|$)/.test(URL.parse(baseUrl)?.pathname ?? '')
+    ? 'Check the address in Set up models.'
+    : 'Try adding /v1 to the address in Set up models.';
+}
 
 const network =
   (pattern: RegExp): Rule['when'] =>
@@ -62,6 +71,18 @@ const rules: Rule[] = [
     nextStep: "Check the account's billing, or choose another model.",
   },
   {
+    when: ({ status = 0 }, { baseUrl }) => [400, 404, 405].includes(status) && ROUTE.test(baseUrl),
+    kind: 'setup',
+    message: ({ host }) => `${host} has no API at that address.`,
+    nextStep: checkAddress,
+  },
+  {
+    when: ({ status }, { key }) => !key && (status === 401 || status === 403),
+    kind: 'key',
+    message: ({ name }) => `${name} refused access, and no key was sent.`,
+    nextStep: 'Paste a key in Set up models.',
+  },
+  {
     when: ({ status, detail }) => status === 401 || /API_KEY_INVALID|API key (not valid|expired)/.test(detail),
     kind: 'key',
     message: ({ name }) => `${name} did not accept the key.`,
@@ -101,7 +122,7 @@ const rules: Rule[] = [
     when: ({ detail }) => detail.trimStart().startsWith('<'),
     kind: 'setup',
     message: ({ host }) => `${host} answered with a web page where an API was expected.`,
-    nextStep: CHECK_ADDRESS,
+    nextStep: checkAddress,
   },
   {
     // A wrong address is often answered by quoting the path, which may hold /models.
@@ -115,7 +136,7 @@ const rules: Rule[] = [
     when: ({ status }) => status !== undefined && (status < 400 || status === 404 || status === 405 || status === 501),
     kind: 'setup',
     message: ({ host }) => `${host} does not answer like this type of provider at that address.`,
-    nextStep: CHECK_ADDRESS,
+    nextStep: checkAddress,
   },
 ];
 
@@ -132,14 +153,19 @@ function quote(reason: string, key: string): string {
 }
 
 /** Puts anything that a request to `endpoint` threw into words for the user. */
-export function diagnose(error: unknown, { name, baseUrl, key }: Endpoint): Diagnosis {
+export function diagnose(error: unknown, endpoint: Endpoint): Diagnosis {
+  const { name, baseUrl, key } = endpoint;
   const symptoms = symptomsOf(error);
-  const rule = rules.find((candidate) => candidate.when(symptoms)) ?? otherwise;
+  const rule = rules.find((candidate) => candidate.when(symptoms, endpoint)) ?? otherwise;
   const summary = rule.message({ name, host: URL.parse(baseUrl)?.host ?? baseUrl, status: symptoms.status });
   const reason = quote(symptoms.reason, key);
   const message = reason ? `${summary} Reason: ${reason}` : summary;
   return {
-    failure: { kind: rule.kind, message, nextStep: rule.nextStep },
+    failure: {
+      kind: rule.kind,
+      message,
+      nextStep: typeof rule.nextStep === 'string' ? rule.nextStep : rule.nextStep(baseUrl),
+    },
     transient: rule.transient ?? false,
     wait: symptoms.wait,
   };

@@ -22,6 +22,8 @@ interface Provider {
   load(model: string, settings: SdkSettings): Promise<LoadedModel>;
   /** Asks for readable reasoning. Some models and accounts refuse that, and are then asked without. */
   thoughts?: { options: SharedV4ProviderOptions; refusal: RegExp };
+  /** Its models may write their reasoning into the text, between tags. */
+  thinkTags?: true;
   /** Marks a message as the end of a prefix to cache. */
   cacheBreakpoint?: SharedV4ProviderOptions;
   listing: {
@@ -128,6 +130,7 @@ export const providers: Record<ProviderType, Provider> = {
 
   'openai-compatible': {
     keyVariables: [],
+    thinkTags: true,
     async load(model, settings) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
       const provider = createOpenAICompatible({

@@ -3,8 +3,8 @@ import { z } from 'zod';
 export const providerType = z.enum(['openai', 'anthropic', 'gemini', 'openai-compatible']);
 export type ProviderType = z.infer<typeof providerType>;
 
-/** One entry of the `chat.providers` setting. */
-export const providerConfig = z.object({
+/** One entry of the `chat.providers` setting. Strict, or a misspelt `baseUrl` would send the key elsewhere. */
+export const providerConfig = z.strictObject({
   type: providerType,
   baseUrl: z.url({ protocol: /^https?$/ }).optional(),
   /** A key, or `${env:NAME}`. Without it, the keychain and then the type's usual variable are tried. */
@@ -67,7 +67,7 @@ export interface Usage {
 
 /** Why a request to a model failed, in words for the user. */
 export interface ModelFailure {
-  kind: 'setup' | 'key' | 'unreachable' | 'busy' | 'dropped' | 'too-long' | 'rejected';
+  kind: 'setup' | 'key' | 'unreachable' | 'busy' | 'dropped' | 'too-long' | 'rejected' | 'empty';
   message: string;
   nextStep: string;
 }
