@@ -147,6 +147,19 @@ describe('failures', () => {
     expect([sent(), events(chat).at(-1)]).toMatchObject([['user: One'], { reason: 'done' }]);
   });
 
+  test.each([
+    [{ text: ' ' }, 'empty reply'],
+    [{ reasoning: 'Hm' }, 'no answer'],
+  ])('the reply %j fails the turn, and Retry sends the same history', async (step, words) => {
+    const { model, say, chat, events, paused, sent } = await setUp();
+    model.script(step);
+    await say('One');
+    expect(events(chat).at(-1)).toMatchObject({ failure: { message: expect.stringContaining(words) } });
+    chat.resume();
+    await paused(chat);
+    expect([sent(), events(chat).at(-1)]).toMatchObject([['user: One'], { reason: 'done' }]);
+  });
+
   test('a rate limit is shown while it is waited out', async () => {
     const { model, chat } = await setUp();
     model.script({ status: 429, headers: { 'retry-after': '60' } });

@@ -9,10 +9,10 @@ import type {
 } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
-import { ModelError } from '../models/request.ts';
 import { defaultModel } from '../settings/model-choice.ts';
 import { type CallHost, type CallResult, callTool, interrupted } from '../tools/call.ts';
 import { resolveTool, type Selection, selectTools } from '../tools/catalog.ts';
+import { demandAnswer, endAfter, labelOf, QUITTING } from './endings.ts';
 import { History } from './history.ts';
 import { Live } from './live.ts';
 import { type ChatServices, equip, type Equipment } from './services.ts';
@@ -45,7 +45,7 @@ export class Chat {
     this.#equipment = equip(
       services,
       () => this.#stored,
-      (path) => this.#loaded.seen.get(path),
+      (path) => this.#loaded.seen(path),
     );
   }
 
@@ -93,11 +93,15 @@ export class Chat {
     this.#turn = { stop, again: false, done: this.#run(stop.signal).then((end) => this.#wrapUp(end)) };
   }
 
+  /** Ends the turn, or declines to go on with one that reached `maxRequests`. */
   async stop(): Promise<void> {
-    if (this.#turn) this.#turn.again = false;
-    this.#turn?.stop.abort();
-    this.live.respond({ type: 'stop' });
-    await this.#turn?.done;
+    if (this.#stored.state === 'waiting') this.#end({ reason: 'stopped' });
+    await this.#abort();
+  }
+
+  /** Ends the turn because the app quits. */
+  close(): Promise<void> {
+    return this.#abort(QUITTING);
   }
 
   sendToBackground(): void {
@@ -125,6 +129,13 @@ export class Chat {
     await rm(this.#equipment.outputs, { recursive: true, force: true });
   }
 
+  async #abort(reason?: Error): Promise<void> {
+    if (this.#turn) this.#turn.again = false;
+    this.#turn?.stop.abort(reason);
+    this.live.respond({ type: 'stop' });
+    await this.#turn?.done;
+  }
+
   async #run(signal: AbortSignal): Promise<TurnEnd> {
     try {
       this.#closeOpenCalls();
@@ -142,13 +153,7 @@ export class Chat {
         call: (call) => this.#call(call, selection, signal),
       });
     } catch (error) {
-      if (signal.aborted) return { reason: 'stopped' };
-      const nextStep = 'Check that the disk has room, then retry.';
-      return {
-        reason: 'failed',
-        failure:
-          error instanceof ModelError ? error.failure : { kind: 'rejected', message: messageOf(error), nextStep },
-      };
+      return endAfter(error, signal);
     }
   }
 
@@ -210,6 +215,7 @@ export class Chat {
         },
       });
       this.#append({ type: 'reply', model, ...reply });
+      if (live.state.queued.length === 0) demandAnswer(reply.parts);
       return reply.parts.filter((part) => part.type === 'call');
     } catch (error) {
       // What the user has read before pressing Stop stays in the chat.
@@ -241,11 +247,15 @@ export class Chat {
       onProgress: (progress) => live.set({ progress: { ...progress, callId: call.id } }),
     });
     if (live.state.progress?.callId === call.id) live.set({ progress: null });
-    this.#result(call.id, result);
+    const cutByQuit = result.status === 'interrupted' && signal.reason === QUITTING;
+    const started = this.#loaded.openCalls.get(call.id)?.started ?? false;
+    this.#result(call.id, cutByQuit ? { ...result, ...interrupted(started, QUITTING.message) } : result);
   }
 
   #result(callId: string, { status, summary = {}, ...detail }: CallResult): void {
-    this.#append({ type: 'result', callId, status, summary }, detail);
+    const undecided = status === 'interrupted' ? this.#loaded.openCalls.get(callId)?.undecided : undefined;
+    const label = undecided && labelOf(undecided, this.#equipment.context);
+    this.#append({ type: 'result', callId, status, summary: { ...summary, label } }, detail);
   }
 
   #append(event: ChatEvent, detail?: CallDetail): void {

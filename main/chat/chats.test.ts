@@ -116,3 +116,32 @@ test('the database of a newer Belay is refused and left as it is', async () => {
   expect(() => new ChatDatabase(file)).toThrow(/newer Belay/);
   expect(readFileSync(file)).toEqual(bytes);
 });
+
+test('quitting in mid-call is not blamed on the user', async () => {
+  const app = await startBackend();
+  const before = app.newChat({ level: 'all' });
+  app.model.script({ calls: [['run_in_terminal', { command: 'sleep 600' }]] });
+  before.send('One');
+  await expect.poll(() => before.live.state.progress).not.toBeNull();
+  await app.restart();
+  const chat = app.backend.chats.get(before.summary.id);
+  expect(app.events(chat).at(-1)).toEqual({ type: 'end', reason: 'interrupted' });
+  chat.resume();
+  await app.paused(chat);
+  expect(app.told()).toMatch(/^Interrupted: Belay was closed while this call was running/);
+});
+
+test('the question at maxRequests outlasts a restart', async () => {
+  const app = await startBackend({ settings: { 'chat.agent.maxRequests': 1 } });
+  await app.asks(app.newChat(), 'list_dir', {});
+  await app.restart();
+  expect(app.backend.chats.list(app.scratch.root)).toMatchObject([{ state: 'waiting' }]);
+});
+
+test('a provider with an unknown property is reported, and not used', async () => {
+  const providers = { mine: { type: 'openai', baseURL: 'http://127.0.0.1:1/v1', models: ['a'] } };
+  const { backend } = await startBackend({ settings: { 'chat.providers': providers } });
+  const settings = backend.settingsFiles.read(null);
+  expect(settings.problems).toMatchObject([{ message: expect.stringContaining('baseURL') }]);
+  expect(settings['chat.providers'].size).toBe(0);
+});

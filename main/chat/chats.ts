@@ -11,7 +11,8 @@ export class Chats {
 
   constructor(services: ChatServices) {
     this.#services = services;
-    for (const { id } of services.database.unfinished()) this.get(id).recover();
+    // A turn that is stored as running was cut off by the end of the app.
+    for (const { id } of services.database.inState('running')) this.get(id).recover();
   }
 
   list(workspace: string | null): ChatSummary[] {
@@ -41,6 +42,6 @@ export class Chats {
   }
 
   async stopAll(): Promise<void> {
-    await Promise.all([...this.#open.values()].map((chat) => chat.stop()));
+    await Promise.all([...this.#open.values()].map((chat) => chat.close()));
   }
 }

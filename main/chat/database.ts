@@ -66,9 +66,8 @@ export class ChatDatabase {
     return this.#rows<ChatSummary>('SELECT * FROM chats WHERE id = ?', id)[0];
   }
 
-  /** Chats whose turn was cut off by the end of the app. */
-  unfinished(): ChatSummary[] {
-    return this.#rows("SELECT * FROM chats WHERE state = 'running'");
+  inState(state: ChatSummary['state']): ChatSummary[] {
+    return this.#rows('SELECT * FROM chats WHERE state = ?', state);
   }
 
   save({ id, workspace, title, updated, state, agent, model, level }: ChatSummary): void {

@@ -1,16 +1,30 @@
+import type { LineSpan } from '../../preload/contract/chat.ts';
+import type { ToolCall } from '../../preload/contract/models.ts';
 import type { Message } from '../models/request.ts';
+import { partOf } from '../workspace/text-file.ts';
 import type { StoredEvent } from './database.ts';
+
+function overlap(these: readonly LineSpan[], those: readonly LineSpan[]): LineSpan[] {
+  return these
+    .flatMap(([a, b]) => those.map(([c, d]): LineSpan => [Math.max(a, c), Math.min(b, d)]))
+    .filter(([first, last]) => first <= last);
+}
 
 /** What a chat's log means for the next request. */
 export class History {
   readonly messages: Message[] = [];
-  /** Calls without a result, and whether each was let run. */
-  readonly openCalls = new Map<string, { started: boolean }>();
-  /** The hash of each file as the model last saw it. */
-  readonly seen = new Map<string, string>();
+  /** Calls without a result, whether each was let run, and the call itself until it has a decision. */
+  readonly openCalls = new Map<string, { started: boolean; undecided?: ToolCall }>();
+  readonly #seen = new Map<string, { hash: string; unseen: LineSpan[] }>();
 
   constructor(events: readonly StoredEvent[]) {
     for (const event of events) this.add(event);
+  }
+
+  /** The hash of a file as the model last saw it, or `partOf` that hash until it has seen every line. */
+  seen(path: string): string | undefined {
+    const known = this.#seen.get(path);
+    return known && (known.unseen.length > 0 ? partOf(known.hash) : known.hash);
   }
 
   add({ event, detail }: StoredEvent): void {
@@ -20,7 +34,8 @@ export class History {
         break;
       case 'reply':
         this.messages.push({ role: 'assistant', model: event.model, parts: event.parts });
-        for (const part of event.parts) if (part.type === 'call') this.openCalls.set(part.id, { started: false });
+        for (const part of event.parts)
+          if (part.type === 'call') this.openCalls.set(part.id, { started: false, undecided: part });
         break;
       case 'decision':
         this.openCalls.set(event.callId, { started: event.outcome === 'allowed' || event.outcome === 'unasked' });
@@ -33,7 +48,11 @@ export class History {
           isError: event.status === 'error',
         });
         this.openCalls.delete(event.callId);
-        if (detail?.seen) this.seen.set(detail.seen.path, detail.seen.hash);
+        if (detail?.seen) {
+          const { path, hash, unseen } = detail.seen;
+          const known = this.#seen.get(path);
+          this.#seen.set(path, { hash, unseen: known?.hash === hash ? overlap(known.unseen, unseen) : unseen });
+        }
         break;
       case 'end':
         break;

@@ -24,7 +24,7 @@ export function realPath(path: string, links = 0): string {
   }
   const parent = realPath(dirname(path), links);
   const entry = join(parent, basename(path));
-  const isFolder = lstatSync(parent, { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = existsSync(parent) && lstatSync(parent).isDirectory();
   if (!isFolder || !lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
   if (links >= MAX_LINKS) throw new Error(`${path} leads through too many links`);
   const target = readlinkSync(entry);

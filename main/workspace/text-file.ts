@@ -8,11 +8,16 @@ const MAX_EDITABLE_BYTES = 32 * 1024 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 
 const startHash = (): ReturnType<typeof createHash> => createHash('sha1');
-const decoderFor = (start: Uint8Array): TextDecoder =>
-  new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { ignoreBOM: true });
+const decoderFor = (start: Uint8Array, fatal = false): TextDecoder =>
+  new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { ignoreBOM: true, fatal });
 
 export function hashOf(bytes: Buffer): string {
   return startHash().update(bytes).digest('hex');
+}
+
+/** Stands for a file's hash where only some of that content is known. */
+export function partOf(hash: string): string {
+  return `part of ${hash}`;
 }
 
 export function describeSize(bytes: number): string {
@@ -37,21 +42,42 @@ export interface LineRange {
 
 export type Excerpt = { size: number } & (
   | { binary: true }
-  /** `total` and `hash` are unknown when a huge file was not read to its end. */
-  | { binary: false; lines: string[]; total?: number; hash?: string }
+  | {
+      binary: false;
+      lines: string[];
+      /** The numbers of the lines that were too long to give whole. */
+      shortened: number[];
+      /** Some bytes did not fit the encoding. */
+      undecodable: boolean;
+      /** `total` and `hash` are unknown when a huge file was not read to its end. */
+      total?: number;
+      hash?: string;
+    }
 );
+
+function decodes(strict: TextDecoder, bytes: Buffer, stream: boolean): boolean {
+  try {
+    strict.decode(bytes, { stream });
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** Reads some lines, counted from 1, in memory that does not grow with the file. */
 export async function readLines(path: string, range: LineRange, signal: AbortSignal): Promise<Excerpt> {
   const { size } = statFile(path);
   const hash = startHash();
   const lines: string[] = [];
+  const shortened: number[] = [];
+  let undecodable = false;
   let [number, characters, line, lineLength] = [1, 0, '', 0];
   const wanted = (): boolean => number >= range.first && number <= range.last && characters < range.maxCharacters;
   const endLine = (): void => {
     if (wanted()) {
       const cut = lineLength - line.length;
       lines.push(cut > 0 ? `${line.toWellFormed()}… [${cut} more characters on this line]` : line.replace(/\r$/, ''));
+      if (cut > 0) shortened.push(number);
       characters += line.length + 1;
     }
     [number, line, lineLength] = [number + 1, '', 0];
@@ -62,13 +88,16 @@ export async function readLines(path: string, range: LineRange, signal: AbortSig
     // Files under /proc and the like report a size of 0.
     const buffer = Buffer.allocUnsafe(Math.min(size || CHUNK_BYTES, CHUNK_BYTES));
     let decoder: TextDecoder | undefined;
+    let strict: TextDecoder | undefined;
     for (let position = 0; position < (size || Infinity);) {
       signal.throwIfAborted();
       const bytes = buffer.subarray(0, (await file.read(buffer)).bytesRead);
       if (bytes.length === 0) break;
       hash.update(bytes);
       decoder ??= decoderFor(bytes);
-      const text = decoder.decode(bytes, { stream: true });
+      const stream = position + bytes.length < (size || Infinity);
+      const text = decoder.decode(bytes, { stream });
+      undecodable ||= !decodes((strict ??= decoderFor(bytes, true)), bytes, stream);
       if (position === 0 && text.includes('\0')) return { size, binary: true };
       for (let start = position === 0 && text.startsWith('\uFEFF') ? 1 : 0; start < text.length;) {
         const newline = text.indexOf('\n', start);
@@ -80,13 +109,13 @@ export async function readLines(path: string, range: LineRange, signal: AbortSig
       }
       position += bytes.length;
       if (position < size && size > MAX_EDITABLE_BYTES && number > range.first && !wanted())
-        return { size, binary: false, lines };
+        return { size, binary: false, lines, shortened, undecodable };
     }
   } finally {
     await file.close();
   }
   if (lineLength > 0) endLine();
-  return { size, binary: false, lines, total: number - 1, hash: hash.digest('hex') };
+  return { size, binary: false, lines, shortened, undecodable, total: number - 1, hash: hash.digest('hex') };
 }
 
 export interface EditableFile {

@@ -36,6 +36,8 @@ export interface CallDecision {
 
 /** What a call's row shows before it is opened. */
 export interface CallSummary {
+  /** Of a call that was cut off before it had a decision. */
+  label?: CallLabel;
   note?: string;
   added?: number;
   removed?: number;
@@ -48,6 +50,8 @@ export interface CallSummary {
 
 export type CallStatus = 'ok' | 'error' | 'skipped' | 'interrupted';
 
+export type LineSpan = [first: number, last: number];
+
 /** The large part of a result, which the window loads when the row opens. */
 export interface CallDetail {
   /** What the model got. */
@@ -56,8 +60,8 @@ export interface CallDetail {
   output?: string;
   /** Holds the whole output where `output` is cut. */
   outputFile?: string;
-  /** The content of a file as the model now knows it. */
-  seen?: { path: string; hash: string };
+  /** The content of a file as the model now knows it, less the lines that it was not shown in full. */
+  seen?: { path: string; hash: string; unseen: LineSpan[] };
 }
 
 export type TurnEnd =

@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startBackend } from '../../../e2e/support/backend.ts';
@@ -30,9 +30,10 @@ test('an edit is stored as a diff, and leaves no other file behind', async () =>
 });
 
 test.each(['utf8', 'utf16le'] as const)('edits keep CRLF and the byte-order mark of %s', async (encoding) => {
-  const { path, replace, create } = await setUp({ a: Buffer.from('\uFEFFé\r\nb\r\n', encoding) });
+  const { path, read, replace, create } = await setUp({ a: Buffer.from('\uFEFFé\r\nb\r\n', encoding) });
   await replace('a', 'é\nb', 'é\nx\nb');
   expect(readFileSync(path('a'), encoding)).toBe('\uFEFFé\r\nx\r\nb\r\n');
+  await read('a');
   await create('a', 'c\nd\n');
   expect(readFileSync(path('a'), encoding)).toBe('\uFEFFc\r\nd\r\n');
 });
@@ -90,4 +91,38 @@ test('a rewrite of a long file is counted in full', async () => {
   const { create } = await setUp({});
   expect(await create('a', lines('a'))).toBe('Created a (+1500 -0).');
   expect(await create('a', lines('b'))).toBe('Edited a (+1500 -1500).');
+});
+
+test('create_file replaces a file only once every line of it has been seen', async () => {
+  const { app, chat, read, create, replace } = await setUp({ a: '1\n2\n3\n', b: '1\n2\n', wide: 'x'.repeat(5000) });
+  const lines = (startLine: number, endLine: number) =>
+    app.call(chat(), 'read_file', { filePath: 'a', startLine, endLine });
+  await lines(1, 1);
+  await lines(3, 3);
+  await replace('b', '1', 'one');
+  await read('wide');
+  for (const name of ['a', 'b', 'wide']) expect(await create(name, 'new')).toMatch(/not seen all of it/);
+  await lines(2, 2);
+  await replace('a', '1', 'one');
+  expect(await create('a', 'new')).toMatch(/^Edited/);
+});
+
+test('an unread file that changes while its card waits is asked about again', async () => {
+  const { app, chat } = await setUp({ 'package.json': 'one' });
+  await app.ask(chat(), 'replace_string_in_file', { filePath: 'package.json', oldString: 'one', newString: 'two' });
+  app.scratch.write({ 'package.json': 'one more' });
+  await app.allow(chat());
+  expect(chat().live.state.confirmation?.review.preview).toMatchObject({
+    diff: [{ lines: expect.arrayContaining(['+two more']) }],
+  });
+  expect(app.scratch.read('package.json')).toBe('one more');
+});
+
+test('create_file makes no folder’s name into a file, nothing under a file, and no deleted workspace', async () => {
+  const { app, create } = await setUp({ a: '' });
+  expect(await create('dir/', '')).toMatch(/names a folder/);
+  expect(await create('a/b/c', '')).toBe('Error: a is a file, so nothing can be written under it.');
+  rmSync(app.scratch.root, { recursive: true });
+  expect(await create('dir/b', '')).toMatch(/no longer exists/);
+  expect(readdirSync(app.scratch.home)).not.toContain('project');
 });

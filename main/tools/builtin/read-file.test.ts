@@ -57,3 +57,9 @@ test('a folder is listed with its folders first, and a large one is cut', async 
   expect(await list('many')).toMatch(/\n\[2 more entries/);
   expect(await list('a')).toMatch(/is not a folder/);
 });
+
+test('a file that is not UTF-8 says so, and one that only holds a replacement character does not', async () => {
+  const { read } = await setUp({ latin: Buffer.from('café', 'latin1'), valid: 'caf\uFFFD' });
+  expect(await read('latin')).toMatch(/^caf\uFFFD\n\n\[This file is not valid UTF-8/);
+  expect(await read('valid')).toBe('caf\uFFFD');
+});

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { LineSpan } from '../../../preload/contract/chat.ts';
 import { counted } from '../../../preload/contract/text.ts';
 import { realPath } from '../../workspace/paths.ts';
 import { describeSize, readLines } from '../../workspace/text-file.ts';
@@ -8,6 +9,8 @@ import { pathInput, reading, targetOf } from './files.ts';
 const MAX_LINES = 2000;
 const MAX_CHARACTERS = 50_000;
 const MAX_LINE_LENGTH = 4000;
+const UNDECODABLE =
+  '[This file is not valid UTF-8; it may be Latin-1. \uFFFD stands for bytes that could not be read. It cannot be edited.]';
 
 export const readFile = defineTool({
   name: 'read_file',
@@ -47,16 +50,21 @@ export const readFile = defineTool({
             summary: { note: `binary, ${size}` },
           };
 
-        const { lines, total, hash } = excerpt;
-        const seen = hash ? { path, hash } : undefined;
+        const { lines, shortened, undecodable, total, hash } = excerpt;
         const last = first + lines.length - 1;
+        const gaps: LineSpan[] = [
+          [1, first - 1],
+          ...shortened.map((line): LineSpan => [line, line]),
+          [last + 1, total ?? 0],
+        ];
+        const seen = hash ? { path, hash, unseen: gaps.filter(([from, to]) => from <= to) } : undefined;
         if (total === 0) return { text: `${target.shown} is empty.`, summary: { note: 'empty' }, seen };
         if (lines.length === 0) throw new Error(`${target.shown} has only ${counted(total ?? 0, 'line')}.`);
-        if (first === 1 && last === total)
-          return { text: lines.join('\n'), summary: { note: counted(total, 'line') }, seen };
+        const text = lines.join('\n') + (undecodable ? `\n\n${UNDECODABLE}` : '');
+        if (first === 1 && last === total) return { text, summary: { note: counted(total, 'line') }, seen };
         const rest = last < Math.min(asked, total ?? Infinity) ? ` Read on with startLine ${last + 1}.` : '';
         return {
-          text: `${lines.join('\n')}\n\n[Lines ${first} to ${last} of ${total ?? `a file of ${size}`}.${rest}]`,
+          text: `${text}\n\n[Lines ${first} to ${last} of ${total ?? `a file of ${size}`}.${rest}]`,
           summary: { note: `lines ${first} to ${last}` },
           seen,
         };
