@@ -83,3 +83,39 @@ test('a missing folder is named, and a second launch opens its folder in the fir
   spawn(await app.evaluate(() => process.execPath), argumentsFor(scratch), { env: scratch.variables, stdio: 'ignore' });
   await expect(button('Workspace: project')).toBeVisible();
 });
+
+test('a second server gets a name of its own, and cannot take the first one’s', async ({ scratch, model, open }) => {
+  const custom = { type: 'openai-compatible', baseUrl: model.url, models: ['scripted'] };
+  scratch.configure(undefined, { 'chat.providers': { custom } });
+  const { page, button, choose } = await open();
+  await choose(/^Model/, 'Set up models');
+  await button(/^Another/).click();
+  await expect(page.getByLabel('Name')).toHaveValue('custom-2');
+  await page.getByLabel('Address').fill(model.url);
+  await button('Test connection').click();
+  await expect(button('Save')).toBeEnabled();
+  await page.getByLabel('Name').fill('custom');
+  await expect(page.getByRole('alert')).toContainText('already set up');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Name').fill('second');
+  await button('Save').click();
+  await expect(button(/^Model/)).toBeVisible();
+  const settings = JSON.parse(scratch.read(join(scratch.userData, 'settings.json')));
+  expect(Object.keys(settings['chat.providers']).toSorted()).toEqual(['custom', 'second']);
+});
+
+test('a wrong address says what to change', async ({ scratch, open }) => {
+  const server = await startModelServer();
+  scratch.configure(undefined);
+  const { page, button } = await open();
+  await button(/^Another/).click();
+  for (const [address, hint] of [
+    [server.url.replace('/v1', ''), 'adding /v1'],
+    [`${server.url}/chat/completions`, 'Remove /chat/completions'],
+  ] as const) {
+    await page.getByLabel('Address').fill(address);
+    await button('Test connection').click();
+    await expect(page.getByRole('alert')).toContainText(hint);
+  }
+  await server.close();
+});

@@ -138,6 +138,80 @@ test('at chat.agent.maxRequests the user is asked whether to go on', async ({ sc
   await ends('Done.');
 });
 
+test('the question at chat.agent.maxRequests can be declined, by button or by Esc', async ({
+  scratch,
+  model,
+  open,
+}) => {
+  scratch.configure(model.url, { 'chat.agent.maxRequests': 1 });
+  const { send, button, page } = await open();
+  for (const decline of [() => button('Stop here').click(), () => page.keyboard.press('Escape')]) {
+    model.script({ calls: [['list_dir', {}]] });
+    await send('Loop');
+    await button('Loop (waiting for you)').waitFor();
+    await decline();
+    await expect(button('Loop')).toBeVisible();
+    await expect(button('Continue')).toBeHidden();
+  }
+});
+
+test('a message left waiting by Stop can be sent', async ({ model, open }) => {
+  model.script(run('node -p 1'));
+  const { send, button, card, ends } = await open();
+  await send('Start');
+  await card.waitFor();
+  await send('Later');
+  await button('Withdraw').waitFor();
+  await button('Stop').click();
+  await button('Send now').click();
+  await ends('Done.');
+  expect(lastTold(model)).toBe('Later');
+});
+
+test('a card that a kill cut off is named by its command', async ({ model, open }) => {
+  model.script(run('node -p 1'));
+  const first = await open();
+  await first.send('Start');
+  await first.card.waitFor();
+  await first.kill();
+  await expect((await open()).button('Did not run node -p 1')).toBeVisible();
+});
+
+test('unsent text outlasts a quit', async ({ open }) => {
+  const first = await open();
+  await first.message.fill('Half a thought');
+  await first.app.close();
+  await expect((await open()).message).toHaveValue('Half a thought');
+});
+
+test('a waiting chat is marked from other tabs and folders, and is there on return', async ({ model, open }) => {
+  model.script(run('node -p 1'));
+  const { send, card, tab, choose, button } = await open();
+  await send('Start');
+  await card.waitFor();
+  await tab('Settings').click();
+  await expect(tab('Chat')).toHaveAccessibleDescription(/waiting for you/);
+  await tab('Chat').click();
+  await choose('Workspace: project', 'Close folder');
+  await choose(/^Workspace: No folder .*waiting for you/, /project.*Waiting for you/);
+  await button('Skip').click();
+  await choose('Workspace: project', 'Close folder');
+  await expect(button('Workspace: No folder')).toBeVisible();
+});
+
+test('a small window with the dock open still shows the command and the agent', async ({ model, open }) => {
+  model.script(run('node -p 6*7'));
+  const { app, send, button, ends, log } = await open();
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setContentSize(800, 600));
+  await send('Start');
+  await button('Allow').click();
+  await ends('Done.');
+  await button('Show terminal').click();
+  await expect.poll(async () => (await log.boundingBox())?.width).toBeLessThan(400);
+  for (const part of [log.locator('code.clip'), button(/^Agent/).locator('.clip')])
+    expect(await part.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
+});
+
 test('a rate limit shows its back-off, and a failed turn can be retried', async ({ model, open }) => {
   model.script({ status: 429, headers: { 'retry-after': '50' } }, { status: 401, message: 'Bad key' });
   const { send, log, button, ends } = await open();
@@ -145,7 +219,7 @@ test('a rate limit shows its back-off, and a failed turn can be retried', async 
   await expect(log).toContainText(/Trying again in \d+ s/);
   await button('Stop').click();
   await send('Again');
-  await expect(log.getByRole('alert')).toContainText('Paste a valid key');
+  await expect(log.getByRole('alert')).toContainText('Paste a key');
   await expect(button('Set up models')).toBeVisible();
   await button('Retry').click();
   await ends('Done.');

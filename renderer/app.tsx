@@ -7,7 +7,7 @@ import { Sidebar } from './sidebar/sidebar.tsx';
 import { useApp } from './state/app.ts';
 import { runCommand } from './state/commands.ts';
 import { type Tab, useUi } from './state/ui.ts';
-import { Icon, IconButton } from './ui/icon.tsx';
+import { Icon, IconButton, WaitingMark } from './ui/icon.tsx';
 
 const TerminalsPanel = lazy(async () => ({
   default: (await import('./terminals/terminals-panel.tsx')).TerminalsPanel,
@@ -18,6 +18,7 @@ export function App(): ReactNode {
   const tab = useUi((ui) => ui.tab);
   const sidebar = useUi((ui) => ui.sidebar);
   const docked = useUi((ui) => ui.docked && ui.tab === 'chat');
+  const waiting = useApp(({ waitingFolders }) => waitingFolders.length > 0) && tab !== 'chat';
   return (
     <div className="app">
       {sidebar && <Sidebar />}
@@ -29,8 +30,8 @@ export function App(): ReactNode {
             onClick={() => runCommand('toggle-sidebar')}
           />
           <Tabs.List className="tabs" aria-label="Views" activateOnFocus>
-            <Tabs.Tab value="chat">
-              <Icon name="comment-discussion" /> Chat
+            <Tabs.Tab value="chat" title={waiting ? 'A chat is waiting for you' : undefined}>
+              <Icon name="comment-discussion" /> Chat {waiting && <WaitingMark />}
             </Tabs.Tab>
             <Tabs.Tab value="terminals">
               <Icon name="terminal" /> Terminals <TerminalCount />

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { clipboard, dialog, shell } from 'electron';
 import { revokeApproval } from '../approvals/saved.ts';
 import type { Backend } from '../chat/backend.ts';
+import { ModelError } from '../models/request.ts';
 import { absolutePath } from '../workspace/paths.ts';
 import { openInEditor } from './editor.ts';
 import { loadImage } from './image.ts';
@@ -50,7 +51,10 @@ export function createHandlers(backend: Backend, view: View): Handlers {
       );
       return models.findLocalServers(Object.fromEntries(addresses));
     },
-    'models.list': (draft) => models.list(draft),
+    'models.list': (draft) =>
+      models.list(draft).catch((error: unknown) => {
+        throw error instanceof ModelError ? new Error(`${error.message}\n${error.failure.nextStep}`) : error;
+      }),
     'models.save': async ({ draft, models: listed, chosen }) => {
       await settingsFiles.update([
         [['chat.providers', draft.name], await models.adopt(draft, listed)],
@@ -64,6 +68,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'chat.detail': ({ chatId, seq }) => database.detail(chatId, seq),
     'chat.create': (options) => chats.create(view.workspace, options).summary,
     'chat.send': ({ chatId, text }) => chats.get(chatId).send(text),
+    'chat.keepUnsent': ({ chatId, text }) => view.keepUnsent(chatId, text),
     'chat.withdraw': ({ chatId, id }) => chats.get(chatId).withdraw(id),
     'chat.resume': ({ chatId }) => chats.get(chatId).resume(),
     'chat.stop': ({ chatId }) => chats.get(chatId).stop(),
@@ -75,6 +80,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     },
     'chat.delete': async ({ chatId }) => {
       await chats.delete(chatId);
+      view.keepUnsent(chatId, '');
       view.showChats();
     },
 

@@ -19,7 +19,8 @@ export class View {
   readonly send: (push: Push) => void;
   workspace: string | null = null;
   readonly #backend: Backend;
-  readonly #waiting = new Set<string>();
+  /** The folder of each chat that waits for the user. */
+  readonly #waiting: Map<string, string | null>;
   #errors: string[] | undefined = [];
   #chat: string | null = null;
   #stopWatching: (() => void) | undefined;
@@ -29,6 +30,7 @@ export class View {
     this.window = window;
     this.send = batchedSender(window);
     this.#backend = backend;
+    this.#waiting = new Map(backend.database.inState('waiting').map(({ id, workspace }) => [id, workspace]));
     backend.store.onChange((key) => {
       if (key === 'approvals' || key === 'acknowledged') this.change({ [key]: backend.store.get(key) });
       if (key === 'acceptedSettings') this.showSettings();
@@ -80,10 +82,11 @@ export class View {
     this.#stopWatching = settingsFiles.watch(workspace, () => this.showSettings());
     if (workspace !== store.get('workspace')) {
       const recent = new Set([...(workspace ? [workspace] : []), ...store.get('recentFolders')]);
-      this.#remember(
-        store.set('recentFolders', [...recent].slice(0, MAX_RECENT_FOLDERS)),
-        store.set('workspace', workspace),
+      // The list is the way back to a chat that waits.
+      const kept = [...recent].filter(
+        (path, index) => index < MAX_RECENT_FOLDERS || this.#waitingFolders.includes(path),
       );
+      this.#remember(store.set('recentFolders', kept), store.set('workspace', workspace));
     }
     if (!this.#errors) this.change(this.#state());
   }
@@ -92,12 +95,20 @@ export class View {
     const { chats, store } = this.#backend;
     this.#chat = chatId;
     if (chatId) this.send({ type: 'chat', chatId, update: chats.get(chatId).snapshot() });
-    if (chatId !== store.get('lastChat')) this.#remember(store.set('lastChat', chatId));
+    const folder = (chatId ? chats.get(chatId).summary.workspace : this.workspace) ?? '';
+    const last = store.get('lastChats');
+    if (chatId !== (last[folder] ?? null)) this.#remember(store.set('lastChats', { ...last, [folder]: chatId }));
+  }
+
+  keepUnsent(chatId: string, text: string): void {
+    const { store } = this.#backend;
+    const { [chatId]: _before, ...others } = store.get('unsent');
+    this.#remember(store.setSoon('unsent', text ? { ...others, [chatId]: text } : others));
   }
 
   /** Passes on what concerns the window. */
   relay(push: Push): void {
-    if (push.type === 'summary') this.#notify(push.chat);
+    if (push.type === 'summary') this.#trackWaiting(push.chat);
     if (push.type === 'chat' && push.chatId !== this.#chat) return;
     if (push.type === 'summary' && (push.chat.workspace !== this.workspace || !push.chat.title)) return;
     this.send(push);
@@ -112,10 +123,20 @@ export class View {
     Promise.all(writes).catch((error: unknown) => this.report(error));
   }
 
-  #notify({ id, state, title, workspace }: ChatSummary): void {
-    if (state !== 'waiting') return void this.#waiting.delete(id);
-    if (this.#waiting.has(id) || this.window.isDestroyed()) return;
-    this.#waiting.add(id);
+  get #waitingFolders(): (string | null)[] {
+    return [...new Set(this.#waiting.values())];
+  }
+
+  #trackWaiting(chat: ChatSummary): void {
+    const waits = chat.state === 'waiting';
+    if (waits === this.#waiting.has(chat.id) || this.window.isDestroyed()) return;
+    if (waits) this.#waiting.set(chat.id, chat.workspace);
+    else this.#waiting.delete(chat.id);
+    this.change({ waitingFolders: this.#waitingFolders });
+    if (waits) this.#notify(chat);
+  }
+
+  #notify({ id, title, workspace }: ChatSummary): void {
     if ((this.window.isFocused() && workspace === this.workspace) || !Notification.isSupported()) return;
     // Some notification servers read markup in the body, but none in the title.
     const notification = new Notification({
@@ -137,7 +158,9 @@ export class View {
       workspace: this.workspace,
       recentFolders: store.get('recentFolders'),
       chats: chats.list(this.workspace),
-      lastChat: store.get('lastChat'),
+      waitingFolders: this.#waitingFolders,
+      lastChat: store.get('lastChats')[this.workspace ?? ''] ?? null,
+      unsent: store.get('unsent'),
       settings: this.#settingsView(),
       approvals: store.get('approvals'),
       terminals: terminals.list(),

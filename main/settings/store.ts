@@ -1,10 +1,12 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import { requests } from '../../preload/contract/bridge.ts';
 import { savedApproval } from '../../preload/contract/permissions.ts';
 import { assignment } from '../../preload/contract/settings.ts';
 
 const VERSION = 1;
+const SOON_MS = 1000;
 
 const storedState = z.object({
   version: z.int().default(VERSION),
@@ -15,7 +17,10 @@ const storedState = z.object({
   secrets: z.record(z.string(), z.string()).default({}),
   workspace: z.string().nullable().default(null),
   recentFolders: z.array(z.string()).default([]),
-  lastChat: z.string().nullable().default(null),
+  /** By workspace folder, which is empty for none. */
+  lastChats: z.record(z.string(), z.string().nullable()).default({}),
+  /** By chat. */
+  unsent: z.record(z.string(), z.string()).default({}),
   acknowledged: z.array(requests['app.acknowledge']).default([]),
   window: z
     .object({
@@ -34,6 +39,8 @@ export interface Store {
   get: <Key extends keyof StoredState>(key: Key) => StoredState[Key];
   /** Takes effect at once, and resolves when it is on disk. */
   set: <Key extends keyof StoredState>(key: Key, value: StoredState[Key]) => Promise<void>;
+  /** For what changes with each keystroke: such changes share one write, a second later. */
+  setSoon: Store['set'];
   onChange: (listener: (key: keyof StoredState) => void) => void;
   /** Set when the file was damaged and put aside. */
   warning?: string;
@@ -53,13 +60,24 @@ export function openStore(file: string, write: (state: StoredState) => Promise<v
   }
   let state = parsed.data ?? storedState.parse({});
   const listeners: ((key: keyof StoredState) => void)[] = [];
+  let soon: Promise<void> | undefined;
+  const change = <Key extends keyof StoredState>(key: Key, value: StoredState[Key]): void => {
+    state = { ...state, [key]: value };
+    for (const listener of listeners) listener(key);
+  };
   return {
     warning,
     get: (key) => state[key],
     set: (key, value) => {
-      state = { ...state, [key]: value };
-      for (const listener of listeners) listener(key);
+      change(key, value);
       return write(state);
+    },
+    setSoon: (key, value) => {
+      change(key, value);
+      return (soon ??= setTimeout(SOON_MS).then(() => {
+        soon = undefined;
+        return write(state);
+      }));
     },
     onChange: (listener) => void listeners.push(listener),
   };

@@ -42,6 +42,7 @@ export const requests = {
   'chat.send': chat.extend({
     text: z.string().min(1).max(MAX_MESSAGE_LENGTH, 'A message can hold 2,000,000 characters at most'),
   }),
+  'chat.keepUnsent': chat.extend({ text: z.string() }),
   'chat.withdraw': chat.extend({ id: z.int() }),
   'chat.resume': chat,
   'chat.stop': chat,
@@ -99,9 +100,13 @@ export interface AppState {
   home: string;
   workspace: string | null;
   recentFolders: string[];
+  /** Where chats wait for the user. Null stands for chats without a folder. */
+  waitingFolders: (string | null)[];
   chats: ChatSummary[];
-  /** The chat that was on screen last. */
+  /** The workspace's chat that was on screen last. */
   lastChat: string | null;
+  /** What the user has typed and not sent, by chat. A new chat has the empty id. */
+  unsent: Record<string, string>;
   settings: SettingsView;
   approvals: SavedApproval[];
   terminals: TerminalInfo[];

@@ -24,8 +24,12 @@ const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: st
 
 const TAIL = /(?:[^\n]*\n){0,5}[^\n]*$/;
 
-function verbOf({ decision, result }: Call): string {
-  const [doing, done, plain] = decision ? verbs[decision.label.action] : ['', '', 'call'];
+const labelOf = ({ decision, result }: Call): CallLabel | undefined => decision?.label ?? result?.summary.label;
+
+function verbOf(call: Call): string {
+  const { decision, result } = call;
+  const label = labelOf(call);
+  const [doing, done, plain] = label ? verbs[label.action] : ['', '', 'call'];
   if (!result) return doing;
   if (result.status === 'skipped') return 'Skipped';
   if (result.status === 'error') return `Could not ${plain}`;
@@ -46,7 +50,7 @@ function whyOf({ decision }: Call): string | undefined {
 }
 
 export function CallRow({ call }: { call: Call }): ReactNode {
-  const { key, decision, result } = call;
+  const { key, result } = call;
   const [open, toggle] = useOpened(key);
   const progress = useChat(({ live }) => (live.progress?.callId === key ? live.progress : undefined));
   const { note, added, removed, exitCode, durationMs, tail, terminalId = progress?.terminalId } = result?.summary ?? {};
@@ -63,7 +67,7 @@ export function CallRow({ call }: { call: Call }): ReactNode {
         <button type="button" className="line grow muted" aria-expanded={open} onClick={toggle}>
           {result ? <Chevron open={open} /> : <Spinner />}
           <span className={failed ? 'bad' : ''}>{verbOf(call)}</span>
-          <code className="clip">{visible(decision?.label.subject.slice(0, 300) ?? call.name)}</code>
+          <code className="clip">{visible(labelOf(call)?.subject.slice(0, 300) ?? call.name)}</code>
           {added !== undefined && <small className="good">+{added}</small>}
           {removed !== undefined && <small className="bad">−{removed}</small>}
           {exitCode !== undefined && <small className={exitCode === 0 ? '' : 'bad'}>exit {exitCode}</small>}

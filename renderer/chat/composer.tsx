@@ -1,33 +1,38 @@
-import { type KeyboardEvent as ReactKeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type KeyboardEvent as ReactKeyboardEvent, type ReactNode, useEffect } from 'react';
+import { useApp } from '../state/app.ts';
 import { control, sendMessage, useChat, useSummary } from '../state/chat.ts';
-import { report, useUi } from '../state/ui.ts';
+import { comesFrom } from '../state/commands.ts';
+import { messageBox, report, useUi } from '../state/ui.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { Pickers } from './pickers.tsx';
-import { restoreText, useUnsent } from './unsent.ts';
+import { restoreText, setUnsent } from './unsent.ts';
 import { useChatKey } from './use-chat-key.ts';
+import { logElement, scrollLog } from './use-following.ts';
+
+/** In heights of the log. */
+const PAGES: Record<string, number> = { PageUp: -0.85, PageDown: 0.85 };
 
 export function Composer(): ReactNode {
   const id = useChat((chat) => chat.id ?? '');
   const shown = useUi((ui) => ui.tab === 'chat');
-  const text = useUnsent((unsent) => unsent[id] ?? '');
+  const text = useApp(({ unsent }) => unsent[id] ?? '');
   const state = useSummary()?.state;
   const asking = useChat(({ live }) => live.confirmation !== null || live.progress !== null);
   const busy = state === 'running' || asking;
-  const box = useRef<HTMLTextAreaElement>(null);
 
   useEffect(() => {
     // Someone who moves along the tabs with the arrow keys keeps their place.
-    if (shown && !document.activeElement?.matches('[role=tab]:focus-visible')) box.current?.focus();
-    return useChat.subscribe((chat, before) => chat.visits !== before.visits && box.current?.focus());
+    if (shown && !document.activeElement?.matches('[role=tab]:focus-visible')) messageBox.current?.focus();
+    return useChat.subscribe((chat, before) => chat.visits !== before.visits && messageBox.current?.focus());
   }, [shown]);
   useChatKey(
-    (event) => busy && event.key === 'Escape',
+    (event) => (busy || state === 'waiting') && event.key === 'Escape' && !comesFrom(event, '.parameter-form'),
     () => control('chat.stop'),
   );
 
   const send = (): void => {
     if (!text.trim()) return;
-    useUnsent.setState({ [id]: '' });
+    setUnsent(id, '');
     sendMessage(text).catch((error: unknown) => {
       restoreText(useChat.getState().id ?? '', text);
       report(error);
@@ -35,21 +40,25 @@ export function Composer(): ReactNode {
   };
   const onKeyDown = (event: ReactKeyboardEvent): void => {
     const plain = !event.shiftKey && !event.ctrlKey && !event.metaKey && !event.altKey;
-    if (event.key !== 'Enter' || !plain || event.nativeEvent.isComposing) return;
-    event.preventDefault();
-    send();
+    if (!plain || event.nativeEvent.isComposing) return;
+    const { scrollHeight, clientHeight } = event.currentTarget;
+    // A message too long for its box needs these keys itself.
+    const pages = scrollHeight <= clientHeight + 1 && PAGES[event.key];
+    if (pages || event.key === 'Enter') event.preventDefault();
+    if (pages) scrollLog(pages * (logElement.current?.clientHeight ?? 0));
+    if (event.key === 'Enter') send();
   };
 
   return (
     <div className="column">
       <div className="composer">
         <textarea
-          ref={box}
+          ref={messageBox}
           aria-label="Message"
           dir="auto"
           placeholder={busy ? 'Add to the task. It goes in at the next step.' : 'Ask anything'}
           value={text}
-          onChange={(event) => useUnsent.setState({ [id]: event.target.value })}
+          onChange={(event) => setUnsent(id, event.target.value)}
           onKeyDown={onKeyDown}
         />
         <div className="line">

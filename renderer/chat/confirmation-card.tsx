@@ -1,18 +1,19 @@
 import { Menu } from '@base-ui/react/menu';
-import { type ReactNode, useRef, useState } from 'react';
-import { messageOf } from '../../preload/contract/errors.ts';
-import type { Answer, Confirmation, Offer, Preview, Review, ToolInput } from '../../preload/contract/permissions.ts';
+import { type ReactNode, useRef } from 'react';
+import type { Answer, Confirmation, Offer, Preview, Review } from '../../preload/contract/permissions.ts';
 import { ApprovalText, scopeWords } from '../settings/approval-text.tsx';
 import { shortPath } from '../state/app.ts';
-import { act, request } from '../state/bridge.ts';
+import { act } from '../state/bridge.ts';
 import { goToEnd } from '../state/chat.ts';
-import { holdsModifier, withModifier } from '../state/commands.ts';
+import { comesFrom, withModifier } from '../state/commands.ts';
 import { Diff } from '../ui/diff.tsx';
 import { Exact } from '../ui/exact.tsx';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
 import { ParameterForm } from './parameter-form.tsx';
 import { Reasons } from './reasons.tsx';
+import { useAllowKey } from './use-allow-key.ts';
+import { useCard } from './use-card.ts';
 import { useChatKey } from './use-chat-key.ts';
 
 const warnings = ({ verdict }: Review): string[] =>
@@ -20,48 +21,27 @@ const warnings = ({ verdict }: Review): string[] =>
 
 export function ConfirmationCard({ chatId, confirmation }: { chatId: string; confirmation: Confirmation }): ReactNode {
   const { id, parameters } = confirmation;
-  const [editing, setEditing] = useState(false);
-  const [input, setInput] = useState(confirmation.input);
-  const [review, setReview] = useState(confirmation.review);
-  const [problem, setProblem] = useState<string>();
-  const [instead, setInstead] = useState('');
-  /** The review of the newest parameters, which is undefined if they are not valid. */
-  const newest = useRef<Promise<Review | undefined>>(Promise.resolve(review));
+  const { editing, input, review, problem, instead, newest, change, edit } = useCard(chatId, confirmation);
   const card = useRef<HTMLFieldSetElement>(null);
+  const chevron = useRef<HTMLButtonElement>(null);
 
-  const edit = (edited: ToolInput): void => {
-    setInput(edited);
-    const reviewing: Promise<Review | undefined> = request('confirmation.review', { chatId, id, input: edited }).then(
-      (fresh) => {
-        if (newest.current === reviewing) setReview(fresh);
-        if (newest.current === reviewing) setProblem(undefined);
-        return fresh;
-      },
-      (error: unknown) => {
-        if (newest.current === reviewing) setProblem(messageOf(error));
-        return undefined;
-      },
-    );
-    newest.current = reviewing;
-  };
   const answer = (given: Answer): void => {
     act('confirmation.answer', { chatId, id, answer: given });
     goToEnd();
   };
   const allow = async (save?: Offer): Promise<void> => {
-    const fresh = await newest.current;
+    const fresh = await (newest ?? review);
     // A warning that the last keystroke raised has not been seen yet.
     if (fresh && warnings(fresh).every((text) => warnings(review).includes(text)))
       answer({ type: 'allow', input, fingerprint: fresh.fingerprint, save });
   };
   const skip = (): void => answer({ type: 'skip', instead });
+  useAllowKey(card, () => void allow());
   useChatKey(
-    (event) => event.key === 'Enter' && holdsModifier(event),
+    (event) => event.key === 'Escape' && comesFrom(event, '.parameter-form'),
     () => {
-      // The key never allows a card that is out of sight.
-      const log = card.current?.closest('[role=log]')?.getBoundingClientRect();
-      if (log && (card.current?.querySelector('.whole')?.getBoundingClientRect().bottom ?? 0) > log.bottom) goToEnd();
-      else void allow();
+      change({ editing: false });
+      chevron.current?.focus();
     },
   );
 
@@ -70,10 +50,11 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
     <fieldset ref={card} className="notice asking card stack" aria-label="Confirm tool call">
       <div className="line">
         <IconButton
+          ref={chevron}
           icon={editing ? 'chevron-down' : 'chevron-right'}
           label="Edit parameters"
           aria-expanded={editing}
-          onClick={() => setEditing(!editing)}
+          onClick={() => change({ editing: !editing })}
         />
         <h2>{question}</h2>
         {preview.kind === 'command' && (
@@ -83,7 +64,11 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
         )}
       </div>
       {explanation && !editing && <p className="muted explanation">{explanation}</p>}
-      {editing && <ParameterForm parameters={parameters} input={input} onChange={edit} />}
+      {editing && (
+        <div className="parameter-form stack">
+          <ParameterForm parameters={parameters} input={input} onChange={edit} />
+        </div>
+      )}
       {problem ? (
         <p role="alert" className="bad">
           {problem}
@@ -116,10 +101,8 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
           aria-label="What to do instead"
           placeholder="Or say what to do instead"
           value={instead}
-          onChange={(event) => setInstead(event.target.value)}
-          onKeyDown={(event) =>
-            event.key === 'Enter' && !holdsModifier(event) && !event.nativeEvent.isComposing && skip()
-          }
+          onChange={(event) => change({ instead: event.target.value })}
+          onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && skip()}
         />
       </div>
     </fieldset>

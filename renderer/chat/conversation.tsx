@@ -1,7 +1,7 @@
-import { lazy, type ReactNode, Suspense, useRef } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { goToEnd, useChat, useSummary } from '../state/chat.ts';
 import { Icon } from '../ui/icon.tsx';
-import { useFollowing } from './use-following.ts';
+import { logElement, useFollowing } from './use-following.ts';
 import { Welcome } from './welcome.tsx';
 
 const loadRows = (): Promise<typeof import('./rows.tsx')> => import('./rows.tsx');
@@ -12,14 +12,13 @@ addEventListener('keydown', () => void loadRows(), { once: true });
 export function Conversation(): ReactNode {
   const id = useChat((chat) => chat.id);
   const state = useSummary()?.state;
-  const scroller = useRef<HTMLDivElement>(null);
-  const following = useFollowing(scroller);
+  const following = useFollowing();
   return (
     <div className="conversation">
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
-      <div ref={scroller} role="log" aria-label="Conversation" aria-busy={state === 'running'} tabIndex={0}>
+      <div ref={logElement} role="log" aria-label="Conversation" aria-busy={state === 'running'} tabIndex={0}>
         <div className="column">
-          <Suspense>{id ? <Rows chatId={id} scroller={scroller} /> : <Welcome />}</Suspense>
+          <Suspense>{id ? <Rows chatId={id} /> : <Welcome />}</Suspense>
         </div>
       </div>
       {!following && (

@@ -2,8 +2,8 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { QueuedMessage } from '../../preload/contract/chat.ts';
 import type { PendingRetry } from '../../preload/contract/models.ts';
 import { request } from '../state/bridge.ts';
-import { useChat, useSummary } from '../state/chat.ts';
-import { report } from '../state/ui.ts';
+import { control, useChat, useSummary } from '../state/chat.ts';
+import { messageBox, report } from '../state/ui.ts';
 import { Spinner } from '../ui/icon.tsx';
 import { ConfirmationCard } from './confirmation-card.tsx';
 import { restoreText } from './unsent.ts';
@@ -15,7 +15,6 @@ export function Pending({ chatId }: { chatId: string }): ReactNode {
   const running = useSummary()?.state === 'running';
   return (
     <div className="pending stack">
-      {confirmation && <ConfirmationCard key={confirmation.id} chatId={chatId} confirmation={confirmation} />}
       {retry && <BackOff retry={retry} />}
       {running && !retry && !progress && (writingCall || !writing) && (
         <p className="line muted">
@@ -25,6 +24,8 @@ export function Pending({ chatId }: { chatId: string }): ReactNode {
       {queued.map((message) => (
         <Queued key={message.id} chatId={chatId} message={message} />
       ))}
+      {/* Last, so that nothing can push it out of view. */}
+      {confirmation && <ConfirmationCard key={confirmation.id} chatId={chatId} confirmation={confirmation} />}
     </div>
   );
 }
@@ -47,14 +48,23 @@ function Queued({ chatId, message: { id, text } }: { chatId: string; message: Qu
   const idle = useSummary()?.state === 'idle';
   const withdraw = async (): Promise<void> => {
     if (await request('chat.withdraw', { chatId, id })) restoreText(chatId, text);
+    messageBox.current?.focus();
   };
   return (
     <div className="queued">
       <div className="bubble" dir="auto">
-        {text.slice(0, 2000)}
+        <p>{text.slice(0, 2000)}</p>
       </div>
       <small>
         {idle ? 'Goes with your next message' : 'Waits for the next step'} ·{' '}
+        {idle && (
+          <>
+            <button type="button" className="link" onClick={() => control('chat.resume')}>
+              Send now
+            </button>
+            {' · '}
+          </>
+        )}
         <button type="button" className="link" onClick={() => void withdraw().catch(report)}>
           Withdraw
         </button>

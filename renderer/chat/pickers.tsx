@@ -5,7 +5,7 @@ import { ALLOW_ALL_WARNING } from '../settings/banners.tsx';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { configureChat, useChat, useSummary } from '../state/chat.ts';
-import { setUpModels } from '../state/ui.ts';
+import { messageBox, setUpModels } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Picker } from '../ui/menu.tsx';
 import { Question } from '../ui/question.tsx';
@@ -17,6 +17,7 @@ export const Pickers = memo(function Pickers(): ReactNode {
   return (
     <>
       <Picker
+        finalFocus={messageBox}
         label="Agent"
         value={agentEnabled ? agent : 'ask'}
         onChange={(value) => configureChat({ agent: value })}
@@ -31,6 +32,7 @@ export const Pickers = memo(function Pickers(): ReactNode {
         ]}
       />
       <Picker
+        finalFocus={messageBox}
         label="Model"
         value={model || defaultModel}
         onChange={(value) => configureChat({ model: value })}
@@ -63,6 +65,7 @@ function LevelPicker({ level }: { level: Level }): ReactNode {
   return (
     <>
       <Picker
+        finalFocus={messageBox}
         label="Permissions"
         icon={<Icon name={inForce === 'all' ? 'warning' : 'shield'} />}
         value={inForce}

@@ -1,5 +1,5 @@
 import './rows.css';
-import { memo, type ReactNode, type RefObject, useMemo, useState } from 'react';
+import { memo, type ReactNode, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import { Markdown } from '../markdown/markdown.tsx';
 import { loadEarlier, useChat, useOpened } from '../state/chat.ts';
@@ -10,13 +10,14 @@ import { CallRow, Reads } from './call-row.tsx';
 import { proseEntries, type Row, rowsOf } from './log.ts';
 import { Pending } from './pending.tsx';
 import { TurnEndRow } from './turn-end.tsx';
+import { logElement } from './use-following.ts';
 
 const LOAD_WITHIN_PX = 800;
 /** The last rows stay in the page, so that they can be selected together and read by a screen reader. */
 const KEPT_ROWS = 30;
 const FOLD_MESSAGE_AT = 4000;
 
-export function Rows({ chatId, scroller }: { chatId: string; scroller: RefObject<HTMLElement | null> }): ReactNode {
+export function Rows({ chatId }: { chatId: string }): ReactNode {
   const log = useChat((chat) => chat.log);
   const draft = useChat((chat) => chat.draft);
   const logged = useMemo(() => rowsOf(log.entries), [log]);
@@ -32,7 +33,7 @@ export function Rows({ chatId, scroller }: { chatId: string; scroller: RefObject
     <>
       <Virtualizer
         data={rows}
-        scrollRef={scroller}
+        scrollRef={logElement}
         shift={seen.prepended}
         bufferSize={1200}
         keepMounted={Array.from({ length: Math.min(rows.length, KEPT_ROWS) }, (_, index) => rows.length - 1 - index)}

@@ -38,12 +38,17 @@ export function TurnEndRow({ id, end }: { id: string; end: TurnEnd }): ReactNode
   }
   if (end.reason === 'limit') {
     return (
-      <div className={current ? 'notice asking line' : 'muted'}>
+      <div className={current ? 'notice asking line wrap' : 'muted'}>
         <p className="grow">
           The model has made {counted(end.requests, 'request')} in this turn (<code>chat.agent.maxRequests</code>).
           {current && ' Go on?'}
         </p>
         {resume('Continue', 'button primary')}
+        {current && (
+          <button type="button" className="button" onClick={() => control('chat.stop')}>
+            Stop here
+          </button>
+        )}
       </div>
     );
   }

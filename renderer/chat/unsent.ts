@@ -1,9 +1,12 @@
-import { create } from 'zustand';
+import { useApp } from '../state/app.ts';
+import { act } from '../state/bridge.ts';
 
-/** What the user has typed and not sent, by chat. A new chat has the empty id. */
-export const useUnsent = create<Record<string, string>>(() => ({}));
+export function setUnsent(chatId: string, text: string): void {
+  useApp.setState(({ unsent }) => ({ unsent: { ...unsent, [chatId]: text } }));
+  act('chat.keepUnsent', { chatId, text });
+}
 
 /** Puts a message back into the box, before whatever has been typed since. */
 export function restoreText(chatId: string, text: string): void {
-  useUnsent.setState((unsent) => ({ [chatId]: [text, unsent[chatId]].filter(Boolean).join('\n\n') }));
+  setUnsent(chatId, [text, useApp.getState().unsent[chatId]].filter(Boolean).join('\n\n'));
 }

@@ -1,14 +1,24 @@
-import { type RefObject, useLayoutEffect, useState } from 'react';
+import { createRef, useLayoutEffect, useState } from 'react';
 import { useChat } from '../state/chat.ts';
 
 const SLACK_PX = 12;
 const RECENT_MS = 250;
 
-/** Keeps a scroller at its end while the user leaves it there. Returns whether it is. */
-export function useFollowing(scroller: RefObject<HTMLElement | null>): boolean {
+const SCROLLING = 'scrolling-for-user';
+
+export const logElement = createRef<HTMLDivElement>();
+
+/** Scrolls as if the user had, so that following does not undo it. */
+export function scrollLog(pixels: number): void {
+  logElement.current?.dispatchEvent(new Event(SCROLLING));
+  logElement.current?.scrollBy(0, pixels);
+}
+
+/** Keeps the log at its end while the user leaves it there. Returns whether it is. */
+export function useFollowing(): boolean {
   const [shown, setShown] = useState(true);
   useLayoutEffect(() => {
-    const element = scroller.current;
+    const element = logElement.current;
     if (!element) return undefined;
     let [following, top, height, resizedAt, touchedAt] = [true, 0, 0, 0, -Infinity];
     const follow = (value: boolean): void => setShown((following = value));
@@ -34,6 +44,7 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): boolean {
     on('scroll', update);
     on('wheel', ({ deltaY }) => deltaY < 0 && touch());
     on('touchmove', touch);
+    element.addEventListener(SCROLLING, touch, { signal: listening.signal });
     on('keydown', ({ key }) => /^(PageUp|ArrowUp|Home|Tab)$/.test(key) && touch());
     // Dragging the scroll bar, or a selection, gives no event until it ends.
     on('mousedown', ({ button }) => button === 0 && (touchedAt = Infinity));
@@ -61,6 +72,6 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): boolean {
       listening.abort();
       unsubscribe();
     };
-  }, [scroller]);
+  }, []);
   return shown;
 }

@@ -1,12 +1,28 @@
-import { type ReactNode, useState } from 'react';
+import { createContext, type ReactNode, use, useState } from 'react';
 import { act, request } from '../state/bridge.ts';
 import { report } from '../state/ui.ts';
 import { FileLink } from '../ui/file-link.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { placeInCode, placeOf } from './place.ts';
+import { placeInCode, placeOf, splitPlaces } from './place.ts';
+
+/** A link cannot hold another. */
+export const InLink = createContext(false);
+
+export function PlainText({ text }: { text: string }): ReactNode {
+  if (use(InLink)) return text;
+  return splitPlaces(text).map(({ text: piece, place }, index) =>
+    place ? (
+      <FileLink key={index} place={place}>
+        {piece}
+      </FileLink>
+    ) : (
+      piece
+    ),
+  );
+}
 
 export function CodeSpan({ text }: { text: string }): ReactNode {
-  const place = text.length < 500 ? placeInCode(text) : undefined;
+  const place = use(InLink) ? undefined : placeInCode(text);
   const code = <code>{text}</code>;
   return place ? <FileLink place={place}>{code}</FileLink> : code;
 }

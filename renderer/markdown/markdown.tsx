@@ -4,7 +4,7 @@ import type { MarkedToken, Token, Tokens } from 'marked';
 import { createElement, memo, type ReactNode, useState } from 'react';
 import { NO_BLOCKS, parseBlocks } from './blocks.ts';
 import { CodeBlock } from './code-block.tsx';
-import { CodeSpan, Link, RemoteImage } from './links.tsx';
+import { CodeSpan, InLink, Link, PlainText, RemoteImage } from './links.tsx';
 
 /** Markdown becomes elements, never HTML, so markup in it stays text. */
 export function Markdown({ text }: { text: string }): ReactNode {
@@ -66,11 +66,15 @@ const Node = memo(function Node({ token }: { token: MarkedToken }): ReactNode {
     case 'codespan':
       return <CodeSpan text={token.text} />;
     case 'link':
-      return <Link href={token.href}>{nodes(token.tokens)}</Link>;
+      return (
+        <Link href={token.href}>
+          <InLink value>{nodes(token.tokens)}</InLink>
+        </Link>
+      );
     case 'image':
       return <RemoteImage key={token.href} url={token.href} description={token.text} />;
     case 'text':
-      return token.tokens ? nodes(token.tokens) : decodeHTMLStrict(token.text);
+      return token.tokens ? nodes(token.tokens) : <PlainText text={decodeHTMLStrict(token.text)} />;
     case 'escape':
       return token.text;
     case 'html':

@@ -1,5 +1,6 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { ProviderOffer } from '../../preload/contract/models.ts';
+import { useChatKey } from '../chat/use-chat-key.ts';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { useUi } from '../state/ui.ts';
@@ -7,12 +8,12 @@ import { Icon, Spinner } from '../ui/icon.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { ProviderForm } from './provider-form.tsx';
 
-const OTHER: ProviderOffer = {
-  name: 'custom',
-  label: 'Another OpenAI-compatible server',
-  type: 'openai-compatible',
-  baseUrl: '',
-};
+function otherServer(taken: readonly { name: string }[]): ProviderOffer {
+  const names = new Set(taken.map(({ name }) => name));
+  let name = 'custom';
+  for (let number = 2; names.has(name); number++) name = `custom-${number}`;
+  return { name, label: 'Another OpenAI-compatible server', type: 'openai-compatible', baseUrl: '' };
+}
 
 const close = (): void => useUi.setState({ settingUpModels: false });
 
@@ -20,6 +21,12 @@ export function ModelSetup(): ReactNode {
   const hasModel = useApp((app) => app.settings.models.length > 0);
   const [chosen, setChosen] = useState<ProviderOffer>();
   const hosted = useAnswer('models.offers', undefined).value;
+  // The list is still filling, so its heading takes the keyboard.
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (!chosen) heading.current?.focus();
+  }, [chosen]);
+  useChatKey((event) => hasModel && event.key === 'Escape', close);
   const leave = (): void => {
     if (!hasModel) act('app.acknowledge', 'skippedSetup');
     close();
@@ -27,7 +34,9 @@ export function ModelSetup(): ReactNode {
   return (
     <div className="page">
       <div className="column stack setup">
-        <h1>{chosen?.label ?? 'Set up a model'}</h1>
+        <h1 ref={heading} tabIndex={-1}>
+          {chosen?.label ?? 'Set up a model'}
+        </h1>
         {chosen ? (
           <ProviderForm
             offer={chosen}
@@ -82,7 +91,7 @@ function Providers({
           .filter(isNew)
           .map((offer) => item(offer, 'cloud', offer.keyVariable && `Key found in ${offer.keyVariable}`))}
         {local?.filter(isNew).map((offer) => item(offer, 'vm-running', `Running at ${offer.baseUrl}`))}
-        {item(OTHER, 'server')}
+        {item(otherServer(saved), 'server')}
       </ul>
       {!local && !error && (
         <p className="line muted">

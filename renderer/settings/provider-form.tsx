@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ProviderDraft, ProviderOffer } from '../../preload/contract/models.ts';
 import { counted } from '../../preload/contract/text.ts';
@@ -16,7 +16,8 @@ interface Props {
 
 /** A provider's address and key, the test of both, and the choice of its models. */
 export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): ReactNode {
-  const before = useApp(({ settings }) => settings.providers.find(({ name }) => name === offer.name)?.models);
+  const saved = useApp(({ settings }) => settings.providers);
+  const before = saved.find(({ name }) => name === offer.name)?.models;
   const [draft, setDraft] = useState<ProviderDraft>({
     name: offer.name,
     type: offer.type,
@@ -27,8 +28,14 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
   const [models, setModels] = useState(before ?? []);
   const [problem, setProblem] = useState<string>();
   const [busy, setBusy] = useState(false);
+  const firstField = useRef<HTMLInputElement>(null);
+  useEffect(() => firstField.current?.focus(), []);
+  const clashes = draft.name !== offer.name && saved.some(({ name }) => name === draft.name);
+  // Not `disabled`, which would drop the focus from the button that was just pressed.
+  const blocked = busy || clashes || (listed !== undefined && models.length === 0);
 
   const attempt = (work: () => Promise<void>): void => {
+    if (blocked) return;
     setBusy(true);
     setProblem(undefined);
     work()
@@ -50,6 +57,7 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
     <label className="field">
       <span>{label}</span>
       <input
+        ref={name === (offer.baseUrl ? 'key' : 'baseUrl') ? firstField : undefined}
         className="input"
         type={name === 'key' ? 'password' : 'text'}
         placeholder={placeholder}
@@ -72,6 +80,11 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
       }}
     >
       {!offer.baseUrl && field('name', 'Name')}
+      {clashes && (
+        <p role="alert" className="bad">
+          A provider named {draft.name} is already set up. Choose another name.
+        </p>
+      )}
       {field('baseUrl', 'Address', 'https://example.com/v1')}
       {field('key', 'API key', offer.keyVariable ? `Leave empty to use ${offer.keyVariable}` : keyHint)}
       <small>
@@ -87,7 +100,7 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
       {listed && <output className="good">Connected. It lists {counted(listed.length, 'model')}.</output>}
       {(listed ?? problem) && <ModelChoice listed={listed ?? []} chosen={models} onChange={setModels} />}
       <div className="line">
-        <button type="submit" className="button primary" disabled={busy || (listed && models.length === 0)}>
+        <button type="submit" className="button primary" aria-disabled={blocked}>
           {listed ? 'Save' : 'Test connection'}
         </button>
         {!listed && problem && models.length > 0 && (

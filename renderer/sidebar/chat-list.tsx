@@ -1,11 +1,12 @@
 import { Menu } from '@base-ui/react/menu';
-import { memo, type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { Virtualizer } from 'virtua';
 import type { ChatSummary } from '../../preload/contract/chat.ts';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { openChat, useChat } from '../state/chat.ts';
-import { Icon, IconButton, Spinner } from '../ui/icon.tsx';
+import { IconButton, Spinner, WaitingMark } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
 import { Question } from '../ui/question.tsx';
 
@@ -38,6 +39,7 @@ export function ChatList({ query }: { query: string }): ReactNode {
 const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: ChatSummary }): ReactNode {
   const current = useChat((chat) => chat.id === id);
   const [doing, setDoing] = useState<'rename' | 'delete'>();
+  const button = useRef<HTMLButtonElement>(null);
   if (doing === 'rename') {
     return (
       <input
@@ -47,10 +49,14 @@ const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: 
         defaultValue={title}
         maxLength={200}
         onFocus={({ target }) => target.select()}
-        onKeyDown={({ key, currentTarget, nativeEvent }) => {
-          if (nativeEvent.isComposing) return;
+        onKeyDown={(event) => {
+          const { key, currentTarget, nativeEvent } = event;
+          if (nativeEvent.isComposing || (key !== 'Escape' && key !== 'Enter')) return;
+          // Enter would go on to press the button that gets the focus.
+          event.preventDefault();
           if (key === 'Escape') currentTarget.value = '';
-          if (key === 'Escape' || key === 'Enter') currentTarget.blur();
+          flushSync(() => currentTarget.blur());
+          button.current?.focus();
         }}
         onBlur={({ target }) => {
           if (target.value.trim()) act('chat.rename', { chatId: id, title: target.value });
@@ -63,6 +69,7 @@ const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: 
   return (
     <div className="item">
       <button
+        ref={button}
         type="button"
         aria-current={current}
         aria-label={mark && `${title} (${mark})`}
@@ -72,7 +79,7 @@ const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: 
       >
         <span className="grow clip">{title}</span>
         {state === 'running' && <Spinner />}
-        {state === 'waiting' && <Icon name="circle-filled" className="amber" />}
+        {state === 'waiting' && <WaitingMark />}
       </button>
       <Dropdown trigger={<IconButton icon="ellipsis" label="Chat actions" />}>
         <Menu.Item onClick={() => setDoing('rename')}>Rename</Menu.Item>

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { folderName, shortPath, useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { runCommand, withModifier } from '../state/commands.ts';
-import { Icon } from '../ui/icon.tsx';
+import { Icon, WaitingMark } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
 import { ChatList } from './chat-list.tsx';
 
@@ -40,24 +40,42 @@ export function Sidebar(): ReactNode {
 function WorkspaceSwitcher(): ReactNode {
   const workspace = useApp((app) => app.workspace);
   const recent = useApp((app) => app.recentFolders);
+  const waiting = useApp((app) => app.waitingFolders);
+  const elsewhere = waiting.some((folder) => folder !== workspace);
+  const mark = (folder: string | null): ReactNode =>
+    waiting.includes(folder) && (
+      <small className="line amber">
+        <WaitingMark /> Waiting for you
+      </small>
+    );
   const name = workspace ? folderName(workspace) : 'No folder';
   const trigger = (
-    <button type="button" aria-label={`Workspace: ${name}`} title={workspace ?? undefined}>
-      <Icon name="folder" /> <b className="grow clip">{name}</b> <Icon name="chevron-down" className="muted" />
+    <button
+      type="button"
+      aria-label={`Workspace: ${name}${elsewhere ? ' (a chat elsewhere is waiting for you)' : ''}`}
+      title={workspace ?? undefined}
+    >
+      <Icon name="folder" /> <b className="grow clip">{name}</b> {elsewhere && <WaitingMark />}{' '}
+      <Icon name="chevron-down" className="muted" />
     </button>
   );
   return (
     <Dropdown trigger={trigger}>
       <Menu.Item onClick={() => runCommand('open-folder')}>Open folder…</Menu.Item>
-      {workspace && <Menu.Item onClick={() => act('workspace.reopen', null)}>Close folder</Menu.Item>}
+      {workspace && (
+        <Menu.Item onClick={() => act('workspace.reopen', null)}>
+          <span className="grow">Close folder</span> {mark(null)}
+        </Menu.Item>
+      )}
       {recent.some((folder) => folder !== workspace) && <Menu.Separator />}
       {recent
         .filter((folder) => folder !== workspace)
         .map((folder) => (
           <Menu.Item key={folder} onClick={() => act('workspace.reopen', folder)}>
-            <span>
+            <span className="grow">
               {folderName(folder)} <small>{shortPath(folder)}</small>
             </span>
+            {mark(folder)}
           </Menu.Item>
         ))}
     </Dropdown>

@@ -5,7 +5,7 @@ import type { Prose } from '../../preload/contract/models.ts';
 import { EMPTY_LOG, extendLog, type Log } from '../chat/log.ts';
 import { useApp } from './app.ts';
 import { act, request } from './bridge.ts';
-import { narrow, useUi } from './ui.ts';
+import { messageBox, narrow, useUi } from './ui.ts';
 
 interface ChatState {
   /** Null for a new chat, which is stored with its first message. */
@@ -111,10 +111,11 @@ export async function sendMessage(text: string): Promise<void> {
   await request('chat.send', { chatId, text });
 }
 
-/** Asks for something of the chat on screen. */
+/** Asks for something of the chat on screen. The button that asked is about to go, so the keyboard moves on. */
 export function control(name: 'chat.stop' | 'chat.resume' | 'chat.background'): void {
   const { id } = useChat.getState();
   if (id) act(name, { chatId: id });
+  messageBox.current?.focus();
 }
 
 export async function loadEarlier(): Promise<void> {

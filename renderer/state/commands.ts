@@ -1,7 +1,8 @@
+import { flushSync } from 'react-dom';
 import { type Command, commands } from '../../preload/contract/commands.ts';
 import { act, request } from './bridge.ts';
 import { openChat } from './chat.ts';
-import { report, showTerminal, useUi } from './ui.ts';
+import { messageBox, report, showTerminal, useUi } from './ui.ts';
 
 export const isMac = navigator.userAgent.includes('Macintosh');
 
@@ -12,7 +13,10 @@ const actions: Record<Command, () => void> = {
     request('terminal.create').then((id) => showTerminal({ id, focus: true }), report);
   },
   'open-folder': () => act('workspace.choose'),
-  'show-chat': () => useUi.setState({ tab: 'chat' }),
+  'show-chat': () => {
+    flushSync(() => useUi.setState({ tab: 'chat' }));
+    messageBox.current?.focus();
+  },
   'show-terminals': () => useUi.setState({ tab: 'terminals' }),
   'show-settings': () => useUi.setState({ tab: 'settings' }),
   'toggle-sidebar': () => useUi.setState(({ sidebar }) => ({ sidebar: !sidebar })),

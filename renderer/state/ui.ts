@@ -1,3 +1,4 @@
+import { createRef } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../preload/contract/errors.ts';
 
@@ -28,6 +29,8 @@ export const useUi = create<UiState>(() => ({
 }));
 
 narrow.addEventListener('change', () => useUi.setState({ sidebar: !narrow.matches }));
+
+export const messageBox = createRef<HTMLTextAreaElement>();
 
 export function report(error: unknown): void {
   useUi.setState(({ errors }) => ({ errors: [...new Set([...errors, messageOf(error)])].slice(-3) }));

@@ -9,6 +9,10 @@ export function Spinner(): ReactNode {
   return <Icon name="loading" className="codicon-modifier-spin muted" />;
 }
 
+export function WaitingMark(): ReactNode {
+  return <Icon name="circle-filled" className="amber" />;
+}
+
 export function Chevron({ open }: { open: boolean }): ReactNode {
   return <Icon name={open ? 'chevron-down' : 'chevron-right'} />;
 }

@@ -1,14 +1,23 @@
 import { Menu } from '@base-ui/react/menu';
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement, ReactNode, RefObject } from 'react';
 import { Icon } from './icon.tsx';
 
-export function Dropdown({ trigger, children }: { trigger: ReactElement; children: ReactNode }): ReactNode {
+interface DropdownProps {
+  trigger: ReactElement;
+  /** What takes the keyboard afterwards, if not the trigger. */
+  finalFocus?: RefObject<HTMLElement | null>;
+  children: ReactNode;
+}
+
+export function Dropdown({ trigger, finalFocus, children }: DropdownProps): ReactNode {
   return (
     <Menu.Root>
       <Menu.Trigger render={trigger} />
       <Menu.Portal>
         <Menu.Positioner className="positioner" align="start" sideOffset={4}>
-          <Menu.Popup className="popup menu">{children}</Menu.Popup>
+          <Menu.Popup className="popup menu" finalFocus={finalFocus}>
+            {children}
+          </Menu.Popup>
         </Menu.Positioner>
       </Menu.Portal>
     </Menu.Root>
@@ -22,7 +31,7 @@ interface Choice<Value> {
   disabled?: boolean;
 }
 
-interface PickerProps<Value> {
+interface PickerProps<Value> extends Pick<DropdownProps, 'finalFocus'> {
   label: string;
   icon?: ReactNode;
   value: Value;
@@ -38,6 +47,7 @@ export function Picker<Value extends string>({
   value,
   choices,
   onChange,
+  finalFocus,
   children,
 }: PickerProps<Value>): ReactNode {
   const shown = choices.find((choice) => choice.value === value)?.label ?? (value || 'None');
@@ -49,7 +59,7 @@ export function Picker<Value extends string>({
     </button>
   );
   return (
-    <Dropdown trigger={trigger}>
+    <Dropdown trigger={trigger} finalFocus={finalFocus}>
       <Menu.RadioGroup value={value} onValueChange={onChange}>
         {choices.map((choice) => (
           <Menu.RadioItem

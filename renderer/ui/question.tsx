@@ -1,5 +1,6 @@
 import { AlertDialog } from '@base-ui/react/alert-dialog';
 import type { ReactNode } from 'react';
+import { messageBox } from '../state/ui.ts';
 
 interface Props {
   title: string;
@@ -16,7 +17,7 @@ export function Question({ title, action, onYes, onClose, children }: Props): Re
     <AlertDialog.Root open onOpenChange={onClose}>
       <AlertDialog.Portal>
         <AlertDialog.Backdrop className="backdrop" />
-        <AlertDialog.Popup className="popup dialog stack">
+        <AlertDialog.Popup className="popup dialog stack" finalFocus={messageBox}>
           <AlertDialog.Title>{title}</AlertDialog.Title>
           <AlertDialog.Description className="muted">{children}</AlertDialog.Description>
           <div className="line">
