@@ -7,7 +7,13 @@ export type Access = 'read' | 'list' | 'write';
 /** A read of files that the command does not name one by one. */
 export type Sweep =
   /** `flags` make `rg --files` list every file below `path` that the command would open, or more. */
-  | { kind: 'folder'; path: string; flags: string[] }
+  | {
+      kind: 'folder';
+      path: string;
+      flags: string[];
+      /** It does not happen when the command's input is a pipe or a file. */
+      unlessPiped?: true;
+    }
   /** `args` make git list the files whose content the command would show. */
   | { kind: 'git'; args: string[] };
 
