@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Settings } from '../settings/resolve.ts';
 import type { Command } from './command.ts';
+import { type LiveShell, quietScript, type Snapshot } from './shell-state.ts';
 import { keyOf, type Shell } from './shells.ts';
 import type { Terminal } from './terminal.ts';
 import type { Terminals } from './terminals.ts';
-import { waitForPrompt, type Watcher } from './waiting.ts';
+import { settle, waitForPrompt, type Watcher } from './waiting.ts';
 
 export interface ChatShellOptions {
   chatId: string;
@@ -27,19 +28,8 @@ export interface Started {
   notes: string[];
 }
 
-/** Nothing that the agent runs should stop to page, or to open an editor. */
-const QUIET_VARIABLES = {
-  PAGER: 'cat',
-  GIT_PAGER: 'cat',
-  GH_PAGER: 'cat',
-  MANPAGER: 'cat',
-  SYSTEMD_PAGER: '',
-  AWS_PAGER: '',
-  GIT_EDITOR: ':',
-  GIT_MERGE_AUTOEDIT: 'no',
-};
-
 const INTERRUPT_GRACE_MS = 2000;
+const STATE_LIMIT_MS = 5000;
 const MAX_FINISHED_TERMINALS = 4;
 
 /** A slow login shell must not hold up Stop. Failure is left for whoever takes the result. */
@@ -52,19 +42,28 @@ async function unlessStopped(work: Promise<unknown>, signal: AbortSignal): Promi
   signal.throwIfAborted();
 }
 
-/** Brings a new shell to a clean prompt in `cwd`. `variables` is a script that sets them. */
-async function prepare(terminal: Terminal, cwd: string, variables: string, watcher: Watcher): Promise<void> {
+/** Brings a new shell to a clean prompt in `cwd`, with the exported variables of the `last` one. */
+async function prepare(terminal: Terminal, cwd: string, last: Snapshot | undefined, watcher: Watcher): Promise<void> {
   const { dialect, name } = terminal.shell;
-  const quiet = Object.entries(QUIET_VARIABLES).map(([variable, value]) => dialect.assign(variable, value));
-  const script = [variables, ...quiet, dialect.changeFolder(cwd)].join('\n');
+  const script = (): string =>
+    `${last?.handOver(terminal.snapshot) ?? quietScript(dialect)}\n${dialect.changeFolder(cwd)}`;
   const ready =
-    (await waitForPrompt(terminal, watcher)) && (await waitForPrompt(terminal, watcher, terminal.run(script)));
+    (await waitForPrompt(terminal, watcher)) && (await waitForPrompt(terminal, watcher, terminal.run(script())));
   if (ready && !terminal.integrated) terminal.cwd = cwd;
   if (ready && terminal.cwd === cwd) return;
 
   await terminal.screen.settled();
   const problem = ready ? `could not enter ${cwd}` : 'did not get to its prompt';
   throw new Error(`The command did not run: ${name} ${problem}. Its terminal shows:\n${terminal.screen.visibleText()}`);
+}
+
+/** Tells the model exactly what a new shell has of the one before it. */
+function describeHandOver(previous: Terminal, carried: boolean, cwd: string): string {
+  const variables = previous.snapshotIsCurrent
+    ? 'the exported variables of the last one, but not its other variables, functions or aliases'
+    : 'the exported variables that the last one had before its last command. Repeat any export or source of that ' +
+      'command that you need. Other variables, functions and aliases are gone';
+  return `[This ran in a new shell, in ${cwd}. It has ${carried ? variables : 'no variables of the last one'}.]`;
 }
 
 /** A chat's shell. When it is busy or gone, another takes over its folder and exported variables. */
@@ -83,8 +82,34 @@ export class ChatShell {
 
   /** Where the next command will run. */
   get cwd(): string {
-    const cwd = this.#current?.cwd;
+    const cwd = this.#current?.folder;
     return cwd && existsSync(cwd) ? cwd : (this.#options.root ?? homedir());
+  }
+
+  /** What a new shell would take over. */
+  get #inheritance(): Snapshot | undefined {
+    return this.#sameShell?.snapshot;
+  }
+
+  /** The current terminal, unless the settings have since chosen another shell. */
+  get #sameShell(): Terminal | undefined {
+    return this.#current && keyOf(this.#current.shell) === keyOf(this.shell) ? this.#current : undefined;
+  }
+
+  /** What the shell that would run the next command holds, if that can be known soon. It types nothing. */
+  async state(background: boolean, signal: AbortSignal): Promise<LiveShell | undefined> {
+    await this.#stopping;
+    const current = this.#sameShell;
+    let limit: AbortSignal | undefined;
+    const soon = (): AbortSignal => (limit ??= AbortSignal.any([signal, AbortSignal.timeout(STATE_LIMIT_MS)]));
+    if (current?.phase === 'prompting') await settle(current, soon());
+    if (current?.state === 'idle' && !current.replaced) {
+      // Without a report it is open both what this shell holds and what a new one would get.
+      if (!current.snapshotIsCurrent) return undefined;
+      if (!background && current.cwd === this.cwd) return current.snapshot?.state;
+    }
+    const spare = await this.#spare(soon()).catch(() => undefined);
+    return spare?.snapshotIsCurrent ? spare.snapshot?.stateAfter(this.#inheritance) : undefined;
   }
 
   warm(): void {
@@ -108,10 +133,18 @@ export class ChatShell {
   ): Promise<Started> {
     await this.#stopping;
     const previous = this.#current;
-    const sameShell = previous && keyOf(previous.shell) === keyOf(this.shell);
-    const reusable =
-      sameShell && !call.background && (await waitForPrompt(previous, watcher)) && previous.cwd === call.cwd;
-    const terminal = reusable ? previous : await this.#open(call.cwd, sameShell ? previous.variables : '', watcher);
+    const same = this.#sameShell;
+    const reusable = same && !call.background && (await waitForPrompt(same, watcher)) && same.cwd === call.cwd;
+    // The shell reports its variables just after a command's end.
+    if (same && call.background)
+      await settle(same, AbortSignal.any([watcher.signal, AbortSignal.timeout(STATE_LIMIT_MS)]));
+    const last = this.#inheritance;
+    const handOver =
+      !reusable &&
+      previous &&
+      (!call.background || (last && !previous.snapshotIsCurrent)) &&
+      describeHandOver(previous, Boolean(last), call.cwd);
+    const terminal = reusable ? same : await this.#open(call.cwd, last, watcher);
     if (!call.background) this.#current = terminal;
     const outputFile = join(this.#options.outputs, `${call.callId}.log`);
     const command = terminal.run(text, { bookmark: call.callId, outputFile });
@@ -119,9 +152,8 @@ export class ChatShell {
 
     this.#closeFinished();
     const { name, bare } = terminal.shell;
-    const carried = sameShell && terminal.integrated ? 'folder and exported variables' : 'folder';
     const notes = [
-      previous && !call.background && `[This ran in a new shell, which has the ${carried} of the last one.]`,
+      handOver,
       bare && `[${name} runs without the user's start-up files, since they start another program in its place.]`,
     ];
     return { terminal, command, notes: notes.filter((note) => typeof note === 'string') };
@@ -142,7 +174,18 @@ export class ChatShell {
     await Promise.all(terminals.ofChat(chatId).map(({ id }) => terminals.close(id)));
   }
 
-  async #open(cwd: string, variables: string, watcher: Watcher): Promise<Terminal> {
+  async #spare(signal: AbortSignal): Promise<Terminal> {
+    const { terminals, settings } = this.#options;
+    const warming = terminals.warm(settings());
+    await unlessStopped(warming, signal);
+    const spare = await warming;
+    await settle(spare, signal);
+    if (!spare.replaced || spare.shell.bare) return spare;
+    terminals.skipStartupFiles(spare.shell);
+    return this.#spare(signal);
+  }
+
+  async #open(cwd: string, last: Snapshot | undefined, watcher: Watcher): Promise<Terminal> {
     const { terminals, chatId, title, settings } = this.#options;
     let prepared = false;
     const name = (terminal: Terminal): string =>
@@ -150,14 +193,14 @@ export class ChatShell {
     await unlessStopped(terminals.warm(settings()), watcher.signal);
     const terminal = await terminals.openForChat(chatId, name, settings());
     try {
-      await prepare(terminal, cwd, variables, watcher);
+      await prepare(terminal, cwd, last, watcher);
       prepared = true;
       return terminal;
     } catch (error) {
       void terminals.close(terminal.id);
       if (!terminal.replaced || terminal.shell.bare) throw error;
       terminals.skipStartupFiles(terminal.shell);
-      return this.#open(cwd, variables, watcher);
+      return this.#open(cwd, last, watcher);
     }
   }
 

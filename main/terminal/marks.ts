@@ -1,5 +1,5 @@
-/** Ready for a line; a command starts; it is done; the exported variables. */
-export type MarkKind = 'B' | 'C' | 'D' | 'V';
+/** Ready for a line; a command starts; it is done; the exported variables; the shell exits. */
+export type MarkKind = 'B' | 'C' | 'D' | 'V' | 'X';
 
 export interface MarkSink {
   text: (text: string) => void;
@@ -13,7 +13,7 @@ const MAX_MARK_LENGTH = 4 * 1024 * 1024;
  * not know the nonce, so it can neither forge a mark nor end one early, and the payload needs no escaping.
  */
 export function markSplitter(nonce: string, sink: MarkSink): (data: string) => void {
-  const openings = (['B', 'C', 'D', 'V'] as const).map((kind) => ({ kind, text: `\x1b]633;${kind};${nonce};` }));
+  const openings = (['B', 'C', 'D', 'V', 'X'] as const).map((kind) => ({ kind, text: `\x1b]633;${kind};${nonce};` }));
   const openingLength = `\x1b]633;B;${nonce};`.length;
   const closing = `;${nonce}\x07`;
   let held = '';

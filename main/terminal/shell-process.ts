@@ -1,4 +1,4 @@
-import { mkdirSync, readlinkSync, readSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { mkdirSync, readFileSync, readlinkSync, readSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { IPty } from 'node-pty';
 import type { Children, Family } from '../processes/children.ts';
@@ -17,6 +17,8 @@ export interface ShellOptions {
   scripts: string;
   /** A private folder for command files. */
   scratch: string;
+  /** The shell tells what it holds before each prompt. */
+  forAgent: boolean;
 }
 
 interface Wiring {
@@ -58,6 +60,7 @@ export class ShellProcess {
   readonly #pty: IPty;
   readonly #family: Family;
   readonly #commandFile: string;
+  readonly #stateFile: string;
   readonly #descriptor: number | undefined;
   #unsent = Buffer.alloc(0);
   #discarding = false;
@@ -70,6 +73,7 @@ export class ShellProcess {
     this.#family = options.children.family();
     mkdirSync(scratch, { recursive: true, mode: 0o700 });
     this.#commandFile = join(scratch, id + shell.dialect.fileExtension);
+    this.#stateFile = join(scratch, `${id}.state`);
 
     const { args, env } = launchOf(shell, options.scripts, {
       LANG: 'C.UTF-8',
@@ -80,6 +84,7 @@ export class ShellProcess {
       COLORTERM: 'truecolor',
       BELAY_NONCE: nonce,
       BELAY_COMMAND_FILE: this.#commandFile,
+      BELAY_STATE_FILE: options.forAgent ? this.#stateFile : '',
     });
     const program = findProgram(shell.path, env);
     if (!program)
@@ -133,6 +138,10 @@ export class ShellProcess {
     writeFileSync(`${this.#commandFile}.discard`, DISCARD_INPUT, { mode: 0o600 });
   }
 
+  readState(): Buffer | undefined {
+    return attempt(() => readFileSync(this.#stateFile));
+  }
+
   removeFiles(): void {
     this.#discarding = false;
     for (const suffix of ['', '.discard']) rmSync(this.#commandFile + suffix, { force: true });
@@ -177,6 +186,7 @@ export class ShellProcess {
     return (this.#killed ??= this.#family.end().then(() => {
       if (!this.device) this.#pty.kill();
       this.removeFiles();
+      for (const suffix of ['', '.names']) rmSync(this.#stateFile + suffix, { force: true });
     }));
   }
 

@@ -2,10 +2,11 @@ import { statSync } from 'node:fs';
 import { delimiter, join, resolve, win32 } from 'node:path';
 import type { ShellKind } from '../../preload/contract/permissions.ts';
 import { loginShell, type Variables } from '../processes/environment.ts';
+import type { Settings } from '../settings/resolve.ts';
 import type { TerminalProfile } from '../settings/schema.ts';
 
 /** How Belay talks to one kind of shell. */
-interface Dialect {
+export interface Dialect {
   kind: ShellKind;
   /** Typed at the prompt to run the command file. The command itself is never typed. */
   trigger: string;
@@ -15,6 +16,7 @@ interface Dialect {
   changeFolder: (folder: string) => string;
   /** A script that sets variables. */
   assign: (name: string, value: string) => string;
+  unset: (name: string) => string;
   /** Profile arguments that the integration script acts on itself. */
   flags?: Partial<Record<'login' | 'norc', RegExp>>;
   /** The argument that leaves out the user's start-up files. */
@@ -47,6 +49,7 @@ const posix = {
   fileExtension: '.sh',
   changeFolder: (folder: string): string => `builtin cd -- ${posixQuote(folder)}`,
   assign: (name: string, value: string): string => `export ${name}=${posixQuote(value)}`,
+  unset: (name: string): string => `unset ${name}`,
 };
 
 const pwsh: Dialect = {
@@ -58,6 +61,7 @@ const pwsh: Dialect = {
   fileExtension: '.ps1',
   changeFolder: (folder) => `Set-Location -LiteralPath ${pwshQuote(folder)}`,
   assign: (name, value) => `$env:${name} = ${pwshQuote(value)}`,
+  unset: (name) => `Remove-Item Env:${name}`,
   // Run as text, which no execution policy forbids.
   launch: (scripts, args) => ({
     args: [
@@ -117,6 +121,8 @@ const dialects: Record<string, Dialect> = {
     fileExtension: '.fish',
     changeFolder: (folder) => `builtin cd ${fishQuote(folder)}`,
     assign: (name, value) => `set -gx ${name} ${fishQuote(value)}`,
+    // A universal variable would go from all of the user's shells.
+    unset: (name) => `set -eg ${name}`,
     launch: (scripts, args) => ({
       args: [...args, '--init-command', 'source $BELAY_SCRIPT'],
       env: { BELAY_SCRIPT: join(scripts, 'fish.fish') },
@@ -169,6 +175,11 @@ export function findProgram(name: string, variables: Variables, platform = proce
         return false;
       }
     });
+}
+
+export function profileOf(settings: Settings): TerminalProfile | null {
+  const systemName = ({ win32: 'windows', darwin: 'osx' } as const)[process.platform as 'win32' | 'darwin'] ?? 'linux';
+  return settings[`chat.tools.terminal.terminalProfile.${systemName}`].value;
 }
 
 /** The profile's shell, or else the user's. On Windows that is PowerShell, since cmd cannot report exit codes. */

@@ -1,11 +1,14 @@
 import { randomBytes } from 'node:crypto';
+import { realpathSync } from 'node:fs';
 import type { TerminalInfo } from '../../preload/contract/terminal.ts';
 import { visible } from '../../preload/contract/text.ts';
+import { attempt } from '../processes/process-table.ts';
 import { Command, type CommandEnd } from './command.ts';
 import { probeInput, type Wanted } from './input-probe.ts';
 import { type MarkKind, markSplitter } from './marks.ts';
 import { loadScreen, QUERY, type Screen, type Size } from './screen.ts';
 import { type ShellOptions, ShellProcess } from './shell-process.ts';
+import { Snapshot } from './shell-state.ts';
 import type { Shell } from './shells.ts';
 
 export interface TerminalOptions extends ShellOptions {
@@ -33,8 +36,10 @@ export class Terminal {
   readonly shell: Shell;
   readonly screen: Screen;
   cwd: string;
-  /** A script that gives another shell of this kind the same exported variables. */
-  variables = '';
+  /** What an agent's shell held at its last prompt, or as it exited. */
+  snapshot: Snapshot | undefined;
+  /** Nothing has run since `snapshot`. */
+  snapshotIsCurrent = false;
   /** The running command, or the last one. */
   command: Command | undefined;
   /** When anything was last printed, on the `performance` clock. */
@@ -76,6 +81,13 @@ export class Terminal {
 
   get integrated(): boolean {
     return this.shell.dialect.kind !== 'other' && !this.replaced;
+  }
+
+  /** Where the shell is now, which a running command may have changed. PowerShell does not tell the system. */
+  get folder(): string {
+    const moved = this.state === 'running' && this.shell.dialect.kind !== 'pwsh' && this.process.folder();
+    // The system's name for the folder has its links resolved.
+    return moved && moved !== attempt(() => realpathSync(this.cwd)) ? moved : this.cwd;
   }
 
   get showsPrompt(): boolean {
@@ -134,6 +146,7 @@ export class Terminal {
     };
     // The file may hold variables with secrets.
     if (!shown) void command.ended.then(() => this.process.removeFiles());
+    this.snapshotIsCurrent = false;
     this.#enter('dispatched');
     return command;
   }
@@ -213,13 +226,17 @@ export class Terminal {
 
   #onMark(kind: MarkKind, payload: string): void {
     if (kind === 'V') {
-      this.variables = payload;
+      this.snapshot = new Snapshot(this.shell.dialect, payload, this.process.readState());
+      this.snapshotIsCurrent = true;
+    } else if (kind === 'X') {
+      this.cwd = payload || this.cwd;
     } else if (kind === 'B') {
       if (this.phase === 'prompting') this.#enter('idle');
     } else if (kind === 'D') {
       const separator = payload.indexOf(';');
       this.cwd = payload.slice(separator + 1) || this.cwd;
       this.#finish({ exitCode: Number(payload.slice(0, separator)) });
+      this.snapshotIsCurrent = false;
       this.#enter('prompting');
     } else if (this.phase === 'dispatched' && payload === 'agent') {
       this.#onStart?.();
@@ -227,6 +244,7 @@ export class Terminal {
     } else if (this.phase === 'idle' || this.phase === 'prompting') {
       const command = (this.command = new Command(''));
       this.screen.readLineAbove((line) => (command.text = line));
+      this.snapshotIsCurrent = false;
       this.#enter('running');
     }
   }

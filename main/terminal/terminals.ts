@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import type { TerminalInfo } from '../../preload/contract/terminal.ts';
-import type { Environment, Variables } from '../processes/environment.ts';
+import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
-import { chooseShell, keyOf, type Shell, withoutStartupFiles } from './shells.ts';
+import { chooseShell, profileOf, keyOf, type Shell, withoutStartupFiles } from './shells.ts';
 import { openTerminal, type Terminal, type TerminalOptions } from './terminal.ts';
 
 export interface TerminalsOptions extends Pick<TerminalOptions, 'children' | 'scripts' | 'scratch'> {
@@ -16,8 +16,6 @@ interface Entry {
   title: () => string;
   chatId: string | null;
 }
-
-const systemName = ({ win32: 'windows', darwin: 'osx' } as const)[process.platform as 'win32' | 'darwin'] ?? 'linux';
 
 /** Every open terminal: the user's own and those of chats. */
 export class Terminals {
@@ -65,7 +63,7 @@ export class Terminals {
   }
 
   agentShell(settings: Settings): Shell {
-    const profile = settings[`chat.tools.terminal.terminalProfile.${systemName}`].value;
+    const profile = profileOf(settings);
     const shell = chooseShell(profile, this.#options.environment.own);
     return this.#selfReplacing.has(keyOf(shell)) ? withoutStartupFiles(shell) : shell;
   }
@@ -77,7 +75,8 @@ export class Terminals {
 
   async openForUser(cwd: string, settings: Settings): Promise<Terminal> {
     const shell = chooseShell(null, this.#options.environment.own);
-    const terminal = await this.#open(shell, cwd, await this.#options.environment.login(), settings);
+    const env = await this.#options.environment.login();
+    const terminal = await this.#open({ shell, cwd, env, forAgent: false }, settings);
     this.#add({ terminal, title: () => shell.name, chatId: null });
     // As in any terminal program, `exit` closes it. One that failed keeps its last words on screen.
     terminal.onChange(
@@ -102,7 +101,7 @@ export class Terminals {
     void this.#dropSpare();
     const terminal = this.#options.environment.login().then((login) => {
       const env = Object.fromEntries(Object.entries(login).filter(([name]) => !withheld.includes(name)));
-      return this.#open(shell, env.HOME ?? homedir(), env, settings);
+      return this.#open({ shell, cwd: env.HOME ?? homedir(), env, forAgent: true }, settings);
     });
     // A failure is reported to the command that takes this shell.
     terminal.catch(() => undefined);
@@ -136,12 +135,10 @@ export class Terminals {
     for (const listener of this.#listeners) listener();
   }
 
-  #open(shell: Shell, cwd: string, env: Variables, settings: Settings): Promise<Terminal> {
+  #open(launch: Pick<TerminalOptions, 'shell' | 'cwd' | 'env' | 'forAgent'>, settings: Settings): Promise<Terminal> {
     return openTerminal({
       ...this.#options,
-      shell,
-      cwd,
-      env,
+      ...launch,
       idleMs: settings['chat.tools.terminal.idlePollInterval'].value,
     });
   }

@@ -101,6 +101,13 @@ export async function waitForPrompt(
   }
 }
 
+/** Waits, without typing, until a shell has a prompt, is busy or gone, or the signal fires. */
+export async function settle(terminal: Terminal, signal: AbortSignal): Promise<void> {
+  const onItsWay = (): boolean =>
+    terminal.phase === 'starting' || (terminal.phase === 'prompting' && !terminal.snapshotIsCurrent);
+  while (onItsWay() && terminal.integrated && !signal.aborted) await nextChange(terminal, [signal]);
+}
+
 /** Waits for a command to end, or for a reason to stop waiting. */
 export async function follow(terminal: Terminal, command: Command, patience: Patience): Promise<Pause> {
   const { signal, background, until } = patience;

@@ -1,21 +1,43 @@
 # Read by PowerShell after the user's profile. docs/terminals.md describes the marks. It must run on version 5.1 too.
-$Global:__BelayState = @{ Nonce = $env:BELAY_NONCE; File = $env:BELAY_COMMAND_FILE; Owner = $env:BELAY_OWNER; Pending = $true; Agent = $false; Ok = $null; StaleError = $null }
-Remove-Item Env:BELAY_NONCE, Env:BELAY_COMMAND_FILE, Env:BELAY_FLAGS, Env:BELAY_SCRIPT -ErrorAction Ignore
+$Global:__BelayState = @{
+    Nonce = $env:BELAY_NONCE; File = $env:BELAY_COMMAND_FILE; StateFile = $env:BELAY_STATE_FILE; Owner = $env:BELAY_OWNER
+    Pending = $true; Agent = $false; Ok = $null; StaleError = $null; OwnPrompt = $false
+    DefaultPrompt = [initialsessionstate]::CreateDefault2().Commands['prompt'][0].Definition
+}
+Remove-Item Env:BELAY_NONCE, Env:BELAY_COMMAND_FILE, Env:BELAY_STATE_FILE, Env:BELAY_FLAGS, Env:BELAY_SCRIPT -ErrorAction Ignore
 
 function Global:__BelayMark([string] $Kind, [string] $Payload) {
     $nonce = $Global:__BelayState.Nonce
     [Console]::Write("$([char]27)]633;$Kind;$nonce;$Payload;$nonce$([char]7)")
 }
 
-function Global:__BelayVariables {
+function Global:__BelayWriteState {
+    $state = $Global:__BelayState
+    if (-not $state.StateFile) { return }
+    $items = $ExecutionContext.InvokeProvider.ChildItem
     $variables = [Environment]::GetEnvironmentVariables()
+    $records = @(
+        foreach ($item in $items.Get('Alias:', $false)) { "`0alias`0$($item.Name)`0$($item.Definition)" }
+        foreach ($item in $items.Get('Function:', $false)) { "`0function`0$($item.Name)`0$($item.Definition)" }
+        foreach ($name in @($variables.Keys) -match '^(HOME|PATH|CDPATH|GLOBIGNORE|RIPGREP_CONFIG_PATH|XDG_CONFIG_HOME|GIT_.*)$') {
+            "`0variable`0$name`0$($variables[$name])"
+        }
+        if ($state.OwnPrompt) { "`0hook`0`0" }
+        "`0end"
+    )
+    try { [IO.File]::WriteAllText($state.StateFile, -join $records) } catch { return }
     $lines = foreach ($name in $variables.Keys) {
         $quoted = foreach ($text in $name, $variables[$name]) {
             [Management.Automation.Language.CodeGeneration]::EscapeSingleQuotedStringContent($text)
         }
         "[Environment]::SetEnvironmentVariable('$($quoted[0])', '$($quoted[1])')"
     }
-    __BelayMark V ($lines -join ';')
+    __BelayMark V ($lines -join "`n")
+}
+
+$null = Register-EngineEvent PowerShell.Exiting -SupportEvent -Action {
+    __BelayWriteState
+    __BelayMark X $PWD.ProviderPath
 }
 
 Import-Module PSReadLine -ErrorAction Ignore
@@ -49,7 +71,6 @@ function Global:__BelayDone([bool] $Ok) {
     $code = if ($Ok) { 0 } elseif ($native) { $native } else { 1 }
     if ($state.Agent) {
         $Global:ErrorActionPreference = $state.Preference
-        __BelayVariables
         while ([IO.File]::Exists("$($state.File).discard") -and [Console]::KeyAvailable) { $null = [Console]::ReadKey($true) }
     }
     $state.Pending, $state.Agent, $state.Ok = $false, $false, $null
@@ -61,6 +82,7 @@ function Global:__BelayDone([bool] $Ok) {
 function Global:__BelayWrapPrompt {
     $inner = $function:prompt
     if ("$inner".Contains('__BelayDone')) { return }
+    $Global:__BelayState.OwnPrompt = "$inner".Trim() -ne $Global:__BelayState.DefaultPrompt.Trim()
     $function:Global:prompt = {
         $ok = $?
         __BelayDone $ok
@@ -99,6 +121,7 @@ function Global:__BelayCommand {
 function Global:PSConsoleHostReadLine {
     __BelayDone $?
     __BelayWrapPrompt
+    __BelayWriteState
     __BelayMark B
     $line = & $Global:__BelayState.ReadLine
     $Global:__BelayState.Pending = $true

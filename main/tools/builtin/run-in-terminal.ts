@@ -36,7 +36,7 @@ export const runInTerminal = defineTool({
   ) => {
     const { cwd, shell } = chatShell;
     return {
-      effects: [{ kind: 'run', commandLine, shell: shell.dialect.kind, cwd }],
+      effects: [{ kind: 'run', commandLine, shell: shell.dialect.kind, cwd, background: isBackground }],
       label: { action: 'run', subject: commandLine },
       question: isBackground ? 'Run this command in the background?' : 'Run this command?',
       explanation: explanation ?? goal,
@@ -63,7 +63,7 @@ export const runInTerminal = defineTool({
           ...notes,
           result.text,
           isBackground && command.end && `Terminal id: ${terminal.id}`,
-          !isBackground && terminal.cwd !== cwd && `The shell is now in ${terminal.cwd}`,
+          !isBackground && terminal.folder !== cwd && `The shell is now in ${terminal.folder}`,
         ];
         return { ...result, text: lines.filter((line) => typeof line === 'string').join('\n') };
       },
