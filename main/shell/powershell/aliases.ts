@@ -60,6 +60,7 @@ const EVERYWHERE = table({
   'Start-Process': 'saps',
   'Stop-Process': 'spps',
   'Where-Object': '? where',
+  'Write-Output': 'echo',
 });
 
 /** Elsewhere these names are left to the system's programs. */

@@ -3,9 +3,7 @@ import type { Analysis, Part, World } from '../analysis.ts';
 import { allParts, blankPart } from '../part.ts';
 import { parse } from './parse.ts';
 import { Unclear } from './syntax.ts';
-import { MAX_STAGES, walkStatements } from './walk.ts';
-
-export { cmdletRuleNames } from './cmdlets.ts';
+import { MAX_PIECES, walkStatements } from './walk.ts';
 
 /** A file that the line writes may be named like an option, and be matched by a wildcard that a program gets. */
 function doubtLateMatches(parts: readonly Part[], expanded: readonly Part[]): void {
@@ -20,7 +18,7 @@ export async function analysePowerShell(
 ): Promise<Analysis> {
   const { statements, failure } = parse(line);
   const parts: Part[] = [];
-  const shared = { stagesLeft: MAX_STAGES, expanded: [] };
+  const shared = { piecesLeft: MAX_PIECES, expanded: [] };
   // The shell may be in another provider, such as Env:.
   const folders = [isAbsolute(world.cwd) ? world.cwd : undefined];
   try {

@@ -1,4 +1,4 @@
-import { type Cmdlet, CMDLETS, COMMON, PATHS } from './cmdlets.ts';
+import { type Cmdlet, CMDLETS, COMMON, PATHS, TAKEN } from './cmdlets.ts';
 import type { Element, Expression } from './syntax.ts';
 
 export interface Parameter {
@@ -47,7 +47,7 @@ export function findParameter({ parameters }: Signature, written: string): Param
   const exact = parameters.find(({ spellings }) => spellings.includes(wanted));
   if (exact) return exact;
   const fitting = parameters.filter(({ name }) => name.toLowerCase().startsWith(wanted));
-  return fitting.length === 1 ? fitting[0] : undefined;
+  return fitting.length === 1 && !TAKEN.has(wanted) ? fitting[0] : undefined;
 }
 
 export function bind(signature: Signature, elements: readonly Element[]): Binding {

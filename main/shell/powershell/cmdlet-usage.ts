@@ -6,7 +6,7 @@ import { absolute, globFor, matches, nameFits, type Place, sweepOf, variablesAt,
 import { type Expression, itemsOf, soleValue, textOf } from './syntax.ts';
 
 /** The files that may be in a pipeline. They are only looked for once a later command opens them. */
-export type Files = (place: Place) => { paths: Argument[]; sweeps: Sweep[] };
+type Files = (place: Place) => { paths: Argument[]; sweeps: Sweep[] };
 
 /** What comes down a pipeline. Objects of an `unknown` kind may name any file. */
 export type Input = 'nothing' | 'text' | 'unknown' | Files;
@@ -17,7 +17,7 @@ interface Target {
 }
 
 // A number that is passed for a path may lose its spelling.
-const ODD_NUMBER = /^[+-]?(0x[\da-f]+|0b[01]+|(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)[dlnsuy]{0,2}([kmgtp]b)?$/i;
+const ODD_NUMBER = /^[+-]?(0x[\da-f]+|0b[01]+|(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?)[dlnsuy]{0,2}([kmgtp]b)?$/i;
 
 function textsOf(values: readonly Expression[] | undefined, place: Place): Argument[] {
   return (values ?? []).flatMap(itemsOf).map((item) => textOf(item, variablesAt(place)));

@@ -20,6 +20,8 @@ export interface Cmdlet {
 
 export const PATHS = 'Path LiteralPath/PSPath/LP';
 export const COMMON = { switches: 'Verbose/vb', values: 'ErrorAction/ea WarningAction/wa' };
+/** These look like abbreviations, but stand for common parameters that are not listed. */
+export const TAKEN = new Set('cf d db de ev iv ob ov pv wi wv'.split(' '));
 
 const COMPARISONS = 'EQ NE GT GE LT LE Like NotLike Match NotMatch Contains NotContains In NotIn'
   .split(' ')

@@ -73,6 +73,8 @@ function readOperand(scanner: Scanner): Expression {
   if (number) return { kind: 'text', pieces: [number] };
   if (scanner.take(TYPE)) {
     if (scanner.sees(/::/y)) return readSuffixes(scanner, start, { kind: 'computed', items: [] });
+    // After a type, a sign is no operator between two values.
+    if (scanner.sees(/[ \t]*([+,]|-(?![a-z]))/iy)) scanner.fail();
     const items = scanner.sees(/[ \t]*[$@('"[\d]/y) ? [scanner.nested(() => readOperand(scanner))] : [];
     return opaque(scanner, start, CONVERTS, items);
   }
@@ -113,13 +115,12 @@ export function readWord(scanner: Scanner): Expression {
   const primary = readBracketed(scanner) ?? readString(scanner);
   if (primary) return readSuffixes(scanner, start, primary);
   const variable = readVariable(scanner);
-  if (variable && (scanner.sees(END_OF_WORD) || scanner.sees(/[.[:]/y))) {
-    if (!scanner.sees(/:(?!:)/y)) return readSuffixes(scanner, start, variable);
-  }
+  if (variable && (scanner.sees(END_OF_WORD) || scanner.sees(/[.[=]|::/y)))
+    return readSuffixes(scanner, start, variable);
   scanner.at = start;
   return readBareWord(scanner);
 }
 
 export function readArgument(scanner: Scanner): Expression {
-  return readList(scanner, (scanner) => (scanner.sees(/-[a-z_?]/iy) ? scanner.fail() : readWord(scanner)));
+  return readList(scanner, (scanner) => (scanner.sees(/-[\p{L}_?]/uy) ? scanner.fail() : readWord(scanner)));
 }

@@ -8,6 +8,8 @@ import { absolute, isDisguised, matches, type Place, variablesAt, WILDCARD } fro
 import { type Element, type Expression, textOf, Unclear } from './syntax.ts';
 
 const MAX_WRAPPERS = 8;
+/** A share, or the current folder of some drive. */
+const ELSEWHERE = /^([\\/]{2}|[a-z]:(?![\\/]))/i;
 /** Windows has programs of its own by these names, with other options. */
 const NAMESAKES = new Set(['find', 'sort', 'timeout']);
 /** On Windows a program splits its own command line. Others than these may expand it, or be batch files. */
@@ -38,7 +40,7 @@ export function isPattern(value: Expression): boolean {
 function argumentsFor(value: Expression, program: string, place: Place): Argument[] {
   let text = textOf(value, variablesAt(place));
   // Before 7.3, and by a preference since, PowerShell drops an empty argument and lets a quote split or join others.
-  if (!text || /"|\s.*\\$|^--%$/s.test(text)) return [undefined];
+  if (!text || /"|^--%$/.test(text) || (text.endsWith('\\') && /\s/.test(text))) return [undefined];
   if (place.isWindows && !TAKE_ARGUMENTS_AS_THEY_ARE.has(program) && /[*?[{'&|<>^%]|^[@~]/.test(text))
     return [undefined];
   if (value.kind === 'text' && !value.bare) return [text];
@@ -62,9 +64,11 @@ export function nativeArguments(name: string, { parameter, value }: Element, pla
 function usageOn(isWindows: boolean, program: string, args: Argument[]): Usage {
   if (!isWindows) return usageOf(program, args);
   const usage = program === 'findstr' ? findstrUsage(args) : usageOf(program, args);
-  const paths = (usage.paths ?? []).map((use) =>
-    use.path !== undefined && isDisguised(use.path, true) ? { ...use, path: undefined } : use,
-  );
+  const paths = (usage.paths ?? []).map(({ access, path }) => {
+    // A second name in the same folder is no matter for a listing, and revisions such as HEAD~1 look like one.
+    const isUnknown = access === 'list' ? ELSEWHERE.test(path ?? '') : isDisguised(path ?? '', true);
+    return { access, path: isUnknown ? undefined : path };
+  });
   const folders = [usage.folder, ...(usage.sweeps ?? []).filter((sweep) => sweep.kind === 'folder')];
   const isNamesake = NAMESAKES.has(program);
   if (isNamesake || folders.some((folder) => isDisguised(folder?.path ?? '', true)))

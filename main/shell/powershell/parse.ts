@@ -39,7 +39,7 @@ function readElement(scanner: Scanner): Element {
     return { value: { kind: 'opaque', doubt, span: scanner.spanFrom(start), items: [] } };
   }
   const parameter = scanner.take(/-[a-z_?][\w!%*+\-/=?@\\^~]*/iy)?.slice(1);
-  if (parameter === undefined) return { value: scanner.sees(/-\P{ASCII}/uy) ? scanner.fail() : readArgument(scanner) };
+  if (parameter === undefined) return { value: readArgument(scanner) };
   if (scanner.take(':')) return { parameter, value: readArgument(scanner) };
   if (scanner.sees(END_OF_WORD)) return { parameter };
   // A quote makes it an ordinary word. A dot or a bracket splits it in two, in some versions and places.
@@ -52,7 +52,7 @@ function readElement(scanner: Scanner): Element {
 function readCommand(scanner: Scanner): Command {
   const start = scanner.at;
   const isInvoked = scanner.take(/&[ \t]*|\.(?:[ \t]+|(?=[$'"({]))/y) !== undefined;
-  if (scanner.sees(/[-:]/y) || (!isInvoked && scanner.sees(STARTS_VALUE))) scanner.fail();
+  if (scanner.sees(/[-:]|\.(?![\w./\\])/y) || (!isInvoked && scanner.sees(STARTS_VALUE))) scanner.fail();
   const name = isInvoked ? readWord(scanner) : readBareWord(scanner);
   const head = scanner.text.slice(start, scanner.at);
   // Without & or a dot, PowerShell does not expand a name.
@@ -60,6 +60,7 @@ function readCommand(scanner: Scanner): Command {
   const elements: Element[] = [];
   const targets: Expression[] = [];
   let tail = '';
+  let hasDashes = false;
   for (;;) {
     const end = scanner.at;
     scanner.skipBlanks();
@@ -70,6 +71,9 @@ function readCommand(scanner: Scanner): Command {
     // Whether two values that touch are one argument or two depends on their kinds.
     if (scanner.at === end && !scanner.sees(tail || isInvoked ? />/y : /[({]/y)) scanner.fail();
     if (readRedirection(scanner, targets)) continue;
+    // After --, a parameter and its value become two arguments.
+    if (hasDashes && scanner.sees(/-[^\s:]*:/y)) scanner.fail();
+    hasDashes ||= scanner.sees(/--(?!\S)/y);
     elements.push(readElement(scanner));
     tail += scanner.text.slice(end, scanner.at);
   }

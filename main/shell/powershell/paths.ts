@@ -12,6 +12,7 @@ export interface Place {
 
 export const WILDCARD = /[*?[\]]/;
 
+const MAX_PATH = 1000;
 const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³])\s*(\.|$)/i;
 
 /** The variables whose text is known. */
@@ -32,7 +33,8 @@ export function isDisguised(written: string, isWindows: boolean): boolean {
 
 /** PowerShell takes either slash everywhere, and folds `..` before it follows a link. */
 export function absolute(written: Argument, { world, cwd, isWindows }: Place): Argument {
-  if (!written || isDisguised(written, isWindows) || /`|^~[^\\/]|^\s|\s$|[*?[].*\.\./.test(written)) return undefined;
+  if (!written || written.length > MAX_PATH) return undefined;
+  if (isDisguised(written, isWindows) || /`|^~[^\\/]|^\s|\s$|[*?[].*\.\./.test(written)) return undefined;
   const path = written.replace(/^~/, () => world.home).replaceAll('\\', '/');
   if (cwd === undefined) return isAbsolute(path) && !isWindows ? resolve(path) : undefined;
   return resolve(cwd, path);

@@ -1,6 +1,7 @@
 import { type Span, type Statement, Unclear } from './syntax.ts';
 
 const MAX_DEPTH = 60;
+const MAX_TOKENS = 20_000;
 // PowerShell ends some tokens at a # and not others, so only one that plainly starts a comment is taken for one.
 const BLANK = /(?:[ \t]|(?<=[ \t])`\n|(?<=^|[ \t\n;])#(?!requires)[^\n]*)*/iy;
 
@@ -10,6 +11,7 @@ export class Scanner {
   readonly text: string;
   readonly #readStatement: (scanner: Scanner) => Statement;
   #depth = 0;
+  #tokens = 0;
 
   /** Values hold statements and statements hold values, so the one reader is handed in. */
   constructor(text: string, readStatement: (scanner: Scanner) => Statement) {
@@ -29,6 +31,7 @@ export class Scanner {
       this.at += pattern.length;
     } else if (this.sees(pattern)) this.at = pattern.lastIndex;
     else return undefined;
+    if (this.at > start && ++this.#tokens > MAX_TOKENS) throw new Unclear('It has too many words');
     return this.text.slice(start, this.at);
   }
 

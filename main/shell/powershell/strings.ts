@@ -8,6 +8,8 @@ export const END_OF_WORD = /[ \t\n&(),;{|}]|$/y;
 const VARIABLE = /\$(?:[$^]|[\p{L}\p{Nd}_?]+(?::[\p{L}\p{Nd}_?]+)*|\{[^{}`'"]+\})/uy;
 // Left out are backticks, < and >, whose meaning depends on what precedes them, and Unicode's dashes and spaces.
 const BARE = /[\p{L}\p{M}\p{N}!#%*+\-./:=?@[\\\]^_~]+/uy;
+/** At the start of a word, PowerShell reads these apart from the rest. */
+const OWN_TOKEN = /[#\]]|--%|\.['"$]|@(?![\w-]+\/)/y;
 const ESCAPES: Partial<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '"': '"', $: '$', '`': '`' };
 
 export function readVariable(scanner: Scanner): Expression | undefined {
@@ -66,7 +68,7 @@ export function readString(scanner: Scanner): Expression | undefined {
 
 /** A command's name or argument that starts with no quote. Quotes and variables may follow within it. */
 export function readBareWord(scanner: Scanner): Expression {
-  if (scanner.sees(END_OF_WORD) || scanner.sees(/#|@(?![\w-]+\/)/y)) scanner.fail();
+  if (scanner.sees(END_OF_WORD) || scanner.sees(OWN_TOKEN)) scanner.fail();
   const pieces: Pieces = [];
   while (!scanner.sees(END_OF_WORD)) {
     if (scanner.sees(/\$/y)) pieces.push(readDollar(scanner));

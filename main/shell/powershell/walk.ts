@@ -18,7 +18,8 @@ import {
   Unclear,
 } from './syntax.ts';
 
-export const MAX_STAGES = 500;
+/** Commands and arguments, with those in the functions that they call. */
+export const MAX_PIECES = 1000;
 const MAX_DEFINITIONS = 8;
 /** PowerShell sets these itself, and they hold no secret. */
 const HARMLESS_VARIABLES = new Set(
@@ -34,7 +35,7 @@ export interface Walk {
   /** The aliases and functions that led here. */
   through: readonly string[];
   /** `expanded` holds the programs whose arguments depend on the files that exist. */
-  shared: { stagesLeft: number; expanded: Part[] };
+  shared: { piecesLeft: number; expanded: Part[] };
   isAlone: boolean;
 }
 
@@ -106,7 +107,8 @@ function addNamed(walk: Walk, part: Part, name: string, command: Command, start:
 }
 
 function walkStage(walk: Walk, stage: Stage, before: Folders, input: Input): Outcome {
-  if (--walk.shared.stagesLeft < 0) throw new Unclear('It has too many commands');
+  walk.shared.piecesLeft -= 1 + (stage.kind === 'command' ? stage.elements.length : 0);
+  if (walk.shared.piecesLeft < 0) throw new Unclear('It has too many commands or arguments');
   const isSilent = stage.kind === 'value' && stage.targets.length === 0;
   const part = isSilent ? blankPart('') : addPart(walk, stage.span, before, { text: stage.text });
   const values = stage.kind === 'value' ? [stage.value] : [stage.name, ...stage.elements.map(({ value }) => value)];
