@@ -4,6 +4,9 @@ import { findText } from '../../workspace/search.ts';
 import { defineTool } from '../tool.ts';
 import { searching, searchInput } from './searching.ts';
 
+const LOOKS_LIKE_REGEXP = /\\[bdsw.(]|\.[*+]|\w\|\w|\[\^?\w-\w|^\^|.\$$/i;
+const LITERAL = 'The query was taken literally. If it is a regular expression, set isRegexp to true.';
+
 export const grepSearch = defineTool({
   name: 'grep_search',
   references: ['search/textSearch'],
@@ -12,7 +15,11 @@ export const grepSearch = defineTool({
   input: {
     query: z.string().min(1).max(10_000),
     isRegexp: z.boolean().optional(),
-    includePattern: z.string().max(10_000).optional().describe('A glob, folder or file to search in'),
+    includePattern: z
+      .string()
+      .max(10_000)
+      .optional()
+      .describe('Globs, folders or files to search in, separated by commas'),
     ...searchInput,
   },
   prepare: ({ query, isRegexp = false, includePattern, ...limits }, context) =>
@@ -22,6 +29,7 @@ export const grepSearch = defineTool({
         label: { action: 'search', subject: query },
         pattern: includePattern,
         noun: ['match', 'matches'],
+        advice: !isRegexp && LOOKS_LIKE_REGEXP.test(query) ? LITERAL : undefined,
         find: async (scope, options) => {
           const { items, more } = await findText(scope, { text: query, isRegexp }, options);
           return {

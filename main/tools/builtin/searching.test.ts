@@ -27,6 +27,8 @@ test('files are found by name, glob or folder', async () => {
     'src/*.{ts,js}': 'src/a.ts src/b.js',
     '**/deep/*.ts': 'src/deep/c.ts',
     'deep/c.ts': 'src/deep/c.ts',
+    PAG: 'app/[id]/page.ts',
+    'deep/c': 'src/deep/c.ts',
     src: 'src/a.ts src/b.js src/deep/c.ts',
     'app/[id]': 'app/[id]/page.ts',
     'app/[id]/*.ts': 'app/[id]/page.ts',
@@ -92,4 +94,28 @@ test('many or long matches are cut, and say so', async () => {
   expect(await grep('word')).toHaveLength(101);
   const wide = (await grep('long', { maxResults: 1e6 })).join('\n');
   expect([wide.length < 51_000, wide.endsWith('Narrow the search.]')]).toEqual([true, true]);
+});
+
+test('patterns can be listed with commas', async () => {
+  const { grep } = await setUp(holding('word', 'a.ts a.test.ts b.txt c.md x,y/d'));
+  const cases = {
+    '*.ts,*.txt': 'a.test.ts a.ts b.txt',
+    '*.{md,txt}, b.*': 'b.txt c.md',
+    '*.ts,!*.test.ts': 'a.ts',
+    'x,y': 'x,y/d',
+  };
+  for (const [includePattern, expected] of Object.entries(cases))
+    expect((await grep('word', { includePattern })).join(' ').replaceAll(':1: word', '')).toBe(expected);
+});
+
+test('a list of patterns asks if any of them leaves the workspace', async () => {
+  const { asks, newChat } = await startBackend({ files: { '../far/x': 'word' } });
+  expect(await asks(newChat(), 'grep_search', { query: 'word', includePattern: '*.ts,../far' })).toBe(true);
+});
+
+test('a literal query that finds nothing and looks like a regular expression says so', async () => {
+  const { grep } = await setUp({ a: 'one' });
+  expect((await grep('one|two'))[0]).toContain('set isRegexp');
+  expect((await grep('two()'))[0]).not.toContain('isRegexp');
+  expect((await grep('two|three', { isRegexp: true }))[0]).not.toContain('isRegexp');
 });
