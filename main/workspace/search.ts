@@ -52,14 +52,44 @@ export function searchScope(written: string | undefined, root: string): SearchSc
   return inside === undefined ? { base: literal } : { base: root, glob: `**/${inside}{,/**}` };
 }
 
-/** Runs ripgrep and yields its records, which start with a path, for the files that belong in the result. */
+/** Runs the bundled ripgrep and yields the groups of each match of `separator` in its output. */
+export async function* ripgrepRecords(
+  args: string[],
+  separator: RegExp,
+  options: { cwd: string; signal: AbortSignal; env?: NodeJS.ProcessEnv },
+): AsyncGenerator<string[]> {
+  const { rgPath } = await import('@vscode/ripgrep');
+  const child = spawn(rgPath, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
+  const closed = once(child, 'close');
+  closed.catch(() => undefined);
+  let errors = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(0, 2000)));
+
+  try {
+    let rest = '';
+    for await (const chunk of child.stdout.setEncoding('utf8')) {
+      const text = rest + String(chunk);
+      let end = 0;
+      for (const record of text.matchAll(separator)) {
+        end = record.index + record[0].length;
+        yield record.slice(1);
+      }
+      rest = text.slice(end);
+    }
+    const [code] = await closed;
+    if (code === 2 && errors) throw new Error(errors.replace(/^rg: /, '').trim());
+  } finally {
+    child.kill();
+  }
+}
+
+/** Yields ripgrep's records, which start with a path, for the files that belong in the result. */
 async function* ripgrep(
   scope: SearchScope,
   args: string[],
   separator: RegExp,
   options: SearchOptions,
 ): AsyncGenerator<string[]> {
-  const { rgPath } = await import('@vscode/ripgrep');
   const base = realPath(scope.base);
   const stats = statSync(base, { throwIfNoEntry: false });
   if (!stats?.isDirectory() && !stats?.isFile()) throw new Error(`${scope.base} is not a file or folder.`);
@@ -77,34 +107,10 @@ async function* ripgrep(
     name && !name.includes('**') ? [`--type-add=wanted:${name}`, '--type=wanted'] : [],
   ].flat();
   const target = stats.isFile() ? `./${basename(base)}` : '.';
-  const child = spawn(rgPath, [...flags, ...args, '--', target], {
-    cwd,
-    signal: options.signal,
-    stdio: ['ignore', 'pipe', 'pipe'],
-    windowsHide: true,
-  });
-  const closed = once(child, 'close');
-  closed.catch(() => undefined);
-  let errors = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(0, 2000)));
-
-  try {
-    let rest = '';
-    for await (const chunk of child.stdout.setEncoding('utf8')) {
-      const text = rest + String(chunk);
-      let end = 0;
-      for (const record of text.matchAll(separator)) {
-        end = record.index + record[0].length;
-        const [, route = '', ...fields] = record;
-        const concealed = stats.isDirectory() && options.conceal(join(cwd, route));
-        if (matches(route) && !concealed) yield [stats.isFile() ? scope.base : join(scope.base, route), ...fields];
-      }
-      rest = text.slice(end);
-    }
-    const [code] = await closed;
-    if (code === 2 && errors) throw new Error(errors.replace(/^rg: /, '').trim());
-  } finally {
-    child.kill();
+  const records = ripgrepRecords([...flags, ...args, '--', target], separator, { cwd, signal: options.signal });
+  for await (const [route = '', ...fields] of records) {
+    const concealed = stats.isDirectory() && options.conceal(join(cwd, route));
+    if (matches(route) && !concealed) yield [stats.isFile() ? scope.base : join(scope.base, route), ...fields];
   }
 }
 

@@ -20,7 +20,7 @@ interface Verb {
 }
 
 /** `--raw` names both sides of a rename, in records that no message can be mistaken for. */
-const LIST_CHANGES = ['--raw', '-z', '--no-ext-diff', '--no-textconv', '--no-relative', '--ignore-submodules'];
+const LIST_CHANGES = ['--raw', '-z', '--no-ext-diff', '--no-textconv', '--no-relative', '--ignore-submodules=dirty'];
 const LIST_COMMITS = [...LIST_CHANGES, '--format=', '--no-show-signature'];
 
 const lists = operandsAre('list');
@@ -53,11 +53,9 @@ function history(listing: string[], patch: 'by default' | 'on request' | 'always
     // Older gits take -m for a request of the patch.
     const content = byDefault || has(parsed, `${CONTENT} -GSm`);
     const choosing = among(parsed, `${CHOOSING} --include-untracked`).map(attached);
-    // A graph would be drawn into the listing, but it does decide the order.
-    const options = choosing.map((option) => (option === '--graph' ? '--topo-order' : option));
     const lines = valuesOf(parsed, '-L');
     return combine(
-      content ? shows([...listing, ...options], parsed) : lists(parsed, args),
+      content ? shows([...listing, ...choosing], parsed) : lists(parsed, args),
       { paths: pathsOf('read', afterColon(lines)) },
       doubtAny(lines, /^(?!(\d*(,[-+]?\d*)?|:\w+):[^:]+$)/, (range) => notHarmless(`The range ${range}`)),
     );
@@ -223,6 +221,7 @@ function usage(args: Argument[]): Usage {
   const verb = plain[0]?.includes(' ') ? undefined : lookUp(VERBS, name);
   return combine(
     { doubt: global.doubt, usesGit: true, plain, ...folderOf(valuesOf(global, '-C')) },
+    { paths: name === 'version' ? [] : pathsOf('list', ['.']) },
     verb && name ? { ...verbUsage(verb, plain.slice(name.split(' ').length)), rule: `git ${name}` } : {},
   );
 }

@@ -1,3 +1,4 @@
+import { programName } from '../part.ts';
 import type { Argument } from '../usage.ts';
 import { dangers } from './dangers.ts';
 import { words } from './options.ts';
@@ -14,10 +15,17 @@ const TOO_BROAD = new Set([
   ...dangers.map(({ key }) => key.toLowerCase()),
 ]);
 
+type Follower = 'verb' | 'command' | 'anything';
+
+function followedBy(follower: Follower, starts: string): Record<string, Follower> {
+  return Object.fromEntries(starts.split(/,\s*/).map((start) => [start, follower]));
+}
+
 /** What follows these words: a `verb` or name that belongs in the prefix, a whole `command`, or `anything`. */
-const FOLLOWED_BY: Record<string, 'verb' | 'command' | 'anything'> = Object.fromEntries(
-  Object.entries({
-    verb: `npm, pnpm, yarn, bun, deno, git, gh, glab, cargo, rustup, go, make, just, task, rake, docker, podman,
+const FOLLOWED_BY = {
+  ...followedBy(
+    'verb',
+    `npm, pnpm, yarn, bun, deno, git, gh, glab, cargo, rustup, go, make, just, task, rake, docker, podman,
       docker-compose, kubectl, helm, terraform, uv, pip, pipx, poetry, pdm, pipenv, hatch, conda, mamba, micromamba,
       bundle, gem, rails, composer, mix, gradle, gradlew, mvn, mvnw, sbt, bazel, dotnet, swift, flutter, dart, zig,
       brew, apt, apt-get, dnf, winget, systemctl, aws, gcloud, az, mise, nx, turbo, nix, direnv, volta,
@@ -25,25 +33,33 @@ const FOLLOWED_BY: Record<string, 'verb' | 'command' | 'anything'> = Object.from
       go mod, go tool, go run, uv pip, uv tool, docker compose, docker container, docker image, docker volume,
       docker network, docker system, podman compose, git stash, git remote, git worktree, git submodule, git bisect,
       gh pr, gh issue, gh run, gh repo, gh release, gh workflow, gh auth`,
-    command: `npx, pnpx, bunx, uvx, npm exec, npm x, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x, uv run,
+  ),
+  ...followedBy(
+    'command',
+    `npx, pnpx, bunx, uvx, npm exec, npm x, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x, uv run,
       uv tool run, pipx run, poetry run, pdm run, pipenv run, hatch run, conda run, mamba run, micromamba run,
       bundle exec, composer exec, corepack, volta run, python -m, py -m`,
-    anything: `docker run, docker exec, docker container run, docker container exec, docker compose run,
+  ),
+  ...followedBy(
+    'anything',
+    `docker run, docker exec, docker container run, docker container exec, docker compose run,
       docker compose exec, docker-compose run, docker-compose exec, podman run, podman exec, podman compose run,
       podman compose exec, kubectl exec, kubectl run, deno run, deno eval, bun eval, bun exec, yarn node, pnpm node,
       yarn workspace, yarn workspaces, pnpm recursive, mise exec, mise x, nix run, nix shell, nix develop, direnv exec,
       rustup run, rails runner, git config, git submodule foreach, git bisect run, git rm, git clean, git restore,
       git stash drop, git stash clear, gh api`,
-  } as const).flatMap(([kind, list]) => list.split(/,\s*/).map((start) => [start, kind as 'verb'])),
-);
+  ),
+};
 
 /** Without folder, extension or version: `/usr/bin/python3.12` is `python`. */
 function family(written: string): string {
-  const name = written.split(/[\\/]/).at(-1) ?? '';
-  return name
-    .toLowerCase()
-    .replace(/\.(exe|cmd|bat)$|@[^@]*$/, '')
-    .replace(/(?<=[a-z])[\d.]{1,8}$/, '');
+  const name = programName(written).replace(/@[^@]*$/, '');
+  return TOO_BROAD.has(name) ? name : name.replace(/(?<=[a-z])[\d.]{1,8}$/, '');
+}
+
+/** `yarn rimraf` runs an installed program, while `yarn start` and `yarn watch` are scripts. */
+function launchesBroadly(launcher: string, verb: string): boolean {
+  return /^(yarn|pnpm|bun)$/.test(launcher) && !/^(start|watch)$/.test(verb) && TOO_BROAD.has(family(verb));
 }
 
 /** The leading words that the Allow menu offers to save, if any are narrow enough. */
@@ -65,15 +81,9 @@ export function proposePrefix(command: Argument[]): string[] | undefined {
     }
     if (!lookUp(FOLLOWED_BY, `${key} ${next}`)) {
       if (!follows) return prefix;
-      // `yarn rimraf` runs an installed program.
-      if (!next || /^[-+]|[\s=]/.test(next) || (/^(yarn|pnpm|bun)\b/.test(key) && isInterpreter(next)))
-        return undefined;
+      if (!next || /^[-+]|[\s=]/.test(next) || launchesBroadly(key, next)) return undefined;
     }
     prefix.push(next ?? '');
     key += ` ${next}`;
   }
-}
-
-function isInterpreter(word: string): boolean {
-  return word !== 'start' && TOO_BROAD.has(family(word));
 }

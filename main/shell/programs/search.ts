@@ -71,7 +71,8 @@ const rg: Meaning = (parsed): Usage => {
   const flags = among(parsed, RG_FILES).flatMap(({ name, value }) => (value === undefined ? [name] : [name, value]));
   const usage = readsBelow(orHere(operands), flags);
   if (has(parsed, '--files') && !onlyLists) return { ...usage, doubt: 'It is unclear whether it lists or searches' };
-  if (operands.length > 0 || onlyLists) return usage;
+  // With `-f -` the input holds the patterns, and the folder is searched after all.
+  if (operands.length > 0 || onlyLists || has(parsed, '-f --file')) return usage;
   return { ...usage, sweeps: [{ kind: 'folder', path: '.', flags, unlessPiped: true }] };
 };
 

@@ -16,7 +16,7 @@ const COMMANDS: Record<Dialect, string> = {
   bsd: '{}=#:abcdDgGhHilnNpPqrstwxy',
 };
 /** For BSD a label runs to the end of the line, semicolons and all. */
-const LABEL: Record<Dialect, RegExp> = { gnu: /[ \t]*[\w.-]*(?=[\s;}]|$)/y, bsd: /[^\n]*/y };
+const LABEL: Record<Dialect, RegExp> = { gnu: /[ \t]*(?![ \t])[\w.-]*(?=\}*(?:[ \t\n;]|$))/y, bsd: /[^\n]*/y };
 const TEXT = /(?:\\[^]?|[^\\\n])*/y;
 const LINE = /[^\n]*/y;
 const BRACKETS = /\[\^?\]?(?:\[:[a-z]+:\]|\[(?![:.=])|[^[\]\n])*/y;
@@ -79,7 +79,7 @@ class Reader {
     const name = this.take(LINE) ?? '';
     // Here `-` is a file like any other.
     this.paths.push(...pathsOf(access, [name === '-' ? './-' : name]));
-    return /^\s|\s$|\\/.test(name) ? 'unclear' : undefined;
+    return /^$|^\s|\s$|\\/.test(name) ? 'unclear' : undefined;
   }
 
   private end(): Outcome | undefined {

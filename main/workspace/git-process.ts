@@ -1,0 +1,89 @@
+import { execFile } from 'node:child_process';
+import { type Stats, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { contains, isBroadFolder, repositoryRoot } from './paths.ts';
+
+/** A shell's variables. */
+export type Variables = Partial<Record<string, string>>;
+
+export interface GitResult {
+  status: number;
+  output: string;
+  /** In English, whatever the user's language. */
+  errors: string;
+}
+
+export interface GitOptions {
+  cwd: string;
+  variables: Variables;
+  signal: AbortSignal;
+  settings?: [key: string, value: string][];
+  input?: string;
+}
+
+const MAX_OUTPUT = 256 * 1024 * 1024;
+
+const QUIET_SETTINGS: [string, string][] = [
+  ['core.fsmonitor', ''],
+  ['core.alternateRefsCommand', ''],
+  // `git diff` would write the index, and so run a hook, in spite of GIT_OPTIONAL_LOCKS.
+  ['diff.autoRefreshIndex', 'false'],
+  ['log.showSignature', 'false'],
+];
+
+const QUIET_VARIABLES = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' };
+
+/** The shell's variables over the app's, whose own settings for git and ripgrep the shell does not see. */
+export function shellEnvironment(variables: Variables): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(GIT|RIPGREP)_/i.test(name));
+  return { ...Object.fromEntries(inherited), ...variables };
+}
+
+/** Never one that the project brought along, even if PATH leads there. */
+export function findGit(cwd: string, variables: Variables): string | undefined {
+  const project = repositoryRoot(cwd) ?? cwd;
+  const isProjects = (folder: string): boolean => contains(project, folder) && !isBroadFolder(project);
+  return (variables.PATH ?? variables.Path ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !isProjects(folder))
+    .map((folder) => join(folder, process.platform === 'win32' ? 'git.exe' : 'git'))
+    .find((path) => statOf(path)?.isFile());
+}
+
+/** Undefined for whatever cannot be reached. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Runs git so that it takes no lock, fetches nothing and starts no monitor, pager or hook. */
+export function runGit(
+  args: string[],
+  { cwd, variables, signal, settings = [], input }: GitOptions,
+): Promise<GitResult> {
+  const git = findGit(cwd, variables);
+  if (!git) return Promise.reject(new Error('Git is not on the PATH.'));
+  const all = [...QUIET_SETTINGS, ...settings];
+  // -c ends a key at its first equals sign, and would leave the real key as it was.
+  const odd = all.find(([key]) => key.includes('='));
+  if (odd) return Promise.reject(new Error(`The git setting ${odd[0]} cannot be turned off.`));
+  const env = { ...shellEnvironment(variables), ...QUIET_VARIABLES, GIT_CONFIG: undefined };
+  const options = { cwd, env, signal, maxBuffer: MAX_OUTPUT, windowsHide: true };
+  const words = ['--no-pager', ...all.flatMap(([key, value]) => ['-c', `${key}=${value}`]), ...args];
+
+  return new Promise((resolve, reject) => {
+    const child = execFile(git, words, options, (error, output, errors) => {
+      const status = error ? error.code : 0;
+      if (typeof status === 'number') resolve({ status, output, errors });
+      else reject(error);
+    });
+    child.stdin?.on('error', () => undefined).end(input);
+  });
+}
+
+export function gitFailure({ errors, status }: GitResult): Error {
+  return new Error(`Git failed: ${errors.trim().split('\n', 1)[0] || `status ${status}`}`);
+}
