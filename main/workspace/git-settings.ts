@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { findGit, gitFailure, type GitOptions, runGit, statOf, type Variables } from './git-process.ts';
 import { contains, realPath, repositoryRoot } from './paths.ts';
 
-export interface Setting {
+interface Setting {
   key: string;
   value: string;
 }
