@@ -3,9 +3,8 @@ import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { aroundMatch, MAX_LINE_BYTES } from './long-line.ts';
 import { absolutePath, isBroadFolder, pathWithin, realPath, repositoryRoot } from './paths.ts';
-
-const MAX_LINE_LENGTH = 300;
 
 /** Where to search. The gate judges `base`, and nothing beyond it is read, since links are not followed. */
 export interface SearchScope {
@@ -136,16 +135,17 @@ export async function findText(
 ): Promise<Found<Match>> {
   const args = [
     ['--line-number', '--with-filename', '--no-heading', '--color=never', '--smart-case', '--crlf'],
-    [`--max-columns=${MAX_LINE_LENGTH}`, '--max-columns-preview', `--regexp=${query.text}`],
+    ['--column', '--byte-offset', `--max-columns=${MAX_LINE_BYTES}`, '--max-columns-preview', `--regexp=${query.text}`],
     query.isRegexp ? ['--engine=auto'] : ['--fixed-strings'],
   ].flat();
   // A notice about a binary file has no NUL after its path, and is passed over.
-  const record = /(?:\.\/[^\0\n]*: (?:WARNING: stopped|binary file matches)[^\n]*\n)*\.\/([^\0]*)\0(\d+):([^\n]*)\n/gy;
+  const record =
+    /(?:\.\/[^\0\n]*: (?:WARNING: stopped|binary file matches)[^\n]*\n)*\.\/([^\0]*)\0(\d+):(\d+):(\d+):([^\n]*)\n/gy;
   const { items, more } = await take(ripgrep(scope, args, record, options), options.limit);
-  const found = items.map(([path = '', line, text = '']) => ({
-    path,
-    line: Number(line),
-    text: text.replace(/\r$/, ''),
-  }));
+  const found: Match[] = [];
+  for (const [path = '', line, column, offset, start = ''] of items) {
+    const text = await aroundMatch(path, start.replace(/\r$/, ''), Number(offset), Number(column));
+    found.push({ path, line: Number(line), text });
+  }
   return { items: found.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line), more };
 }

@@ -119,3 +119,13 @@ test('a literal query that finds nothing and looks like a regular expression say
   expect((await grep('two()'))[0]).not.toContain('isRegexp');
   expect((await grep('two|three', { isRegexp: true }))[0]).not.toContain('isRegexp');
 });
+
+test('a match late in a long line is in its excerpt', async () => {
+  const { grep } = await setUp({
+    a: `first\n${'é'.repeat(5000)}word${'x'.repeat(5000)}\n${'y'.repeat(999)}word\r\nnext`,
+  });
+  expect(await grep('word')).toEqual([
+    `a:2: …${'é'.repeat(50)}word${'x'.repeat(196)}…`,
+    `a:3: …${'y'.repeat(100)}word`,
+  ]);
+});
