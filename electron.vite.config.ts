@@ -4,11 +4,18 @@ import { defineConfig } from 'electron-vite';
 
 export default defineConfig({
   main: {
-    // The build that Node, and so the unit tests, load. The other one has no default export.
-    resolve: { alias: { '@xterm/addon-serialize': '@xterm/addon-serialize/lib/addon-serialize.js' } },
+    // The builds that Node, and so the unit tests, load. The other ones have no default export.
+    resolve: {
+      alias: {
+        '@xterm/addon-serialize': '@xterm/addon-serialize/lib/addon-serialize.js',
+        '@xterm/addon-unicode11': '@xterm/addon-unicode11/lib/addon-unicode11.js',
+      },
+    },
     build: {
       minify: true,
-      rolldownOptions: { input: { index: 'main/index.ts', reaper: 'main/processes/reaper-main.ts' } },
+      rolldownOptions: {
+        input: { index: 'main/index.ts', check: 'main/cli/index.ts', reaper: 'main/processes/reaper-main.ts' },
+      },
     },
   },
   preload: {

@@ -92,9 +92,9 @@ test('a password is typed by the user in the terminal, and the model never sees 
   await expect(window.log).toContainText('asks for a password');
   await expect(window.button('Sign in (waiting for you)')).toBeVisible();
   await expect(window.screen).toContainText(/Password: \s*$/);
-  await window.page.locator('.xterm').click();
   await type(window, 'hunter2');
   await window.ends('Done.');
+  await expect(window.message).toBeFocused();
   expect(lastTold(model)).toContain('length 7');
   expect(JSON.stringify(model.requests.map(({ body }) => body))).not.toContain('hunter2');
 });
@@ -104,7 +104,6 @@ test('Esc in a terminal goes to its program, and does not stop the turn', async 
   const { send, screen, page, ends } = await open();
   await send('Go');
   await expect(screen).toContainText(/Password: \s*$/);
-  await page.locator('.xterm').click();
   await page.keyboard.press('Escape');
   await ends('Done.');
   expect(lastTold(model)).toContain(String.raw`\E`);
@@ -182,4 +181,52 @@ test('a shell without integration is named as such to the user', async ({ scratc
   await ends('no shell integration');
   await button('Show terminal').click();
   await expect(page.getByText('This shell has no integration')).toBeVisible();
+});
+
+test('a row shows the later end of its command, and the dock follows the chat', async ({ scratch, model, open }) => {
+  const waiting = run('echo one$((1)); until [ -e go ]; do sleep 0.1; done; echo late; (exit 4)', { timeout: 1 });
+  model.script(waiting);
+  const { send, ends, button, screen, log, message, page } = await open();
+  await send('Serve');
+  await ends('still running');
+  await button('Show terminal').click();
+  await expect(screen).toContainText('one1');
+
+  model.script(run('echo 😀two$((2)); seq -s - 60; until [ -e go ]; do sleep 0.1; done; read -s -p "Password: "'));
+  await send('More');
+  await expect(screen).toContainText('two2');
+  await message.fill('half a thought');
+  scratch.write({ go: '' });
+  await expect(button(/^Ran echo one.* exit 4/)).toBeVisible();
+  await expect(log).not.toContainText('still running');
+  await expect(log).toContainText('asks for a password');
+  await expect(message).toBeFocused();
+  await page.screenshot({ path: '/tmp/termu/dock.png' });
+
+  await button('New chat').click();
+  await expect(screen).toBeHidden();
+});
+
+test('a terminal keeps its place across tabs, takes the keyboard, and links to files', async ({ scratch, model, open }) => {
+  scratch.write({ 'sub/a.ts': '' });
+  scratch.configure(model.url, { 'chat.editor': 'editor://{path}:{line}' });
+  const window = await open();
+  const { page, screen } = window;
+  const opened = await window.catchLinks();
+  await openOwnTerminal(window);
+  await type(window, 'seq 300');
+  await expect(screen).toContainText('299');
+  await page.keyboard.press('Shift+PageUp');
+  await expect(screen).not.toContainText('299');
+  const top = await screen.locator('> div').first().innerText();
+  await page.keyboard.press('ControlOrMeta+1');
+  await page.keyboard.press('ControlOrMeta+2');
+  await expect(screen.locator('> div').first()).toHaveText(top);
+
+  await type(window, String.raw`cd sub; clear; printf '\360\237\230\200 a.ts:7: error\n'`);
+  await expect(screen.locator('> div').first()).toHaveText('😀 a.ts:7: error');
+  await page.locator('.xterm-screen').hover({ position: { x: 66, y: 8 } });
+  await page.screenshot({ path: '/tmp/termu/tab.png' });
+  await page.locator('.xterm-cursor-pointer').click({ position: { x: 66, y: 8 }, modifiers: ['ControlOrMeta'] });
+  await expect.poll(opened).toEqual([expect.stringMatching(/project\/sub\/a.ts:7$/)]);
 });

@@ -1,3 +1,5 @@
+#!/usr/bin/env node
+import path from 'node:path';
 import { buildIfStale } from './setup/build.mjs';
 import { checkChromiumSandbox } from './setup/chromium-sandbox.mjs';
 import { hasDisplay } from './setup/display.mjs';
@@ -8,6 +10,11 @@ import { isRoot, main, Problem, root, run, typedIn } from './setup/run.mjs';
 await main(async () => {
   const electron = await prepare();
   await buildIfStale();
+  const [first, ...rest] = process.argv.slice(2);
+  if (first === 'check') {
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+    return run([electron, path.join(root, 'out/main/check.js'), ...rest], { cwd: typedIn, env });
+  }
   if (!hasDisplay(process.platform, process.env)) {
     throw new Problem(
       'Belay is built, but there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run this in a desktop ' +

@@ -1,10 +1,21 @@
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { commands } from './commands.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
 import { toolSteps } from './tool-steps.ts';
 
-const groups: Record<string, () => Promise<void>> = { 'start-up': startUp, steps: toolSteps, terminal };
-const wanted = process.argv.slice(2);
+const { values, positionals: wanted } = parseArgs({
+  options: { commands: { type: 'string' } },
+  allowPositionals: true,
+});
+const groups: Record<string, () => Promise<void>> = {
+  'start-up': startUp,
+  steps: toolSteps,
+  terminal,
+  commands: () => commands(values.commands),
+};
+
 const unknown = wanted.find((name) => !(name in groups));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(groups).join(', ')}.`);
 

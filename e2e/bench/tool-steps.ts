@@ -4,7 +4,8 @@ const source = (lines: number) =>
   Array.from({ length: lines }, (_, line) => `export const value${line} = ${line};\n`).join('');
 
 export function toolSteps() {
-  return withWindow({}, async (bench) => {
+  // The gate decides on every call, as it does by default.
+  return withWindow({ 'chat.tools.global.autoApprove': false }, async (bench) => {
     bench.scratch.write({ 'small.ts': source(5), 'large.ts': source(200_000) });
     bench.scratch.write(
       Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`src/${index % 50}/${index}.ts`, source(50)])),

@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Level, Offer } from '../../preload/contract/permissions.ts';
 import { resolveSettings } from '../settings/resolve.ts';
+import { blankPart } from '../shell/part.ts';
 import { decide } from './decide.ts';
 import type { Fact } from './facts.ts';
 import { offersFor } from './offers.ts';
@@ -53,7 +54,14 @@ const file = (kind: 'read' | 'write', name: string, more = {}): Fact => ({
   folders: [],
   ...more,
 });
-const command = (cwd = '/w'): Fact => ({ kind: 'run', commandLine: 'make', shell: 'bash', cwd });
+const command = (cwd = '/w'): Fact => ({
+  kind: 'run',
+  commandLine: 'make',
+  shell: 'bash',
+  cwd,
+  parts: [blankPart('make', { words: ['make'] })],
+  repositories: [],
+});
 const typing: Fact = { kind: 'input', terminal: '1', program: 'make', text: 'y' };
 const unresolved: Fact = { kind: 'unresolved', subject: 'loop', why: 'too many links' };
 

@@ -26,13 +26,23 @@ function rulesOf(settings: Settings): EditRule[] {
   return rules;
 }
 
+const answers = new WeakMap<readonly string[], { settings: Settings; rule: ReturnType<typeof match> }>();
+
+/** A card's offers are found by deciding many times over, so the answer for a file is kept. */
+export function editRule(names: readonly string[], settings: Settings): ReturnType<typeof match> {
+  const known = answers.get(names);
+  const rule = known?.settings === settings ? known.rule : match(names, settings);
+  answers.set(names, { settings, rule });
+  return rule;
+}
+
 /** The last rule that matches. A file reached through a link has two names, and the stricter rule counts. */
-export function editRule(names: readonly string[], settings: Settings): EditRule | 'unusable' | undefined {
+function match(names: readonly string[], settings: Settings): EditRule | 'unusable' | undefined {
   try {
     const rules = rulesOf(settings);
-    const match = (): (EditRule | undefined)[] => names.map((name) => rules.findLast(({ matches }) => matches(name)));
+    const last = (): (EditRule | undefined)[] => names.map((name) => rules.findLast(({ matches }) => matches(name)));
     // A workspace's rules that ask apply unseen, so they must not be able to freeze the app.
-    const found = rules.some(({ source }) => source === 'workspace') ? withinTimeLimit(match) : match();
+    const found = rules.some(({ source }) => source === 'workspace') ? withinTimeLimit(last) : last();
     const asking = found.filter((rule) => rule?.value === false);
     return asking.find((rule) => rule?.source !== 'default') ?? asking[0] ?? found.at(-1);
   } catch {

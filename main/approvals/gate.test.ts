@@ -168,13 +168,13 @@ describe('saved approvals', () => {
   test('a command asks every time until that exact line is saved, and again once it is revoked', async () => {
     const { newChat, ask, asks, allow, call, backend } = await startBackend();
     const chat = newChat();
-    await ask(chat, ...run('echo hi'));
-    expect(await allow(chat)).toMatch(/^hi\n/);
-    await allow(chat, { save: (await ask(chat, ...run('echo hi'))).review.offers[0] });
-    expect(await call(chat, ...run('echo hi'))).toMatch(/^hi\n/);
-    expect(await asks(chat, ...run('echo hi; echo ho'))).toBe(true);
+    await ask(chat, ...run('node -p 1'));
+    expect(await allow(chat)).toMatch(/^1\n/);
+    await allow(chat, { save: (await ask(chat, ...run('node -p 1'))).review.offers[0] });
+    expect(await call(chat, ...run('node -p 1'))).toMatch(/^1\n/);
+    expect(await asks(chat, ...run('node -p 1; echo ho'))).toBe(true);
     await revokeApproval(backend.store, backend.store.get('approvals')[0]);
-    expect(await asks(chat, ...run('echo hi'))).toBe(true);
+    expect(await asks(chat, ...run('node -p 1'))).toBe(true);
   });
 
   test('nothing is saved that the card did not offer', async () => {

@@ -10,8 +10,11 @@ import {
 } from '../../preload/contract/permissions.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { Store } from '../settings/store.ts';
-import { decide } from './decide.ts';
-import { gatherFacts, type Places } from './facts.ts';
+import type { ShellSource } from './command-facts.ts';
+import { allowAll, decide } from './decide.ts';
+import { gatherFacts } from './facts.ts';
+import type { Places } from './file-facts.ts';
+import type { Rules } from './findings.ts';
 import { offersFor } from './offers.ts';
 
 export interface Judgement {
@@ -25,23 +28,35 @@ export interface Judgement {
   save: (offer: Offer) => Promise<Offer | undefined>;
 }
 
-export type Gate = (toolNames: readonly string[], effects: readonly Effect[]) => Judgement;
+export type Gate = (
+  toolNames: readonly string[],
+  effects: readonly Effect[],
+  signal: AbortSignal,
+) => Promise<Judgement>;
 
 export interface GateOptions {
   chatId: string;
   places: Places;
-  store: Store;
+  store: Pick<Store, 'get' | 'set'>;
   settings: () => Settings;
   level: () => Level;
+  shell: (signal: AbortSignal) => ShellSource;
 }
 
 /** The gate of one chat: it gathers the facts, and the rules as they are now, for `decide`. */
-export function createGate({ chatId, places, store, settings, level }: GateOptions): Gate {
+export function createGate({ chatId, places, store, settings, level, shell }: GateOptions): Gate {
   const owners: Record<Scope, string | null> = { chat: chatId, workspace: places.root, always: '' };
-  return (toolNames, effects) => {
-    const call = { toolNames, facts: gatherFacts(effects, places) };
-    const approvals = store.get('approvals').filter(({ scope, owner }) => owners[scope] === owner);
-    const rules = { settings: settings(), level: level(), approvals };
+  const rulesNow = (): Rules => ({
+    settings: settings(),
+    level: level(),
+    approvals: store.get('approvals').filter(({ scope, owner }) => owners[scope] === owner),
+  });
+  const gate: Gate = async (toolNames, effects, signal) => {
+    const rules = rulesNow();
+    const call = { toolNames, facts: await gatherFacts(effects, places, allowAll(rules) ? undefined : shell(signal)) };
+    // Gathering can take seconds, in which the user may have tightened something.
+    if (rules.level !== level()) return gate(toolNames, effects, signal);
+    const { approvals } = rules;
     const verdict = decide(call, rules);
     const offers = (): Offer[] =>
       verdict.decision === 'allow'
@@ -63,9 +78,19 @@ export function createGate({ chatId, places, store, settings, level }: GateOptio
       fingerprint: () => hash('sha256', JSON.stringify(call.facts)),
       save: async (offer) => {
         if (!offers().some((own) => isDeepStrictEqual(own, offer))) return undefined;
-        await store.set('approvals', [...store.get('approvals'), { ...offer, owner: owners[offer.scope] ?? '' }]);
+        const { scope, approval } = offer;
+        // One by one, so that each can be revoked alone.
+        const each =
+          approval.kind === 'prefix'
+            ? approval.prefixes.map((prefix) => ({ ...approval, prefixes: [prefix] }))
+            : [approval];
+        await store.set('approvals', [
+          ...store.get('approvals'),
+          ...each.map((one) => ({ scope, approval: one, owner: owners[scope] ?? '' })),
+        ]);
         return offer;
       },
     };
   };
+  return gate;
 }

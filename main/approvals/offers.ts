@@ -1,18 +1,50 @@
 import type { Approval, Offer, Scope } from '../../preload/contract/permissions.ts';
-import { type Call, decide, type Rules } from './decide.ts';
-import type { Fact } from './facts.ts';
+import { allParts } from '../shell/part.ts';
+import type { CommandFact } from './command-facts.ts';
+import { type Call, decide } from './decide.ts';
+import { type Fact, filesOf } from './facts.ts';
+import type { FileFact } from './file-facts.ts';
+import { isAllowed, type Rules } from './findings.ts';
+import { judgeFile } from './judge-file.ts';
 
-function candidates(fact: Fact): Approval[] {
-  if (fact.kind === 'run') return [{ kind: 'command', line: fact.commandLine, cwd: fact.cwd }];
-  if (!('real' in fact)) return [];
+const MAX_PREFIXES = 6;
+
+function forFile(fact: FileFact): Approval[] {
   const folders = fact.folders.map((path): Approval => ({ kind: 'folder', access: fact.kind, path }));
   return fact.isFolder ? folders : [{ kind: 'file', access: fact.kind, path: fact.real }, ...folders];
 }
 
+function forCommand(fact: CommandFact, rules: Rules, suffices: (approval: Approval) => boolean): Approval[] {
+  const proposed = new Map(allParts(fact.parts).flatMap(({ prefix }) => (prefix ? [[prefix.join('\0'), prefix]] : [])));
+  let prefixes = proposed.size > MAX_PREFIXES ? [] : [...proposed.values()];
+  for (const prefix of prefixes) {
+    const others = prefixes.filter((other) => other !== prefix);
+    if (suffices({ kind: 'prefix', prefixes: others })) prefixes = others;
+  }
+  // The model is never handed a secret file for good by way of a command that happened to meet it.
+  const file = filesOf(fact).find((each) => !each.secret && !isAllowed(judgeFile(each, rules)));
+  return [
+    ...(prefixes.length > 0 ? [{ kind: 'prefix', prefixes } as const] : []),
+    ...fact.repositories.map(({ repository: path, settings }): Approval => ({ kind: 'repository', path, settings })),
+    { kind: 'command', line: fact.commandLine, cwd: fact.cwd },
+    ...(file
+      ? forFile(file)
+          .filter(({ kind }) => kind === 'folder')
+          .slice(-1)
+      : []),
+  ];
+}
+
 /** The approvals that a card offers to save: only those that would let this very call run unasked. */
 export function offersFor(call: Call, rules: Rules, scopes: readonly Scope[]): Offer[] {
+  const works = (offer: Offer): boolean =>
+    decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision === 'allow';
+  const candidates = (fact: Fact): Approval[] =>
+    fact.kind === 'run'
+      ? forCommand(fact, rules, (approval) => works({ scope: 'chat', approval }))
+      : filesOf(fact).flatMap(forFile);
   return call.facts
     .flatMap(candidates)
     .flatMap((approval) => scopes.map((scope) => ({ scope, approval })))
-    .filter((offer) => decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision === 'allow');
+    .filter(works);
 }

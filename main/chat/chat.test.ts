@@ -23,7 +23,7 @@ test('a model searches, reads, edits and, once allowed, runs the check', async (
       ],
     },
     { calls: [['replace_string_in_file', { filePath: 'sum.txt', oldString: '-', newString: '+' }]] },
-    { calls: [['run_in_terminal', { command: 'cat sum.txt' }]] },
+    { calls: [['run_in_terminal', { command: 'sh -c "cat sum.txt"' }]] },
   );
   await say('Fix   the\nsum');
   expect(chat.summary).toMatchObject({ state: 'waiting', title: 'Fix the sum' });

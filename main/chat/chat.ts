@@ -12,6 +12,7 @@ import type { ToolCall } from '../../preload/contract/models.ts';
 import { defaultModel } from '../settings/model-choice.ts';
 import { type CallHost, type CallResult, callTool, interrupted } from '../tools/call.ts';
 import { resolveTool, type Selection, selectTools } from '../tools/catalog.ts';
+import { CommandRows } from './command-rows.ts';
 import { demandAnswer, endAfter, labelOf, QUITTING } from './endings.ts';
 import { History } from './history.ts';
 import { Live } from './live.ts';
@@ -31,6 +32,7 @@ export class Chat {
   readonly live: Live;
   readonly #services: ChatServices;
   readonly #equipment: Equipment;
+  readonly #rows: CommandRows;
   #stored: ChatSummary;
   #shownState: ChatSummary['state'];
   #history: History | undefined;
@@ -47,6 +49,7 @@ export class Chat {
       () => this.#stored,
       (path) => this.#loaded.seen(path),
     );
+    this.#rows = new CommandRows(stored.id, services, this.#equipment, this.live);
   }
 
   get summary(): ChatSummary {
@@ -99,9 +102,10 @@ export class Chat {
     await this.#abort();
   }
 
-  /** Ends the turn because the app quits. */
-  close(): Promise<void> {
-    return this.#abort(QUITTING);
+  /** Ends the turn and the commands because the app quits. */
+  async close(): Promise<void> {
+    await this.#abort(QUITTING);
+    await this.#rows.close();
   }
 
   sendToBackground(): void {
@@ -125,7 +129,7 @@ export class Chat {
   async destroy(): Promise<void> {
     await this.stop();
     this.#services.database.delete(this.#stored.id);
-    await this.#equipment.context.shell.close();
+    await this.#rows.close();
     await rm(this.#equipment.outputs, { recursive: true, force: true });
   }
 
@@ -244,12 +248,13 @@ export class Chat {
       callId: call.id,
       signal,
       background: this.#background.signal,
-      onProgress: (progress) => live.set({ progress: { ...progress, callId: call.id } }),
+      onProgress: (progress) => this.#rows.showProgress({ ...progress, callId: call.id }),
     });
-    if (live.state.progress?.callId === call.id) live.set({ progress: null });
+    await this.#rows.hideProgress(call.id);
     const cutByQuit = result.status === 'interrupted' && signal.reason === QUITTING;
     const started = this.#loaded.openCalls.get(call.id)?.started ?? false;
     this.#result(call.id, cutByQuit ? { ...result, ...interrupted(started, QUITTING.message) } : result);
+    if (result.summary?.running) this.#rows.awaitEnd(call.id);
   }
 
   #result(callId: string, { status, summary = {}, ...detail }: CallResult): void {

@@ -99,7 +99,10 @@ export class ChatDatabase {
     }));
   }
 
-  /** The last events before a place in the log. A page never starts between a call and its result. */
+  /**
+   * The last events before a place in the log, and the later ends of commands. A page never starts between a call and
+   * its result.
+   */
   page(chat: string, before = Number.MAX_SAFE_INTEGER): EventPage {
     const [start, earlier] = this.#rows<{ seq: number }>(
       "SELECT seq FROM events WHERE chat = ? AND seq < ? AND type IN ('message', 'reply') ORDER BY seq DESC LIMIT 2 OFFSET ?",
@@ -108,7 +111,7 @@ export class ChatDatabase {
       PAGE_SIZE,
     );
     const rows = this.#rows<{ seq: number; event: string }>(
-      'SELECT seq, event FROM events WHERE chat = ? AND seq >= ? AND seq < ? ORDER BY seq',
+      "SELECT seq, event FROM events WHERE chat = ? AND seq >= ? AND (seq < ? OR type = 'command-end') ORDER BY seq",
       chat,
       start?.seq ?? 0,
       before,

@@ -54,6 +54,7 @@ export class History {
           this.#seen.set(path, { hash, unseen: known?.hash === hash ? overlap(known.unseen, unseen) : unseen });
         }
         break;
+      case 'command-end':
       case 'end':
         break;
     }

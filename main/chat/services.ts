@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Push } from '../../preload/contract/bridge.ts';
 import type { ChatSummary } from '../../preload/contract/chat.ts';
-import { concealer } from '../approvals/facts.ts';
+import { concealer } from '../approvals/file-facts.ts';
 import { createGate, type Gate } from '../approvals/gate.ts';
 import type { Models } from '../models/models.ts';
 import type { Settings } from '../settings/resolve.ts';
@@ -51,6 +51,16 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
       ...(await envFiles.secrets()),
     ],
     context: { root, settings, shell, terminals, seen, concealer: (base) => concealer(places, base) },
-    gate: createGate({ chatId, places, store, settings, level: () => chat().level }),
+    gate: createGate({
+      chatId,
+      places,
+      store,
+      settings,
+      level: () => chat().level,
+      shell:
+        (signal) =>
+        ({ background = false }) =>
+          shell.state(background, signal),
+    }),
   };
 }

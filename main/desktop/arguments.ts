@@ -1,7 +1,5 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { realPath } from '../workspace/paths.ts';
 
 export interface Launch {
   folder?: string;
@@ -18,11 +16,4 @@ export function parseLaunch(argv: readonly string[], cwd: string, namesApp: bool
     folder: folder && resolve(cwd, folder),
     userData: typeof userData === 'string' ? resolve(cwd, userData) : undefined,
   };
-}
-
-export function existingFolder(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory())
-    throw new Error(`${path} ${stats ? 'is not a folder' : 'does not exist'}, so it was not opened.`);
-  return realPath(path);
 }

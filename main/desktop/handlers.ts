@@ -39,6 +39,11 @@ export function createHandlers(backend: Backend, view: View): Handlers {
       const failure = await shell.openPath(settingsFiles.userFile);
       if (failure) throw new Error(`No program opened ${settingsFiles.userFile}: ${failure}`);
     },
+    'settings.commandRules': async () => (await import('../approvals/rule-list.ts')).listRules(view.settings),
+    'settings.openRule': ({ key, inWorkspace }) => {
+      const { path, line } = settingsFiles.placeOfRule(inWorkspace ? view.workspace : null, key);
+      return openInEditor(path, line, view.settings['chat.editor'].value);
+    },
     'settings.accept': async (shown) => {
       if (view.workspace) await settingsFiles.accept(view.workspace, shown);
     },

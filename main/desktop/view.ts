@@ -8,7 +8,7 @@ import { allowAllMode } from '../approvals/decide.ts';
 import type { Backend } from '../chat/backend.ts';
 import { defaultModel, modelsOf } from '../settings/model-choice.ts';
 import type { Settings } from '../settings/resolve.ts';
-import { existingFolder } from './arguments.ts';
+import { existingFolder } from '../workspace/paths.ts';
 import { batchedSender } from './ipc.ts';
 
 const MAX_RECENT_FOLDERS = 10;
@@ -171,6 +171,7 @@ export class View {
   #settingsView(): SettingsView {
     const { settings } = this;
     return {
+      revision: performance.now(),
       models: modelsOf(settings),
       defaultModel: defaultModel(settings),
       providers: [...settings['chat.providers']].map(

@@ -60,6 +60,8 @@ export function readLayer(file: string, source: Exclude<SettingSource, 'default'
     if (!values) report(node, 'expected an object');
     for (const [entry, valueNode] of values ?? []) {
       const { value, mistake } = check(declaration, entry, valueNode);
+      const dead = entry === undefined ? undefined : declaration.checkEntry?.(entry);
+      if (dead) report(quoted ? node : valueNode, `${JSON.stringify(entry)}: ${dead}`, false);
       if (mistake) report(quoted ? node : valueNode, mistake);
       // What is understood of a broken file may not be what it means, so it cannot lift a restriction.
       else if (!(error && declaration.restricts && value === true))
@@ -67,6 +69,14 @@ export function readLayer(file: string, source: Exclude<SettingSource, 'default'
     }
   }
   return layer;
+}
+
+/** The line on which a file sets a key, or one entry of it. */
+export function lineOfSetting(file: string, key: string, entry: string): number | undefined {
+  const { text, root } = readJsonc(file);
+  const setting = flatten(root).findLast(([name]) => name === key)?.[1];
+  const node = properties(setting).findLast(([name]) => name === entry)?.[1] ?? setting;
+  return node && lineAt(text, node.offset);
 }
 
 function check({ type }: Declaration, entry: string | undefined, node: Node): { value?: unknown; mistake?: string } {

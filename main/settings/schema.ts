@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { providerConfig } from '../../preload/contract/models.ts';
+import { approves, commandRule, type CommandRuleValue, matchesLine, readKey } from './command-keys.ts';
 
 /** The rule that the other edit rules make exceptions to. */
 export const EVERY_FILE = '**/*';
@@ -12,6 +13,8 @@ interface Traits<Value> {
   policy?: string;
   /** It can make Belay ask, so a value that cannot be read turns auto-approval off. */
   restricts?: true;
+  /** Why a key of its table can never work. The entry is reported, and still passed on. */
+  checkEntry?: (entry: string) => string | undefined;
 }
 
 /** `type` describes the whole value, or each entry of a table. Tables merge across layers entry by entry. */
@@ -38,6 +41,22 @@ function table<Value>(
 
 const whenTrue = { widens: (value: boolean): boolean => value };
 
+const commandRules = (description: string): Declaration<CommandRuleValue> & { table: true } =>
+  table(
+    commandRule,
+    {},
+    {
+      description,
+      // A `false` that looks at something else than the `false` that it replaces lets some lines through.
+      workspace: {
+        widens: (value, inherited = null) =>
+          approves(value) !== false || (approves(inherited) === false && matchesLine(value) !== matchesLine(inherited)),
+      },
+      restricts: true,
+      checkEntry: (entry) => readKey(entry).mistake,
+    },
+  );
+
 const terminalProfile = z.object({
   path: z.string().min(1),
   args: z.union([z.array(z.string()), z.string().transform((argument) => [argument])]).optional(),
@@ -50,6 +69,8 @@ const profileFor = (system: string): Declaration<TerminalProfile | null> & { tab
     description: `The shell of agent terminals on ${system}: \`path\`, and optionally \`args\` and \`env\`.`,
     workspace: { widens: () => true },
   });
+
+const writeChecks = ['never', 'outsideWorkspace', 'all'] as const;
 
 const protectedFiles = [
   '**/.vscode/*.{json,jsonc}',
@@ -127,6 +148,27 @@ export const schema = {
     description: 'When `false`, every command asks, at every level.',
     workspace: whenTrue,
     policy: 'ChatToolsTerminalEnableAutoApprove',
+    restricts: true,
+  }),
+  'chat.tools.terminal.autoApprove': commandRules(
+    'Your [command rules](commands.md#your-rules), on top of the default ones.',
+  ),
+  'chat.agent.terminal.autoApprove': commandRules(
+    'The former name of the setting above. Its entries count on top of those.',
+  ),
+  'chat.tools.terminal.ignoreDefaultAutoApproveRules': single(z.boolean(), false, {
+    description: 'Drop the default command rules. In a workspace it drops only those that allow.',
+    workspace: { widens: (value) => !value },
+    restricts: true,
+  }),
+  'chat.tools.terminal.autoApproveWorkspaceNpmScripts': single(z.boolean(), false, {
+    description: 'Allow npm, yarn and pnpm to run the scripts of a `package.json` in the workspace.',
+    workspace: whenTrue,
+    restricts: true,
+  }),
+  'chat.tools.terminal.blockDetectedFileWrites': single(z.enum(writeChecks), 'outsideWorkspace', {
+    description: 'Which [writes by a command](commands.md#writes) ask: `never`, `outsideWorkspace` or `all`.',
+    workspace: { widens: (value, inherited = 'all') => writeChecks.indexOf(value) < writeChecks.indexOf(inherited) },
     restricts: true,
   }),
   'chat.tools.terminal.outputLocation': single(z.enum(['chat', 'terminal']), 'chat', {

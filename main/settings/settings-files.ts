@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Assignment } from '../../preload/contract/settings.ts';
 import { fileVersion } from './file-version.ts';
 import { editJsonc } from './jsonc-file.ts';
-import { type Layer, readLayer } from './layer.ts';
+import { type Layer, lineOfSetting, readLayer } from './layer.ts';
 import { identify, resolveSettings, type Settings } from './resolve.ts';
 import type { SettingKey } from './schema.ts';
 import type { Store } from './store.ts';
@@ -26,10 +26,10 @@ export class SettingsFiles {
   readonly userFile: string;
   readonly #userData: string;
   readonly #policyFile: string;
-  readonly #store: Store;
+  readonly #store: Pick<Store, 'get' | 'set'>;
   readonly #cache = new Map<string | null, { versions: string; accepted: unknown; settings: Settings }>();
 
-  constructor(paths: { userData: string; policyFile: string }, store: Store) {
+  constructor(paths: { userData: string; policyFile: string }, store: Pick<Store, 'get' | 'set'>) {
     this.#userData = paths.userData;
     this.userFile = join(paths.userData, 'settings.json');
     this.#policyFile = paths.policyFile;
@@ -65,6 +65,12 @@ export class SettingsFiles {
     const slots = new Set(shown.map((assignment) => identify({ ...assignment, value: null })));
     const kept = (all[root] ?? []).filter((assignment) => !slots.has(identify({ ...assignment, value: null })));
     await this.#store.set('acceptedSettings', { ...all, [root]: [...kept, ...shown] });
+  }
+
+  /** Where the user, or a workspace, has written a command rule. */
+  placeOfRule(root: string | null, entry: string): { path: string; line?: number } {
+    const path = root ? workspaceFile(root) : this.userFile;
+    return { path, line: lineOfSetting(path, 'chat.tools.terminal.autoApprove', entry) };
   }
 
   update(changes: [keys: [SettingKey, ...string[]], value: unknown][]): Promise<void> {

@@ -46,19 +46,35 @@ export interface Store {
   warning?: string;
 }
 
-export function openStore(file: string, write: (state: StoredState) => Promise<void>): Store {
+/** Undefined if the file is damaged. */
+function readState(file: string): StoredState | undefined {
   const stored = existsSync(file) ? parseJson(readFileSync(file, 'utf8')) : {};
   if (z.object({ version: z.number().gt(VERSION) }).safeParse(stored).success) {
     throw new Error(`${file} was written by a newer Belay. Update Belay to open it.`);
   }
-  const parsed = storedState.safeParse(stored);
+  return storedState.safeParse(stored).data;
+}
+
+/** For a program beside the app, which leaves the file to the app. */
+export function readOnlyStore(file: string): Pick<Store, 'get' | 'set' | 'warning'> {
+  const found = readState(file);
+  const state = found ?? storedState.parse({});
+  return {
+    get: (key) => state[key],
+    set: () => Promise.reject(new Error(`${file} is open for reading only.`)),
+    warning: found ? undefined : `${file} is damaged, so no saved approval counts.`,
+  };
+}
+
+export function openStore(file: string, write: (state: StoredState) => Promise<void>): Store {
+  const found = readState(file);
   let warning: string | undefined;
-  if (!parsed.success) {
+  if (!found) {
     const copy = `${file}.damaged-${Date.now()}`;
     renameSync(file, copy);
     warning = `Saved approvals and keys could not be read, so Belay will ask again. The file is kept as ${copy}.`;
   }
-  let state = parsed.data ?? storedState.parse({});
+  let state = found ?? storedState.parse({});
   const listeners: ((key: keyof StoredState) => void)[] = [];
   let soon: Promise<void> | undefined;
   const change = <Key extends keyof StoredState>(key: Key, value: StoredState[Key]): void => {

@@ -35,13 +35,18 @@ function fits(pattern: readonly (string | symbol)[], name: readonly string[]): b
  * What a bracket takes depends on the locale, so it is read generously, as any character or any text. The test may
  * thus pass more names than the shell's, but never fewer.
  */
-export function nameTest(segment: string, { dot, ignoreCase }: Omit<GlobOptions, 'recursive'>): (name: string) => boolean {
+export function nameTest(
+  segment: string,
+  { dot, ignoreCase }: Omit<GlobOptions, 'recursive'>,
+): (name: string) => boolean {
   const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text).normalize();
   const bracket = /\[.+\]/s.exec(syntaxOf(segment));
   const [start, end] = bracket ? [bracket.index, bracket.index + bracket[0].length] : [0, 0];
   const simple = /^\[[!^]?[\w.-]+\]$/.test(segment.slice(start, end));
   const widened = bracket ? segment.slice(0, start) + (simple ? '?' : '*') + segment.slice(end) : segment;
-  const tokens = (fold(widened).match(/\\?./gsu) ?? []).map((token) => (token === '*' || token === '?' ? WILDCARDS[token] : unescape(token)));
+  const tokens = (fold(widened).match(/\\?./gsu) ?? []).map((token) =>
+    token === '*' || token === '?' ? WILDCARDS[token] : unescape(token),
+  );
   const loose = tokens.map((token) => (token === WILDCARDS['?'] ? WILDCARDS['*'] : token));
   const literal = unescape(segment);
   return (name) =>
@@ -52,7 +57,12 @@ export function nameTest(segment: string, { dot, ignoreCase }: Omit<GlobOptions,
 }
 
 /** The paths that a pattern matches, written as the shell would, and the folders that were read to find them. */
-export function expandGlob(pattern: string, cwd: string, options: GlobOptions, world: World): { matches: string[]; read: string[] } {
+export function expandGlob(
+  pattern: string,
+  cwd: string,
+  options: GlobOptions,
+  world: World,
+): { matches: string[]; read: string[] } {
   const read = new Set<string>();
   const entries = (prefix: string): string[] => {
     const folder = locate(prefix || '.', cwd) ?? cwd;
@@ -78,14 +88,18 @@ export function expandGlob(pattern: string, cwd: string, options: GlobOptions, w
       const test = nameTest(segment, options);
       // Before version 5.2, bash matches these two as well.
       const dots = literal.startsWith('.') ? ['.', '..'] : [];
-      prefixes = prefixes.flatMap((prefix) => [...dots, ...entries(prefix)].filter(test).map((name) => prefix + name + slash));
+      prefixes = prefixes.flatMap((prefix) =>
+        [...dots, ...entries(prefix)].filter(test).map((name) => prefix + name + slash),
+      );
     } else {
       const mustExist = globbed && !/^\.{0,2}$/.test(literal);
       const sameName = (name: string): boolean => name.toLowerCase() === literal.toLowerCase();
-      prefixes = prefixes.filter((prefix) => !mustExist || entries(prefix).some(sameName)).map((prefix) => prefix + literal + slash);
+      prefixes = prefixes
+        .filter((prefix) => !mustExist || entries(prefix).some(sameName))
+        .map((prefix) => prefix + literal + slash);
     }
     globbed ||= isGlob(segment);
     if (globbed && slash) prefixes = prefixes.filter((prefix) => world.canEnter(locate(prefix || '.', cwd) ?? cwd));
   }
-  return { matches: prefixes.toSorted(), read: [...read] };
+  return { matches: prefixes.filter(Boolean).toSorted(), read: [...read] };
 }

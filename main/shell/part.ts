@@ -44,3 +44,7 @@ export function addUsage(part: Part, usage: Usage, folders: Part['folders']): vo
     }
   }
 }
+
+export function allParts<Node extends { inner: Node[] }>(parts: readonly Node[]): Node[] {
+  return parts.flatMap((part) => [part, ...allParts(part.inner)]);
+}

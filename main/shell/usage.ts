@@ -14,7 +14,7 @@ export type Sweep =
       /** It does not happen when the command's input is a pipe or a file. */
       unlessPiped?: true;
     }
-  /** `args` make git list the files whose content the command would show. */
+  /** `args` make git list the files whose content the command would show, or name a check in `workspace/reach.ts`. */
   | { kind: 'git'; args: string[] };
 
 /** What a wrapper such as `sudo`, `xargs` or `sh -c` runs. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isIdle, shells, startShell, succeeded, syntax } from '../../e2e/support/shells.ts';
+import { isIdle, shells, shows, startShell, succeeded, syntax } from '../../e2e/support/shells.ts';
 
 describe.each(shells)('%s', (shell) => {
   const { rc, profile, history, alias, prompt, askSecret, assign, read } = syntax[shell];
@@ -52,6 +52,8 @@ describe.each(shells)('%s', (shell) => {
 
 test.each([
   ['bash', '[[ $- == *i* ]] && exec zsh', 'echo ${BASH_VERSION:+bash}'],
+  ['zsh', '[[ -t 0 && -z $TMUX ]] && tmux -S ~/socket new-session', 'echo $ZSH_NAME'],
+  ['bash', '[[ -t 0 ]] && fish', 'echo ${BASH_VERSION:+bash}'],
   ['zsh', 'exec bash', 'echo $ZSH_NAME'],
   ['fish', 'status is-interactive; and exec bash', 'set -q FISH_VERSION; and echo fish'],
 ])('%s: an rc file that starts another shell is left out, and the model is told', async (shell, exec, command) => {
@@ -98,9 +100,37 @@ test('a paste that is larger than the pty can hold arrives whole', async () => {
   expect(scratch.read('pasted') === text).toBe(true);
 });
 
-test('the terminal shows each command in place of what was typed to start it', async () => {
-  const { runAll, terminal, scratch } = await startShell('bash', { files: { '../.bashrc': 'PS1="$ "' } });
-  await runAll(['echo one', 'echo two']);
-  const shown = `${scratch.root} ❯ echo one\none\n${scratch.root} ❯ echo two\ntwo\n$`;
-  await expect.poll(() => terminal().screen.visibleText()).toBe(shown);
+test.each(shells)('%s: the terminal shows each command in place of a prompt of two lines', async (shell) => {
+  const { rc, prompt } = syntax[shell];
+  const files = { [rc]: prompt.replace('echo noise', ':') + (shell === 'fish' ? '\nset fish_greeting' : '') };
+  const { runAll, terminal } = await startShell(shell, { files });
+  await runAll(['echo one', 'echo two', 'echo three']);
+  const shown = ['one', 'two', 'three'].map((word) => `~/project ❯ echo ${word}\n${word}\n`).join('');
+  await expect.poll(() => terminal().screen.visibleText()).toBe(`${shown}first\nsecond`);
+});
+
+test('output that came at the prompt, or shares its line, stays on the screen', async () => {
+  const { run, terminal, pipe } = await startShell('bash', { files: { '../.bashrc': String.raw`PS1='\n$ '` } });
+  const release = pipe('gate');
+  await run('(cat gate &)');
+  await release('LATE\n');
+  await shows(terminal(), 'LATE');
+  await run('printf %s OP EN');
+  await run('echo $((6 * 7))');
+  await expect.poll(() => terminal().screen.visibleText()).toMatch(/LATE[^]*OPEN[^]*42/);
+});
+
+test('a narrow view leaves the agent its columns', async () => {
+  const { run, terminal } = await startShell('bash');
+  await run('true');
+  terminal().resize({ cols: 31, rows: 20 });
+  expect(await run('stty size')).toBe(succeeded('20 120'));
+});
+
+test.each(['\x04', 'false\rexit\r'])("the user's own terminal goes from the list after the keys %j", async (keys) => {
+  const { openOwnTerminal, terminals } = await startShell('bash');
+  const own = await openOwnTerminal();
+  await isIdle(own);
+  terminals.input(own.id, keys);
+  await expect.poll(() => terminals.list()).toEqual([]);
 });

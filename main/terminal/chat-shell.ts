@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Settings } from '../settings/resolve.ts';
-import type { Command } from './command.ts';
+import { type Job, Jobs } from './jobs.ts';
 import { type LiveShell, quietScript, type Snapshot } from './shell-state.ts';
 import { keyOf, type Shell } from './shells.ts';
 import type { Terminal } from './terminal.ts';
@@ -22,8 +22,7 @@ export interface ChatShellOptions {
 }
 
 export interface Started {
-  terminal: Terminal;
-  command: Command;
+  job: Job;
   /** What the model should know of a shell that was started for this command. */
   notes: string[];
 }
@@ -68,6 +67,7 @@ function describeHandOver(previous: Terminal, carried: boolean, cwd: string): st
 
 /** A chat's shell. When it is busy or gone, another takes over its folder and exported variables. */
 export class ChatShell {
+  readonly jobs = new Jobs();
   readonly #options: ChatShellOptions;
   #current: Terminal | undefined;
   #stopping: Promise<void> | undefined;
@@ -116,15 +116,6 @@ export class ChatShell {
     if (!this.#current) void this.#options.terminals.warm(this.#options.settings());
   }
 
-  find(id: string): Terminal {
-    const own = this.#options.terminals.ofChat(this.#options.chatId);
-    const terminal = own.find((candidate) => candidate.id === id);
-    if (terminal) return terminal;
-    throw new Error(
-      `This chat has no terminal ${id}. Its terminals: ${own.map((other) => other.id).join(', ') || 'none'}.`,
-    );
-  }
-
   /** Starts a command in `cwd`, the folder that the gate judged. A busy terminal is never used. */
   async start(
     text: string,
@@ -148,7 +139,8 @@ export class ChatShell {
     if (!call.background) this.#current = terminal;
     const outputFile = join(this.#options.outputs, `${call.callId}.log`);
     const command = terminal.run(text, { bookmark: call.callId, outputFile });
-    if (reusable) return { terminal, command, notes: [] };
+    const job = this.jobs.create(call.callId, terminal, command);
+    if (reusable) return { job, notes: [] };
 
     this.#closeFinished();
     const { name, bare } = terminal.shell;
@@ -156,11 +148,11 @@ export class ChatShell {
       handOver,
       bare && `[${name} runs without the user's start-up files, since they start another program in its place.]`,
     ];
-    return { terminal, command, notes: notes.filter((note) => typeof note === 'string') };
+    return { job, notes: notes.filter((note) => typeof note === 'string') };
   }
 
   /** Ctrl+C, and the end of the whole terminal if that is ignored. The next command waits for the outcome. */
-  stop(terminal: Terminal, command: Command): void {
+  stop({ terminal, command }: Job): void {
     // Keys that arrive before the command has started could leave half of the trigger on the line.
     if (terminal.phase !== 'running') return void terminal.kill();
     terminal.interrupt();

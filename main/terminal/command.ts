@@ -45,6 +45,11 @@ export class Command {
     return this.#transcript.fullScreen;
   }
 
+  /** How often it has gone back to the top of the screen. */
+  get repaints(): number {
+    return this.#transcript.homings;
+  }
+
   touch(): void {
     this.#lastOutput = performance.now();
   }
@@ -66,6 +71,11 @@ export class Command {
 
   output(): string {
     return this.#output.peek(this.#transcript.openText);
+  }
+
+  /** Everything, once the command has ended. */
+  whole(): OutputPart {
+    return this.#output.whole();
   }
 
   /** The output since the last `read`, for a pattern to be looked for in. */

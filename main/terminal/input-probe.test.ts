@@ -6,6 +6,8 @@ test.each([
   ['Press any key to continue', 'input'],
   ['package name: (demo) ', 'input'],
   ['Enter passphrase for key id_ed25519: ', 'secret'],
+  ['Token name: ', 'input'],
+  ['Token for example.com: ', 'secret'],
   ['Compiling...', undefined],
   ['', undefined],
 ])('where the system tells nothing, the line "%s" wants %s', (line, wanted) => {
@@ -20,4 +22,8 @@ test("a menu waits for input, and a server's key hints do not", () => {
   const raw = { line: '', modes: { canonical: false, echo: false }, blockedOn: 'events' };
   expect(judgeEvidence({ ...raw, recent: '? Pick a framework\n❯ React\n  Vue' })).toBe('input');
   expect(judgeEvidence({ ...raw, recent: 'Local: http://localhost:5173\npress h + enter for help' })).toBeUndefined();
+});
+
+test('a choice on the line above the cursor waits for input', () => {
+  expect(judgeEvidence({ line: '', recent: 'Continue? (y/N)', blockedOn: 'events' })).toBe('input');
 });

@@ -16,10 +16,13 @@ export interface Evidence {
   blockedOn?: 'terminal' | 'events' | 'other';
 }
 
-const SECRET = /(pass(word|phrase|code)|\bpin\b|secret|token|api key|(verification|one-time) code)[^\n]{0,80}[:?>] ?$/i;
+const SECRET =
+  /(pass(word|phrase|code)|\bpin\b|secret|token|api key|(verification|one-time) code)(?!s?[ _-](name|id|label|file|path|type|length|scope)s?\b)[^\n]{0,80}[:?>] ?$/i;
 const QUESTION =
   /([[(]\w+(\/\w+)+[\])][:? ]*|press (any key|enter|return)[^\n]*|\(END\)|--More--[^\n]*|>>> |\(Pdb\) |\(gdb\) )$/i;
 const PROMPT = /[:?>$#%❯›»)\]] $|\S[?>]$/;
+/** Clear enough to count on the line above the cursor. */
+const CHOICE = /[[(]y(es)?\/no?[\])][:? ]*$/i;
 /** Menus hide the cursor and leave it below their question. */
 const MENU = /^\s*[?◆] \S.*$(\n.*){0,15}\s*(?!\n)$/m;
 
@@ -29,6 +32,7 @@ export function judgeEvidence({ line, recent, modes, blockedOn }: Evidence): Wan
   const hidden = modes?.canonical === true && !modes.echo;
   const asks = blockedOn === 'terminal' || hidden || SECRET.test(line) || QUESTION.test(line) || PROMPT.test(line);
   if (asks) return hidden || SECRET.test(line) ? 'secret' : 'input';
+  if (blockedOn === 'events' && !line && CHOICE.test(recent.slice(-200))) return 'input';
   return modes?.canonical === false && MENU.test(recent) ? 'input' : undefined;
 }
 
@@ -43,32 +47,36 @@ function findBlock(shellPid: number, device: string, ignoreShellEvents: boolean)
   if (process.platform !== 'linux' || !calls) return undefined;
   const processes = listProcesses();
   const foreground = processes.find(({ pid }) => pid === shellPid)?.foreground;
+  const isTerminal = (target: string): boolean => target === device || target === '/dev/tty';
   let found: Evidence['blockedOn'] = 'other';
   for (const { pid } of processes.filter(({ group }) => group === foreground)) {
-    const isTerminal = (descriptor: string | undefined): boolean =>
-      [device, '/dev/tty'].includes(attempt(() => readlinkSync(`/proc/${pid}/fd/${Number(descriptor)}`)) ?? '');
-    const watchesTerminal = (epoll: string | undefined): boolean =>
-      [...readProc(`${pid}/fdinfo/${Number(epoll)}`).matchAll(/^tfd: *(\d+)/gm)].some((match) => isTerminal(match[1]));
+    const targetOf = (descriptor: string | undefined): string =>
+      attempt(() => readlinkSync(`/proc/${pid}/fd/${Number(descriptor)}`)) ?? '';
+    const watchedBy = (epoll: string | undefined): string[] =>
+      [...readProc(`${pid}/fdinfo/${Number(epoll)}`).matchAll(/^tfd: *(\d+)/gm)].map((match) => targetOf(match[1]));
 
     for (const thread of attempt(() => readdirSync(`/proc/${pid}/task`)) ?? []) {
-      const [call, descriptor] = readProc(`${pid}/task/${thread}/syscall`).trim().split(' ');
+      const [call, descriptor, , , timeout = ''] = readProc(`${pid}/task/${thread}/syscall`).trim().split(' ');
       const isIn = (numbers: number[]): boolean => numbers.some((number) => String(number) === call);
-      if (isIn(calls.read) && isTerminal(descriptor)) return 'terminal';
+      if (isIn(calls.read) && isTerminal(targetOf(descriptor))) return 'terminal';
+      const watched = isIn(calls.epoll) ? watchedBy(descriptor) : [];
+      // With no timer and no connection, only a key can wake this event loop. A server has a socket.
+      const onlyKeys = timeout.endsWith('ffffffff') && !watched.some((target) => target.startsWith('socket:'));
+      if (onlyKeys && watched.some(isTerminal)) return 'terminal';
       // A program such as sudo cannot be looked into, and reads as an empty call.
-      const mayWait = !call || isIn(calls.poll) || (isIn(calls.epoll) && watchesTerminal(descriptor));
+      const mayWait = !call || isIn(calls.poll) || watched.some(isTerminal);
       if (mayWait && (pid !== shellPid || !ignoreShellEvents)) found = 'events';
     }
   }
   return found;
 }
 
-async function readModes(device: string): Promise<Evidence['modes']> {
-  const { stdout } = await promisify(execFile)(
-    '/bin/stty',
-    [process.platform === 'linux' ? '-F' : '-f', device, '-a'],
-    { timeout: 1000 },
+export function readModes(device: string): Promise<Evidence['modes']> {
+  const flag = process.platform === 'linux' ? '-F' : '-f';
+  return promisify(execFile)('/bin/stty', [flag, device, '-a'], { timeout: 1000 }).then(
+    ({ stdout }) => ({ canonical: !/-icanon\b/.test(stdout), echo: !/-echo\s/.test(stdout) }),
+    () => undefined,
   );
-  return { canonical: !/-icanon\b/.test(stdout), echo: !/-echo\s/.test(stdout) };
 }
 
 export interface Probed {
@@ -85,6 +93,6 @@ export async function probeInput(
 ): Promise<Wanted | undefined> {
   if (!device) return judgeEvidence(text);
   const blockedOn = findBlock(pid, device, threaded);
-  const modes = blockedOn === 'other' ? undefined : await readModes(device).catch(() => undefined);
+  const modes = blockedOn === 'other' ? undefined : await readModes(device);
   return judgeEvidence({ ...text, modes, blockedOn });
 }

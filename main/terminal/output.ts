@@ -79,16 +79,24 @@ export class Output {
 
   /** What came since the last call. */
   take(open: string): OutputPart {
-    const { text, cut } = this.#unread.show(open);
+    const shown = this.#unread.show(open);
     this.#unread = new Ends();
-    if (!cut) return { text };
-    this.#write();
-    return { text, file: this.#hasFile ? this.#file : undefined, fileProblem: this.#fileProblem };
+    return this.#withFile(shown);
+  }
+
+  whole(): OutputPart {
+    return this.#withFile(this.#all.show(''));
   }
 
   /** Completes the file, if there is one. */
   close(): void {
     if (this.#hasFile) this.#write();
+  }
+
+  #withFile({ text, cut }: ReturnType<Ends['show']>): OutputPart {
+    if (!cut) return { text };
+    this.#write();
+    return { text, file: this.#hasFile ? this.#file : undefined, fileProblem: this.#fileProblem };
   }
 
   #write(): void {

@@ -28,3 +28,11 @@ test('a flood is cut to what the scrollback holds, but keeps its modes and quest
   const skipped = skipUnseen(`\x1b[?25l\x1b[6n${'old\r\n'.repeat(50_000)}${kept}`, size);
   expect(skipped).toBe(`\x1b[?25l\x1b[6n\r\n${kept}`);
 });
+
+test("a viewer gets the mouse's encoding and the hidden cursor, and emoji take two cells", async () => {
+  const screen = (await loadScreen())(size, () => {});
+  onTestFinished(() => screen.dispose());
+  screen.write('\x1b[?1000;1006h\x1b[?25l😀x\x1b[4Gy');
+  const data = await new Promise((resolve) => screen.attach({ screen: resolve, data() {} }));
+  for (const part of ['😀xy', '\x1b[?1006h', '\x1b[?25l']) expect(data).toContain(part);
+});

@@ -37,8 +37,28 @@ export function skipUnseen(backlog: string, { cols, rows }: Size): string {
   return `${lasting.slice(-1000).join('')}\r${backlog.slice(cut)}`;
 }
 
+/** Follows the modes that the serializer leaves out: the cursor's visibility and the encodings of the mouse. */
+function followModes({ parser }: Emulator): () => string {
+  const sequences = new Map<string, string>();
+  const subjects: Partial<Record<string, string>> = { 25: 'cursor', 1006: 'mouse', 1016: 'mouse' };
+  for (const final of ['h', 'l'])
+    parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
+      for (const mode of modes.map(String)) if (subjects[mode]) sequences.set(subjects[mode], `\x1b[?${mode}${final}`);
+      return false;
+    });
+  parser.registerEscHandler({ final: 'c' }, () => {
+    sequences.clear();
+    return false;
+  });
+  return () => [...sequences.values()].join('');
+}
+
 export async function loadScreen(): Promise<(size: Size, reply: (data: string) => void) => Screen> {
-  const [headless, serialize] = await Promise.all([import('@xterm/headless'), import('@xterm/addon-serialize')]);
+  const [headless, serialize, unicode] = await Promise.all([
+    import('@xterm/headless'),
+    import('@xterm/addon-serialize'),
+    import('@xterm/addon-unicode11'),
+  ]);
   return (size, reply) => {
     const emulator = new headless.default.Terminal({
       ...size,
@@ -48,6 +68,8 @@ export async function loadScreen(): Promise<(size: Size, reply: (data: string) =
     });
     const serializer = new serialize.default.SerializeAddon();
     emulator.loadAddon(serializer);
+    emulator.loadAddon(new unicode.default.Unicode11Addon());
+    emulator.unicode.activeVersion = '11';
     emulator.onData(reply);
     return new Screen(emulator, serializer);
   };
@@ -57,6 +79,7 @@ export async function loadScreen(): Promise<(size: Size, reply: (data: string) =
 export class Screen {
   readonly #emulator: Emulator;
   readonly #serializer: SerializeAddon;
+  readonly #modes: () => string;
   readonly #notes = new Map<number, () => void>();
   readonly #bookmarks = new Map<string, IMarker>();
   #noteCount = 0;
@@ -69,6 +92,7 @@ export class Screen {
   constructor(emulator: Emulator, serializer: SerializeAddon) {
     this.#emulator = emulator;
     this.#serializer = serializer;
+    this.#modes = followModes(emulator);
     emulator.parser.registerOscHandler(NOTE, (id) => {
       this.#notes.get(Number(id))?.();
       this.#notes.delete(Number(id));
@@ -173,7 +197,7 @@ export class Screen {
       await Promise.all([parsed, drawn]);
       if (this.#joining) {
         const { viewer, bookmark = '' } = this.#joining;
-        viewer.screen(this.#serializer.serialize(), this.#bookmarks.get(bookmark)?.line);
+        viewer.screen(this.#serializer.serialize() + this.#modes(), this.#bookmarks.get(bookmark)?.line);
         [this.#viewer, this.#joining] = [viewer, undefined];
       }
       // Letting a flood pile up leaves the processor to the program, and more to skip.

@@ -5,6 +5,7 @@ import type { Children, Family } from '../processes/children.ts';
 import type { Variables } from '../processes/environment.ts';
 import { attempt, commandLineOf, listProcesses } from '../processes/process-table.ts';
 import { signal } from '../processes/process-tree.ts';
+import { readModes } from './input-probe.ts';
 import type { Size } from './screen.ts';
 import { findProgram, launchOf, type Shell } from './shells.ts';
 
@@ -37,6 +38,8 @@ interface UnixPty extends IPty {
   on: (event: 'end' | 'close', listener: () => void) => void;
 }
 
+/** The command line of a multiplexer, or of a shell that is given no script. */
+const ANOTHER_SHELL = /^(\S*\/)?((tmux|screen|zellij|byobu)\b|(bash|zsh|fish|nu|pwsh|elvish|ksh|tcsh)( -\S+)*$)/;
 const WRITE_RETRY_MS = 2;
 const DISCARD_INPUT = 'modes=$(stty -g); stty -icanon min 0 time 0; cat >/dev/null; stty "$modes"\n';
 
@@ -165,6 +168,21 @@ export class ShellProcess {
     const { signature } = this.#shell.dialect;
     const commandLine = this.device && signature && (await commandLineOf(this.pid));
     return commandLine ? !commandLine.includes(signature) : false;
+  }
+
+  /** Whether a program gets each key as it is pressed. Windows cannot tell, and says no. */
+  async isRaw(): Promise<boolean> {
+    return this.device !== undefined && (await readModes(this.device))?.canonical === false;
+  }
+
+  /** Whether the shell has started tmux or another shell, which has the keyboard until the user leaves it. */
+  async hostsAnotherShell(): Promise<boolean> {
+    if (!(await this.isRaw())) return false;
+    const { signature = '' } = this.#shell.dialect;
+    const children = listProcesses().filter(({ parent }) => parent === this.pid);
+    const lines = await Promise.all(children.map(({ pid }) => commandLineOf(pid)));
+    // A subshell has the shell's own command line.
+    return lines.some((line) => !line.includes(signature) && ANOTHER_SHELL.test(line.replaceAll('\0', ' ').trim()));
   }
 
   /** Whether the shell itself has the keyboard. Windows cannot tell, and says yes. */

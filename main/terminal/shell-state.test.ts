@@ -19,7 +19,7 @@ async function open(shell, files = {}) {
   return {
     chatShell,
     start,
-    run: async (text) => (await start(text)).command.ended,
+    run: async (text) => (await start(text)).job.command.ended,
     state: (background = false) => chatShell.state(background, signal),
     terminal: () => terminals.ofChat('chat').at(-1),
   };

@@ -1,11 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { realpathSync } from 'node:fs';
-import type { TerminalInfo } from '../../preload/contract/terminal.ts';
+import { homedir } from 'node:os';
+import { sep } from 'node:path';
+import { AGENT_COLUMNS, type TerminalInfo } from '../../preload/contract/terminal.ts';
 import { visible } from '../../preload/contract/text.ts';
 import { attempt } from '../processes/process-table.ts';
 import { Command, type CommandEnd } from './command.ts';
 import { probeInput, type Wanted } from './input-probe.ts';
 import { type MarkKind, markSplitter } from './marks.ts';
+import { PromptArea } from './prompt-area.ts';
 import { loadScreen, QUERY, type Screen, type Size } from './screen.ts';
 import { type ShellOptions, ShellProcess } from './shell-process.ts';
 import { Snapshot } from './shell-state.ts';
@@ -22,8 +25,12 @@ export interface TerminalOptions extends ShellOptions {
  */
 type Phase = 'starting' | 'prompting' | 'idle' | 'dispatched' | 'running' | 'exited';
 
-const INITIAL_SIZE: Size = { cols: 120, rows: 30 };
+const INITIAL_SIZE: Size = { cols: AGENT_COLUMNS, rows: 30 };
 const REPLACED_CHECK_MS = 200;
+
+function abbreviate(folder: string): string {
+  return (folder + sep).startsWith(homedir() + sep) ? `~${folder.slice(homedir().length)}` : folder;
+}
 
 export async function openTerminal(options: TerminalOptions): Promise<Terminal> {
   const [{ spawn }, createScreen] = await Promise.all([import('node-pty'), loadScreen()]);
@@ -47,11 +54,13 @@ export class Terminal {
   /** Something that Belay did not type may be waiting on the prompt line. */
   dirty = false;
   phase: Phase = 'starting';
-  /** Another program has taken the shell's place, through `exec` in an rc file or in a command of the user's. */
+  /** Another program has taken the shell's place, from an rc file or through `exec` in a command of the user's. */
   replaced = false;
   readonly process: ShellProcess;
   readonly #listeners = new Set<() => void>();
   readonly #idleMs: number;
+  readonly #prompt = new PromptArea();
+  readonly #forAgent: boolean;
   #quiet: NodeJS.Timeout | undefined;
   #agentCommand: Command | undefined;
   #onStart: (() => void) | undefined;
@@ -65,6 +74,7 @@ export class Terminal {
     this.shell = options.shell;
     this.cwd = options.cwd;
     this.#idleMs = options.idleMs;
+    this.#forAgent = options.forAgent;
     this.process = new ShellProcess(options, {
       id: this.id,
       nonce,
@@ -120,7 +130,8 @@ export class Terminal {
     this.process.write(data);
   }
 
-  resize(size: Size): void {
+  resize({ cols, rows }: Size): void {
+    const size = { cols: this.#forAgent ? Math.max(cols, AGENT_COLUMNS) : cols, rows };
     this.process.resize(size);
     this.screen.resize(size);
   }
@@ -139,10 +150,12 @@ export class Terminal {
     const command = (this.command = this.#agentCommand = new Command(text, shown?.outputFile));
     this.#onStart = (): void => {
       // The echo of the trigger gives way to the command that it stands for.
-      this.screen.write('\x1b[A\r\x1b[2K');
+      this.screen.write(this.#prompt.erase());
       if (!shown) return;
       this.screen.bookmark(shown.bookmark);
-      this.screen.write(`\x1b[0;34m${visible(this.cwd)} ❯\x1b[0m ${visible(text).replaceAll('\n', '\r\n')}\r\n`);
+      this.screen.write(
+        `\x1b[0;34m${visible(abbreviate(this.cwd))} ❯\x1b[0m ${visible(text).replaceAll('\n', '\r\n')}\r\n`,
+      );
     };
     // The file may hold variables with secrets.
     if (!shown) void command.ended.then(() => this.process.removeFiles());
@@ -177,7 +190,11 @@ export class Terminal {
     // What the agent starts with `exec` is followed to its end like any other program.
     const mayBeReplaced =
       this.phase === 'starting' || (this.phase === 'running' && this.command !== this.#agentCommand);
-    if (this.integrated && mayBeReplaced && (await this.process.isReplaced())) {
+    const mayHost = this.#forAgent && this.phase === 'starting';
+    if (
+      this.integrated &&
+      ((mayBeReplaced && (await this.process.isReplaced())) || (mayHost && (await this.process.hostsAnotherShell())))
+    ) {
       this.replaced = true;
       this.#announce();
     }
@@ -218,6 +235,7 @@ export class Terminal {
       return this.#onText(text.slice(afterEcho));
     }
     this.screen.write(text);
+    if (this.#forAgent && this.integrated) this.#prompt.write(text, this.phase !== 'running');
     if (this.phase !== 'running') return;
     if (!this.command?.end) this.command?.write(text);
     // If the program does not read the reply, the prompt will.
@@ -237,6 +255,7 @@ export class Terminal {
       this.cwd = payload.slice(separator + 1) || this.cwd;
       this.#finish({ exitCode: Number(payload.slice(0, separator)) });
       this.snapshotIsCurrent = false;
+      if (this.phase === 'running' || this.phase === 'starting') this.#prompt.begin();
       this.#enter('prompting');
     } else if (this.phase === 'dispatched' && payload === 'agent') {
       this.#onStart?.();

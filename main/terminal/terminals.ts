@@ -38,7 +38,8 @@ export class Terminals {
 
   list(): TerminalInfo[] {
     return [...this.#entries.values()].map(({ terminal, title, chatId }) => {
-      return { id: terminal.id, title: title(), chatId, state: terminal.state, integrated: terminal.integrated };
+      const { id, cwd: folder, state, integrated } = terminal;
+      return { id, title: title(), chatId, folder, state, integrated };
     });
   }
 
@@ -78,14 +79,12 @@ export class Terminals {
     const env = await this.#options.environment.login();
     const terminal = await this.#open({ shell, cwd, env, forAgent: false }, settings);
     this.#add({ terminal, title: () => shell.name, chatId: null });
-    // As in any terminal program, `exit` closes it. One that failed keeps its last words on screen.
-    terminal.onChange(
-      () =>
-        terminal.phase === 'exited' &&
-        !terminal.command?.end?.exitCode &&
-        terminal.command &&
-        void this.close(terminal.id),
-    );
+    // As in any terminal program, `exit` closes it. One that never got to a prompt keeps its last words on screen.
+    let worked = false;
+    terminal.onChange(() => {
+      worked ||= terminal.state === 'idle' || terminal.replaced;
+      if (worked && terminal.phase === 'exited') void this.close(terminal.id);
+    });
     return terminal;
   }
 

@@ -18,12 +18,16 @@ const UNFINISHED = /^\x1b(?:\[[0-?]*[ -/]*|[ -/]*|[\]P^_X][^\x07\x1b]*\x1b?)$/;
 export class Transcript {
   /** A pager or editor has taken over the screen. What it draws is left out. */
   fullScreen = false;
+  /** How often the cursor has been sent to the top left corner. */
+  homings = 0;
   readonly #commit: (text: string) => void;
   #lines = [''];
   #row = 0;
   #column = 0;
   #saved = { row: 0, column: 0 };
   #unfinished = '';
+  /** The row of the screen that was last addressed, until the next line feed. */
+  #screenRow: number | undefined;
 
   /** `commit` receives text that can no longer change. */
   constructor(commit: (text: string) => void) {
@@ -78,6 +82,7 @@ export class Transcript {
 
   #print(run: string): void {
     if (!run || this.fullScreen) return;
+    if (run.includes('\n')) this.#screenRow = undefined;
     let text = run.replaceAll('\r\n', '\n');
     if (this.#row === this.#lines.length - 1) text = this.#commitBulk(text);
     for (const [index, piece] of text.split('\n').entries()) {
@@ -154,9 +159,8 @@ export class Transcript {
         return this.#moveTo(row - count, 0);
       case 'G':
         return this.#moveTo(row, count - 1);
-      // Without a screen an absolute position names no line. A fresh one loses nothing.
       case 'H':
-        return this.#moveTo(this.#lines.length - (this.#lines.at(-1) ? 0 : 1), second - 1);
+        return this.#address(count, second || 1);
       case 'J':
         if (first !== 0) return;
         this.#lines.length = row + 1;
@@ -168,6 +172,18 @@ export class Transcript {
       case 'u':
         return this.#control('\x1b8');
     }
+  }
+
+  /**
+   * Without a screen an absolute position names no line, and a fresh one loses nothing. But a line editor goes back
+   * to the end of its prompt, on the same row each time.
+   */
+  #address(row: number, column: number): void {
+    const home = row === 1 && column === 1;
+    const sameLine = !home && (this.#screenRow === undefined ? column > 1 : this.#screenRow === row);
+    if (home) this.homings++;
+    this.#screenRow = row;
+    this.#moveTo(sameLine ? this.#row : this.#lines.length - (this.#lines.at(-1) ? 0 : 1), column - 1);
   }
 
   #eraseInLine(mode: number): void {

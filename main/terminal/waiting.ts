@@ -114,6 +114,7 @@ export async function follow(terminal: Terminal, command: Command, patience: Pat
   const wantedInput = inputWatch(terminal);
   const began = performance.now();
   let [reportedAt, shownActive, shownSecret] = [began, -1, false];
+  let repaints = 1;
   for (;;) {
     if (command.end) return 'ended';
     if (signal.aborted) return 'stopped';
@@ -128,6 +129,11 @@ export async function follow(terminal: Terminal, command: Command, patience: Pat
     if (command.end || command.lastActive > lastActive) continue;
     if (wanted === 'input' && !until) return 'input';
     const secret = wanted === 'secret';
+    // A program such as top draws over the normal screen. So do watchers, for whose patterns the wait goes on.
+    if (!until && !secret && command.repaints > repaints && now - began > QUIET_MS) {
+      repaints = command.repaints;
+      if ((await terminal.process.isRaw()) && !command.end) return 'full-screen';
+    }
     // The user gets time for a password, unless the caller only wanted a look.
     const timeoutMs =
       secret && patience.timeoutMs > 0 ? Math.max(patience.timeoutMs, USER_LIMIT_MS) : patience.timeoutMs;

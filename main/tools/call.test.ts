@@ -47,9 +47,9 @@ test('edited parameters are what runs, and the model is told', async () => {
 test('an edit that the user has not seen judged asks again', async () => {
   const { newChat, ask, answer } = await startBackend();
   const chat = newChat();
-  const { review } = await ask(chat, 'run_in_terminal', { command: 'echo a' });
-  await answer(chat, { type: 'allow', input: { command: 'echo b' }, fingerprint: review.fingerprint });
-  expect(chat.live.state.confirmation?.review.preview).toMatchObject({ commandLine: 'echo b' });
+  const { review } = await ask(chat, 'run_in_terminal', { command: 'make a' });
+  await answer(chat, { type: 'allow', input: { command: 'make b' }, fingerprint: review.fingerprint });
+  expect(chat.live.state.confirmation?.review.preview).toMatchObject({ commandLine: 'make b' });
 });
 
 test('an invalid edit goes back to the user, not to the model', async () => {

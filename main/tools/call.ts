@@ -38,7 +38,7 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
     const { input, unknown } = parseInput(call.input, tool);
     if (unknown.length > 0) notes.push(`${tool.name} has no parameter ${unknown.join(', ')}; it was ignored.`);
 
-    const consent = await seekConsent(call.id, tool, input, host);
+    const consent = await seekConsent(run, tool, input, host);
     const { prepared, decision } = consent;
     // The tool may have been turned off while the card waited.
     if (decision.outcome === 'allowed' || decision.outcome === 'unasked') host.resolve(call.name);

@@ -4,7 +4,7 @@ import { messageOf } from '../../preload/contract/errors.ts';
 import type { Answer, Confirmation, Effect, Offer, Review, ToolInput } from '../../preload/contract/permissions.ts';
 import type { Gate, Judgement } from '../approvals/gate.ts';
 import { refuseMasks } from './masks.ts';
-import { namesOf, type PreparedCall, type Tool, type ToolContext } from './tool.ts';
+import { namesOf, type PreparedCall, type Run, type Tool, type ToolContext } from './tool.ts';
 
 export interface Question extends Omit<Confirmation, 'id'> {
   /** What the card would show for other parameters. */
@@ -38,15 +38,15 @@ interface Examined {
 
 /** Describes a call, has it judged and, where needed, confirmed. Edited parameters go through all of that again. */
 export async function seekConsent(
-  callId: string,
+  { callId, signal }: Pick<Run, 'callId' | 'signal'>,
   tool: Tool,
   original: ToolInput,
   host: ConsentHost,
 ): Promise<Consent> {
-  const examine = (input: ToolInput): Examined => {
+  const examine = async (input: ToolInput): Promise<Examined> => {
     if (!tool.readOnly) refuseMasks(input);
     const prepared = tool.prepare(input, host.context);
-    return { prepared, judgement: host.gate(namesOf(tool), prepared.effects) };
+    return { prepared, judgement: await host.gate(namesOf(tool), prepared.effects, signal) };
   };
   const conclude = (
     { prepared, judgement }: Examined,
@@ -58,7 +58,7 @@ export async function seekConsent(
     readable: judgement.readable(outcome === 'allowed'),
   });
 
-  const first = examine(original);
+  const first = await examine(original);
   if (first.judgement.verdict.decision === 'allow') return conclude(first, 'unasked');
 
   return host.oneAtATime(async () => {
@@ -67,11 +67,11 @@ export async function seekConsent(
     let saved: Offer | undefined;
     let mistake: string | undefined;
     for (;;) {
-      const examined = examine(input);
+      const examined = await examine(input);
       const { judgement } = examined;
       const editedInput = isDeepStrictEqual(input, original) ? undefined : input;
       // A link, or the shell's folder, can change while the card waits. The yes was for what the card showed.
-      if (yes?.fingerprint === judgement.fingerprint()) {
+      if (yes && yes.fingerprint === fingerprintOf(examined)) {
         if (!yes.save) return conclude(examined, 'allowed', { editedInput, saved });
         // Saving takes time too, so the facts are gathered once more after it.
         saved = await judgement.save(yes.save);
@@ -80,21 +80,21 @@ export async function seekConsent(
       }
       if (judgement.verdict.decision === 'allow') return conclude(examined, 'unasked', { editedInput });
 
-      const mayKnow = (effects: Effect[]): boolean =>
-        !editedInput && host.gate(namesOf(tool), effects).verdict.decision === 'allow';
+      const mayKnow = async (effects: Effect[]): Promise<boolean> =>
+        !editedInput && (await host.gate(namesOf(tool), effects, signal)).verdict.decision === 'allow';
       const review = await reviewOf(examined, mayKnow);
       const response = await host.ask({
         callId,
         input,
         parameters: tool.parameters,
         review: { ...review, explanation: mistake ?? review.explanation },
-        reviewEdited: async (edited) => reviewOf(examine(edited), () => true),
+        reviewEdited: async (edited) => reviewOf(await examine(edited), async () => true),
       });
       if (response.type === 'skip') return { ...conclude(examined, 'skipped'), instead: response.instead.trim() };
       if (response.type === 'stop') return conclude(examined, 'unanswered');
       if (response.type === 'reconsider') continue;
       try {
-        examine(response.input);
+        await examine(response.input);
         [yes, input, mistake] = [response, response.input, undefined];
       } catch (error) {
         // The mistake is the user's, so it goes back to them and not to the model.
@@ -104,23 +104,30 @@ export async function seekConsent(
   });
 }
 
+function fingerprintOf({ prepared, judgement }: Examined): string {
+  return judgement.fingerprint() + (prepared.basis?.() ?? '');
+}
+
 /**
  * A call that is bound to fail is not worth a question. But the failure tells something of the file, so it is passed
  * on only where `mayKnow` says that reading would need no yes.
  */
-async function reviewOf({ prepared, judgement }: Examined, mayKnow: (effects: Effect[]) => boolean): Promise<Review> {
+async function reviewOf(
+  { prepared, judgement }: Examined,
+  mayKnow: (effects: Effect[]) => Promise<boolean>,
+): Promise<Review> {
   const { question, explanation, effects, label } = prepared;
   const review = {
     question,
     explanation,
     verdict: judgement.verdict,
     offers: judgement.offers(),
-    fingerprint: judgement.fingerprint(),
+    fingerprint: fingerprintOf({ prepared, judgement }),
   };
   try {
     return { ...review, preview: await prepared.preview() };
   } catch (error) {
-    if (mayKnow(effects.flatMap((effect) => ('path' in effect ? [{ kind: 'read', path: effect.path }] : []))))
+    if (await mayKnow(effects.flatMap((effect) => ('path' in effect ? [{ kind: 'read', path: effect.path }] : []))))
       throw error;
     const warning = `This call will fail: ${messageOf(error)}`;
     return { ...review, explanation: warning, preview: { kind: 'file', path: label.subject } };

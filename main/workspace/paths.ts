@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -56,4 +56,10 @@ export function displayPath(path: string, root: string | null): string {
 export function repositoryRoot(path: string): string | undefined {
   if (existsSync(join(path, '.git'))) return path;
   return dirname(path) === path ? undefined : repositoryRoot(dirname(path));
+}
+
+export function existingFolder(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) throw new Error(`${path} ${stats ? 'is not a folder' : 'does not exist'}.`);
+  return realPath(path);
 }

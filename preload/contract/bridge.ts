@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
 import type { Command } from './commands.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
-import { answer, type Review, type SavedApproval, savedApproval, toolInput } from './permissions.ts';
+import { answer, type ListedRule, type Review, type SavedApproval, savedApproval, toolInput } from './permissions.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
 
@@ -27,6 +27,8 @@ export const requests = {
   'workspace.reopen': z.string().nullable(),
 
   'settings.open': none,
+  'settings.commandRules': none,
+  'settings.openRule': z.object({ key: z.string(), inWorkspace: z.boolean() }),
   'settings.accept': z.array(assignment),
   'approvals.revoke': savedApproval,
 
@@ -68,6 +70,7 @@ interface Responses {
   'app.state': AppState;
   /** A data URL. */
   'app.loadImage': string;
+  'settings.commandRules': ListedRule[];
   'models.offers': { offers: ProviderOffer[]; hasKeychain: boolean };
   'models.findLocal': ProviderOffer[];
   'models.list': string[];
@@ -84,6 +87,8 @@ export type RequestOf<Name extends RequestName> = z.infer<(typeof requests)[Name
 export type ResponseOf<Name extends RequestName> = Name extends keyof Responses ? Responses[Name] : void;
 
 export interface SettingsView {
+  /** Changes whenever a setting may have. */
+  revision: number;
   /** As `provider/model`. */
   models: string[];
   defaultModel: string;

@@ -44,6 +44,8 @@ export interface CallSummary {
   exitCode?: number;
   durationMs?: number;
   terminalId?: string;
+  /** The command outlived the call. */
+  running?: true;
   /** The last lines of a command's output. */
   tail?: string;
 }
@@ -75,6 +77,8 @@ export type ChatEvent =
   | { type: 'reply'; model: string; parts: ReplyPart[]; usage?: Usage; cut?: 'length' | 'filter' }
   | ({ type: 'decision'; callId: string } & CallDecision)
   | { type: 'result'; callId: string; status: CallStatus; summary: CallSummary }
+  /** The end of a command that outlived its call. It is for the row only, and the model is not told. */
+  | { type: 'command-end'; callId: string; summary: CallSummary }
   | ({ type: 'end' } & TurnEnd);
 
 export interface LoggedEvent {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { SettingSource } from './settings.ts';
 
 export type ShellKind = 'bash' | 'zsh' | 'fish' | 'pwsh' | 'other';
 
@@ -17,6 +18,10 @@ export type Scope = z.infer<typeof scope>;
 
 const approval = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('command'), line: z.string(), cwd: z.string() }),
+  /** The leading words of one or more commands. */
+  z.object({ kind: z.literal('prefix'), prefixes: z.array(z.array(z.string()).min(1)) }),
+  /** The settings by which a repository's own git configuration runs programs. */
+  z.object({ kind: z.literal('repository'), path: z.string(), settings: z.array(z.string()) }),
   z.object({ kind: z.enum(['file', 'folder']), access: z.enum(['read', 'write']), path: z.string() }),
 ]);
 export type Approval = z.infer<typeof approval>;
@@ -29,12 +34,30 @@ export type Offer = z.infer<typeof offer>;
 export const savedApproval = offer.extend({ owner: z.string() });
 export type SavedApproval = z.infer<typeof savedApproval>;
 
+/** A command rule, by its key in the settings. */
+export interface RuleName {
+  key: string;
+  source: SettingSource;
+}
+
+export interface ListedRule extends RuleName {
+  approve: boolean;
+  /** It is matched against the whole line. */
+  line: boolean;
+  /** What a default rule warns of, or why a written one cannot work. */
+  note?: string;
+}
+
 export interface Reason {
   /** The path, command or tool that was judged. */
   subject: string;
   /** `flagged`: a rule or list says to ask. `uncovered`: nothing says that it may run. */
   outcome: 'allowed' | 'flagged' | 'uncovered';
   text: string;
+  /** The rule behind it, which `text` names too. */
+  rule?: RuleName;
+  /** Where its subject stands in the command line. */
+  span?: [start: number, end: number];
 }
 
 export interface Verdict {

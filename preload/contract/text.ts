@@ -1,3 +1,5 @@
+import type { RuleName } from './permissions.ts';
+
 /** Characters that draw nothing, pass for a plain space, move the cursor or change the direction of what follows. */
 export const HIDDEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
@@ -11,4 +13,10 @@ export function visible(text: string): string {
 
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+export function describeRule({ key, source }: RuleName): string {
+  // Its expression would tell less than the words before it, and is one click away.
+  if (source === 'default' && key.startsWith('/')) return 'default rule';
+  return `${{ default: 'default', user: 'your', workspace: 'workspace', policy: 'policy' }[source]} rule ${key}`;
 }

@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { CallLabel } from '../../preload/contract/chat.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
+import { RuleLink } from '../settings/rule-link.tsx';
 import { useApp } from '../state/app.ts';
 import { control, useChat, useOpened } from '../state/chat.ts';
 import { showTerminal } from '../state/ui.ts';
@@ -43,10 +44,21 @@ function describeDuration(ms: number): string {
 }
 
 /** Why it ran, where that is not plain from the call itself. */
-function whyOf({ decision }: Call): string | undefined {
+function whyOf({ decision }: Call): ReactNode {
   if (decision?.outcome === 'allowed') return decision.editedInput ? 'Edited and allowed by you' : 'Allowed by you';
   if (decision?.outcome !== 'unasked' || decision.label.action !== 'run') return undefined;
-  return [...new Set(decision.verdict.reasons.map(({ text }) => text))].join('; ');
+  // What the user has set up tells more than a default does.
+  const reasons = decision.verdict.reasons.toSorted(
+    (a, b) => Number(a.rule?.source === 'default') - Number(b.rule?.source === 'default'),
+  );
+  return [...new Map(reasons.map((reason) => [reason.rule?.key ?? reason.text, reason]))].map(
+    ([key, { rule, text }], index) => (
+      <Fragment key={key}>
+        {index > 0 && ', '}
+        {rule ? <RuleLink rule={rule} /> : visible(text)}
+      </Fragment>
+    ),
+  );
 }
 
 export function CallRow({ call }: { call: Call }): ReactNode {
@@ -58,13 +70,13 @@ export function CallRow({ call }: { call: Call }): ReactNode {
   const inline = useApp(({ settings }) => settings.outputLocation === 'chat');
   const failed = result?.status === 'error';
   const lastLines = progress ? TAIL.exec(progress.output.slice(-800).trimEnd())?.[0] : tail;
-  const remarks = [durationMs !== undefined && describeDuration(durationMs), !failed && note, whyOf(call)]
+  const remarks = [durationMs !== undefined && describeDuration(durationMs), !failed && note]
     .filter(Boolean)
     .join(' · ');
   return (
     <>
       <div className="line call-line">
-        <button type="button" className="line grow muted" aria-expanded={open} onClick={toggle}>
+        <button type="button" className="line muted" aria-expanded={open} onClick={toggle}>
           {result ? <Chevron open={open} /> : <Spinner />}
           <span className={failed ? 'bad' : ''}>{verbOf(call)}</span>
           <code className="clip">{visible(labelOf(call)?.subject.slice(0, 300) ?? call.name)}</code>
@@ -73,6 +85,7 @@ export function CallRow({ call }: { call: Call }): ReactNode {
           {exitCode !== undefined && <small className={exitCode === 0 ? '' : 'bad'}>exit {exitCode}</small>}
           {remarks && <small className="clip remarks">{remarks}</small>}
         </button>
+        <small className="clip why">{whyOf(call)}</small>
         {progress?.detachable && (
           <button type="button" className="link" onClick={() => control('chat.background')}>
             Continue in background

@@ -10,6 +10,7 @@ import { Diff } from '../ui/diff.tsx';
 import { Exact } from '../ui/exact.tsx';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
+import { MarkedCommand } from './marked-command.tsx';
 import { ParameterForm } from './parameter-form.tsx';
 import { Reasons } from './reasons.tsx';
 import { useAllowKey } from './use-allow-key.ts';
@@ -75,7 +76,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
         </p>
       ) : (
         <>
-          <PreviewView preview={preview} />
+          <PreviewView {...review} />
           <Reasons reasons={verdict.reasons} preview={textOf(preview)} />
         </>
       )}
@@ -88,7 +89,6 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
             // The second half of a double click would land on the next card.
             onClick={({ detail }) => detail < 2 && void allow()}
           >
-            {' '}
             Allow <kbd aria-hidden>{withModifier('↵')}</kbd>
           </button>
           <AllowOptions offers={offers} disabled={problem !== undefined} onAllow={(save) => void allow(save)} />
@@ -114,11 +114,15 @@ function textOf(preview: Preview): string {
   return preview.kind === 'file' ? preview.path : preview.text;
 }
 
-function PreviewView({ preview }: { preview: Preview }): ReactNode {
+function PreviewView({ preview, verdict }: Review): ReactNode {
   return (
     <>
       <pre className="box whole">
-        <Exact text={textOf(preview)} />
+        {preview.kind === 'command' ? (
+          <MarkedCommand line={preview.commandLine} reasons={verdict.reasons} />
+        ) : (
+          <Exact text={textOf(preview)} />
+        )}
       </pre>
       {preview.kind === 'file' && preview.diff && <Diff hunks={preview.diff} />}
     </>

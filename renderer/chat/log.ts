@@ -50,6 +50,11 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
   };
   for (const { seq, event } of events) {
     const key = String(seq);
+    if (event.type === 'command-end') {
+      amend(event.callId, { result: { seq, status: 'ok', summary: event.summary } });
+      // It can come in the midst of streamed text, whose key must stay.
+      continue;
+    }
     if (event.type === 'message') entries.push({ kind: 'message', key, text: event.text });
     else if (event.type === 'decision') amend(event.callId, { decision: event });
     else if (event.type === 'result') amend(event.callId, { result: { ...event, seq } });

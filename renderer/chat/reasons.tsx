@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Reason } from '../../preload/contract/permissions.ts';
-import { visible } from '../../preload/contract/text.ts';
+import { describeRule, visible } from '../../preload/contract/text.ts';
+import { RuleLink } from '../settings/rule-link.tsx';
 import { Icon } from '../ui/icon.tsx';
 
 const marks: Record<Reason['outcome'], ReactNode> = {
@@ -13,13 +14,28 @@ const marks: Record<Reason['outcome'], ReactNode> = {
 export function Reasons({ reasons, preview }: { reasons: readonly Reason[]; preview: string }): ReactNode {
   return (
     <ul className="plain reasons" aria-label="Reasons">
-      {reasons.map(({ subject, outcome, text }, index) => (
+      {reasons.map(({ subject, outcome, ...reason }, index) => (
         <li key={index} data-outcome={outcome}>
           {marks[outcome]}
-          {subject !== preview && <code>{visible(subject.slice(0, 500))}</code>}
-          <span>{visible(text)}</span>
+          {subject !== preview && <code title={subject}>{visible(subject.slice(0, 500))}</code>}
+          <span>
+            <ReasonText {...reason} />
+          </span>
         </li>
       ))}
     </ul>
+  );
+}
+
+function ReasonText({ text, rule }: Pick<Reason, 'text' | 'rule'>): ReactNode {
+  if (!rule) return visible(text);
+  const name = describeRule(rule);
+  const at = text.lastIndexOf(name);
+  return (
+    <>
+      {visible(text.slice(0, at))}
+      <RuleLink rule={rule} />
+      {text.slice(at + name.length)}
+    </>
   );
 }

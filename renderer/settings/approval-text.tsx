@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { Offer, Scope } from '../../preload/contract/permissions.ts';
 import { shortPath } from '../state/app.ts';
 import { Exact } from '../ui/exact.tsx';
@@ -21,6 +21,26 @@ export function ApprovalText({ approval, scope }: Offer): ReactNode {
     return (
       <>
         The exact line {code(approval.line)} in {scope === 'always' ? 'any folder' : code(shortPath(approval.cwd))}
+      </>
+    );
+  }
+  if (approval.kind === 'prefix') {
+    return (
+      <>
+        Commands that start with
+        {approval.prefixes.map((words, index) => (
+          <Fragment key={index}>
+            {index === 0 ? ' ' : ' or '}
+            {code(words.join(' '))}
+          </Fragment>
+        ))}
+      </>
+    );
+  }
+  if (approval.kind === 'repository') {
+    return (
+      <>
+        The git settings of {code(shortPath(approval.path))}: {code(approval.settings.join(', '))}
       </>
     );
   }

@@ -4,9 +4,11 @@ import { shortPath, useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { setUpModels } from '../state/ui.ts';
 import { ApprovalText } from './approval-text.tsx';
+import { CommandRules } from './command-rules.tsx';
 
 export function SettingsPanel(): ReactNode {
-  const { models, defaultModel } = useApp((app) => app.settings);
+  const settings = useApp((app) => app.settings);
+  const { models, defaultModel } = settings;
   const approvals = useApp((app) => app.approvals);
   const chats = useApp((app) => app.chats);
   const where = ({ scope, owner }: SavedApproval): string => {
@@ -58,6 +60,7 @@ export function SettingsPanel(): ReactNode {
             ))}
           </ul>
         </section>
+        <CommandRules key={settings.revision} />
       </div>
     </div>
   );

@@ -3,6 +3,7 @@ import type { ChatOptions, ChatSummary, ChatUpdate, LiveState } from '../../prel
 import { extendDraft } from '../../preload/contract/draft.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 import { EMPTY_LOG, extendLog, type Log } from '../chat/log.ts';
+import { leaveChatTerminal } from '../terminals/choice.ts';
 import { useApp } from './app.ts';
 import { act, request } from './bridge.ts';
 import { messageBox, narrow, useUi } from './ui.ts';
@@ -67,6 +68,7 @@ export function applyUpdate(chat: ChatState, update: ChatUpdate): Partial<ChatSt
 }
 
 export function selectChat(id: string | null): void {
+  if (id !== useChat.getState().id) leaveChatTerminal();
   useChat.setState((chat) => ({
     ...(id !== chat.id && BLANK),
     id,

@@ -1,7 +1,9 @@
 import { flushSync } from 'react-dom';
 import { type Command, commands } from '../../preload/contract/commands.ts';
+import { shownTerminal } from '../terminals/choice.ts';
+import { useApp } from './app.ts';
 import { act, request } from './bridge.ts';
-import { openChat } from './chat.ts';
+import { openChat, useChat } from './chat.ts';
 import { messageBox, report, showTerminal, useUi } from './ui.ts';
 
 export const isMac = navigator.userAgent.includes('Macintosh');
@@ -17,7 +19,12 @@ const actions: Record<Command, () => void> = {
     flushSync(() => useUi.setState({ tab: 'chat' }));
     messageBox.current?.focus();
   },
-  'show-terminals': () => useUi.setState({ tab: 'terminals' }),
+  'show-terminals': () => {
+    const view = { chosen: useUi.getState().terminal?.id, chatId: useChat.getState().id, docked: false };
+    const shown = shownTerminal(useApp.getState().terminals, view);
+    flushSync(() => useUi.setState({ tab: 'terminals', terminal: shown ? { id: shown.id, focus: true } : null }));
+    if (!shown) document.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus();
+  },
   'show-settings': () => useUi.setState({ tab: 'settings' }),
   'toggle-sidebar': () => useUi.setState(({ sidebar }) => ({ sidebar: !sidebar })),
 };

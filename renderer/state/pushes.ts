@@ -1,11 +1,11 @@
 import type { AppState, Push } from '../../preload/contract/bridge.ts';
-import type { ChatUpdate } from '../../preload/contract/chat.ts';
 import type { TerminalOutput } from '../../preload/contract/terminal.ts';
+import { followCommand } from '../terminals/choice.ts';
 import { useApp } from './app.ts';
 import { request } from './bridge.ts';
 import { applyUpdate, openChat, selectChat, useChat } from './chat.ts';
 import { runCommand } from './commands.ts';
-import { report, showTerminal, useUi } from './ui.ts';
+import { report } from './ui.ts';
 
 /** The terminals on screen, by id. */
 export const terminalViewers = new Map<string, (output: TerminalOutput) => void>();
@@ -20,17 +20,6 @@ function changeState(change: Partial<AppState>): void {
   if (moved || (wanted && !found)) selectChat(found?.id ?? null);
 }
 
-/** Brings a terminal into view when the user must type in it, or has asked to see every command there. */
-function followCommand(update: ChatUpdate): void {
-  const progress = update.type === 'live' ? update.change.progress : undefined;
-  if (!progress) return;
-  const before = useChat.getState().live.progress;
-  const started = progress.callId !== before?.callId;
-  const always = useApp.getState().settings.outputLocation === 'terminal';
-  const wanted = (started && always) || (progress.needsUser && (started || !before?.needsUser));
-  if (wanted && useUi.getState().tab === 'chat') showTerminal({ id: progress.terminalId, focus: false });
-}
-
 function receive(push: Push): void {
   switch (push.type) {
     case 'state':
@@ -41,7 +30,8 @@ function receive(push: Push): void {
       }));
     case 'chat':
       if (push.chatId !== useChat.getState().id) return;
-      followCommand(push.update);
+      if (push.update.type === 'live' && push.update.change.progress !== undefined)
+        followCommand(push.update.change.progress, useChat.getState().live.progress);
       return useChat.setState((chat) => applyUpdate(chat, push.update));
     case 'terminal':
       return terminalViewers.get(push.output.id)?.(push.output);

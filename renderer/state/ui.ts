@@ -1,6 +1,7 @@
 import { createRef } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../preload/contract/errors.ts';
+import type { RuleName } from '../../preload/contract/permissions.ts';
 
 export type Tab = 'chat' | 'terminals' | 'settings';
 
@@ -12,6 +13,8 @@ interface UiState {
   /** The terminal on screen, the call to scroll it to, and whether it takes the keyboard. */
   terminal: { id: string; callId?: string; focus: boolean } | null;
   settingUpModels: boolean;
+  /** The command rule that the settings should show. */
+  rule: RuleName | null;
   errors: string[];
 }
 
@@ -25,6 +28,7 @@ export const useUi = create<UiState>(() => ({
   docked: false,
   terminal: null,
   settingUpModels: false,
+  rule: null,
   errors: [],
 }));
 

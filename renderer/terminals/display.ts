@@ -1,13 +1,17 @@
 import '@xterm/xterm/css/xterm.css';
 import { FitAddon } from '@xterm/addon-fit';
 import { SearchAddon } from '@xterm/addon-search';
+import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import { type IFunctionIdentifier, Terminal } from '@xterm/xterm';
-import { SCROLLBACK } from '../../preload/contract/terminal.ts';
+import { AGENT_COLUMNS, SCROLLBACK, type TerminalInfo } from '../../preload/contract/terminal.ts';
+import type { Place } from '../markdown/place.ts';
+import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { holdsModifier, isMac } from '../state/commands.ts';
 import { terminalViewers } from '../state/pushes.ts';
 import { currentTheme, darkScheme } from './palette.ts';
+import { placeLinks } from './place-links.ts';
 
 const FONT = { fontSize: 13, fontFamily: '"JetBrains Mono Variable", monospace' };
 
@@ -24,6 +28,9 @@ const QUERIES: IFunctionIdentifier[] = [
 // xterm measures its cells once.
 await document.fonts.load(`${FONT.fontSize}px ${FONT.fontFamily}`);
 
+/** The top line of each terminal that was left while scrolled up. */
+const scrolledTo = new Map<string, number>();
+
 export interface Display {
   search: SearchAddon;
   /** Draws the terminal as it stands, scrolled to a call's command if one is named. */
@@ -34,6 +41,12 @@ export interface Display {
 
 /** Shows a terminal of the main process in an element. */
 export function openDisplay(id: string, element: HTMLElement, onFind: () => void): Display {
+  const info = (): TerminalInfo | undefined => useApp.getState().terminals.find((other) => other.id === id);
+  const openPlace = (event: MouseEvent, { path, line }: Place): void => {
+    const isRelative = !/^(~|[a-z]:)?[\\/]/i.test(path);
+    if (holdsModifier(event))
+      act('app.openFile', { path: isRelative ? `${info()?.folder ?? '.'}/${path}` : path, line });
+  };
   const openLink = (event: MouseEvent, url: string): void => {
     if (holdsModifier(event)) act('app.openLink', url);
   };
@@ -47,14 +60,27 @@ export function openDisplay(id: string, element: HTMLElement, onFind: () => void
     theme: currentTheme(),
     minimumContrastRatio: 4.5,
     logLevel: 'off',
+    allowProposedApi: true,
     linkHandler: { activate: openLink, hover, leave },
   });
   const [fit, search] = [new FitAddon(), new SearchAddon()];
-  for (const addon of [fit, search, new WebLinksAddon(openLink, { hover, leave })]) terminal.loadAddon(addon);
+  for (const addon of [fit, search, new Unicode11Addon(), new WebLinksAddon(openLink, { hover, leave })])
+    terminal.loadAddon(addon);
+  terminal.unicode.activeVersion = '11';
+  terminal.registerLinkProvider(
+    placeLinks(
+      () => terminal.buffer.active,
+      (place) => ({ activate: (event) => openPlace(event, place), hover, leave }),
+    ),
+  );
   for (const query of QUERIES) terminal.parser.registerCsiHandler(query, () => true);
   terminal.parser.registerDcsHandler({ intermediates: '$', final: 'q' }, () => true);
   terminal.open(element);
-  fit.fit();
+  const resize = (): void => {
+    const { cols = 0, rows } = fit.proposeDimensions() ?? {};
+    if (rows) terminal.resize(Math.max(cols, info()?.chatId ? AGENT_COLUMNS : 0), rows);
+  };
+  resize();
 
   terminal.attachCustomKeyEventHandler((event) => {
     const action = { KeyC: () => act('app.copy', terminal.getSelection()), KeyV: () => act('app.paste'), KeyF: onFind }[
@@ -71,13 +97,15 @@ export function openDisplay(id: string, element: HTMLElement, onFind: () => void
   terminalViewers.set(id, (output) => {
     if (output.type === 'data') return terminal.write(output.data, () => act('terminal.drawn', { id }));
     terminal.write(`\x1bc${output.data}`, () => {
-      if (output.line === undefined) terminal.scrollToBottom();
+      const line = output.line ?? scrolledTo.get(id);
+      scrolledTo.delete(id);
+      if (line === undefined) terminal.scrollToBottom();
       // xterm learns the height of what was written with its next frame, and would not scroll past the old one.
-      else requestAnimationFrame(() => terminal.scrollToLine(output.line ?? 0));
+      else requestAnimationFrame(() => terminal.scrollToLine(line));
     });
   });
 
-  const observer = new ResizeObserver(() => fit.fit());
+  const observer = new ResizeObserver(resize);
   observer.observe(element);
   const applyTheme = (): void => void (terminal.options.theme = currentTheme());
   darkScheme.addEventListener('change', applyTheme);
@@ -86,6 +114,8 @@ export function openDisplay(id: string, element: HTMLElement, onFind: () => void
     attach: (callId) => act('terminal.attach', { id, callId, cols: terminal.cols, rows: terminal.rows }),
     focus: () => terminal.focus(),
     dispose: () => {
+      const { viewportY, baseY } = terminal.buffer.active;
+      if (viewportY < baseY) scrolledTo.set(id, viewportY);
       act('terminal.detach', { id });
       terminalViewers.delete(id);
       observer.disconnect();

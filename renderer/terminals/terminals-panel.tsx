@@ -7,16 +7,14 @@ import { useChat } from '../state/chat.ts';
 import { runCommand } from '../state/commands.ts';
 import { showTerminal, useUi } from '../state/ui.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
+import { shownTerminal } from './choice.ts';
 import { TerminalView } from './terminal-view.tsx';
 
 export function TerminalsPanel({ docked = false }: { docked?: boolean }): ReactNode {
   const terminals = useApp((app) => app.terminals);
   const chatId = useChat((chat) => chat.id);
   const wanted = useUi((ui) => ui.terminal);
-  const shown =
-    terminals.find(({ id }) => id === wanted?.id) ??
-    terminals.findLast((terminal) => terminal.chatId === chatId) ??
-    terminals.at(-1);
+  const shown = shownTerminal(terminals, { chosen: wanted?.id, chatId, docked });
   return (
     <div className={`terminals ${docked ? 'docked' : ''}`}>
       <div className="terminal-list">
@@ -52,7 +50,9 @@ export function TerminalsPanel({ docked = false }: { docked?: boolean }): ReactN
           <TerminalView key={shown.id} id={shown.id} wanted={wanted?.id === shown.id ? wanted : undefined} />
         ) : (
           <div className="stack empty">
-            <p className="muted">No terminal is open. A chat gets one with its first command.</p>
+            <p className="muted">
+              {terminals.length === 0 && 'No terminal is open. '}A chat gets a terminal with its first command.
+            </p>
             <button type="button" className="button" onClick={() => runCommand('new-terminal')}>
               Open a terminal
             </button>

@@ -1,7 +1,7 @@
 # Read by PowerShell after the user's profile. docs/terminals.md describes the marks. It must run on version 5.1 too.
 $Global:__BelayState = @{
     Nonce = $env:BELAY_NONCE; File = $env:BELAY_COMMAND_FILE; StateFile = $env:BELAY_STATE_FILE; Owner = $env:BELAY_OWNER
-    Pending = $true; Agent = $false; Ok = $null; StaleError = $null; OwnPrompt = $false
+    Pending = $true; Agent = $false; Ok = $null; StaleError = $null; ErrorBefore = $null; LastStatement = $null; OwnPrompt = $false
     DefaultPrompt = [initialsessionstate]::CreateDefault2().Commands['prompt'][0].Definition
 }
 Remove-Item Env:BELAY_NONCE, Env:BELAY_COMMAND_FILE, Env:BELAY_STATE_FILE, Env:BELAY_FLAGS, Env:BELAY_SCRIPT -ErrorAction Ignore
@@ -56,6 +56,18 @@ if (Get-Module PSReadLine) {
 
 function Global:__BelayLastError { if ($Global:Error.Count) { $Global:Error[0] } else { [DBNull]::Value } }
 
+# Whether the agent's command failed by an error of PowerShell's, so that $LASTEXITCODE is of an earlier program.
+function Global:__BelayEndedInError {
+    $state = $Global:__BelayState
+    $last = __BelayLastError
+    if (-not $state.Agent -or [object]::ReferenceEquals($state.ErrorBefore, $last)) { return $false }
+    if ($last -isnot [Management.Automation.ErrorRecord] -or $last.FullyQualifiedErrorId -match '^(NativeCommand|ProgramExited)') { return $false }
+    if ($null -eq $state.Ok) { return $true }
+    $place, $start = $last.InvocationInfo, $state.LastStatement
+    $place -and $start -and -not $place.ScriptName -and ($place.ScriptLineNumber -gt $start.StartLineNumber -or
+        ($place.ScriptLineNumber -eq $start.StartLineNumber -and $place.OffsetInLine -ge $start.StartColumnNumber))
+}
+
 # Reports the end of a line, once.
 function Global:__BelayDone([bool] $Ok) {
     $state = $Global:__BelayState
@@ -68,7 +80,7 @@ function Global:__BelayDone([bool] $Ok) {
         $Ok = -not $native -and [object]::ReferenceEquals($state.StaleError, (__BelayLastError))
     }
     $state.StaleError = if (-not $Ok) { __BelayLastError }
-    $code = if ($Ok) { 0 } elseif ($native) { $native } else { 1 }
+    $code = if ($Ok) { 0 } elseif ($native -and -not (__BelayEndedInError)) { $native } else { 1 }
     if ($state.Agent) {
         $Global:ErrorActionPreference = $state.Preference
         while ([IO.File]::Exists("$($state.File).discard") -and [Console]::KeyAvailable) { $null = [Console]::ReadKey($true) }
@@ -103,13 +115,15 @@ function Global:__BelayCommand {
     $state.Agent, $state.Preference = $true, $Global:ErrorActionPreference
     $env:BELAY_OWNER = $state.Owner
     $Global:LASTEXITCODE = 0
+    $state.ErrorBefore, $state.LastStatement = (__BelayLastError), $null
     # Its bars are drawn at fixed places on the screen, in the midst of the output.
     $Global:ProgressPreference = 'SilentlyContinue'
     __BelayMark C agent
     try {
         $text = [IO.File]::ReadAllText($state.File)
         # Parsed alone first, or the host would wait for the rest of an unfinished command.
-        $null = [scriptblock]::Create($text)
+        $body = [scriptblock]::Create($text).Ast.EndBlock
+        if ($body -and $body.Statements.Count) { $state.LastStatement = $body.Statements[$body.Statements.Count - 1].Extent }
         $text + "`n`n" + '__BelayEnd $?'
     } catch {
         $Host.UI.WriteErrorLine($_.Exception.GetBaseException().Message)

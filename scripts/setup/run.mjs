@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 
 export const root = path.resolve(fileURLToPath(import.meta.url), '../../..');
 /** npm runs scripts in the project; this is where the command was typed. */
-export const typedIn = process.env.INIT_CWD ?? process.cwd();
+export const typedIn = (process.cwd() === root && process.env.INIT_CWD) || process.cwd();
 export const modules = path.join(root, 'node_modules');
 export const cache = path.join(modules, '.cache', 'belay');
 export const isRoot = process.getuid?.() === 0;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { idIn, startShell, succeeded } from '../../../e2e/support/shells.ts';
+import { idIn, isIdle, startShell, succeeded } from '../../../e2e/support/shells.ts';
 
 test('gives only what is new, and waits for a pattern or for the end', async () => {
   const { run, call, pipe } = await startShell('bash');
@@ -32,4 +32,16 @@ test('refuses a broken pattern, and the terminal of another chat', async () => {
   expect(await call('get_terminal_output', { id, pattern: '(' })).toContain('Invalid regular expression');
   const other = await terminals.openForChat(`not ${chat.summary.id}`, () => '', backend.settingsFiles.read(null));
   expect(await call('get_terminal_output', { id: other.id })).toContain(`Its terminals: ${id}.`);
+});
+
+test('an id goes on meaning its command after the terminal has run others', async () => {
+  const { run, call, pipe, terminal } = await startShell('bash');
+  const release = pipe('gate');
+  const first = idIn(await run('cat gate; (exit 4)', { timeout: 1 }));
+  await release('late\n');
+  await isIdle(terminal());
+  const second = idIn(await run('sleep 100', { timeout: 1 }));
+  expect(await call('get_terminal_output', { id: first })).toBe('late\nExit code: 4');
+  expect(await call('kill_terminal', { id: first })).toContain('nothing was stopped');
+  expect(await call('get_terminal_output', { id: second })).toContain('still running');
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool } from '../tool.ts';
-import { commandOf, followFor, report, terminalId } from './terminal-report.ts';
+import { followFor, report, terminalId } from './terminal-report.ts';
 
 const PATTERN_TIMEOUT_MS = 60_000;
 
@@ -15,8 +15,8 @@ export const getTerminalOutput = defineTool({
     timeout: z.number().min(0).optional().describe('Milliseconds to wait for the pattern, or without one for the end'),
   },
   prepare: ({ id, pattern, timeout }, { shell }) => {
-    const terminal = shell.find(id);
-    const command = commandOf(terminal);
+    const job = shell.jobs.find(id);
+    const { command } = job;
     const until = pattern ? new RegExp(pattern, 'm') : undefined;
     return {
       effects: [{ kind: 'terminal', owner: 'chat', subject: command.text }],
@@ -25,11 +25,7 @@ export const getTerminalOutput = defineTool({
       preview: () => ({ kind: 'text', text: command.text }),
       run: async (run) => {
         const timeoutMs = timeout ?? (until ? PATTERN_TIMEOUT_MS : 0);
-        return report(
-          terminal,
-          command,
-          await followFor(run, terminal, command, { until, timeoutMs, silenceMs: Infinity }),
-        );
+        return report(job, await followFor(run, job, { until, timeoutMs, silenceMs: Infinity }));
       },
     };
   },

@@ -1,5 +1,5 @@
 import { defineTool } from '../tool.ts';
-import { commandOf, report, terminalId } from './terminal-report.ts';
+import { report, terminalId } from './terminal-report.ts';
 
 export const killTerminal = defineTool({
   name: 'kill_terminal',
@@ -8,16 +8,19 @@ export const killTerminal = defineTool({
   readOnly: false,
   input: { id: terminalId },
   prepare: ({ id }, { shell }) => {
-    const terminal = shell.find(id);
-    const command = commandOf(terminal);
+    const job = shell.jobs.find(id);
+    const { terminal, command } = job;
     return {
       effects: [{ kind: 'terminal', owner: 'chat', subject: command.text }],
       label: { action: 'kill', subject: command.text },
       question: 'Stop this command?',
       preview: () => ({ kind: 'text', text: command.text }),
       run: async () => {
-        await terminal.kill();
-        return report(terminal, command, 'ended');
+        const movedOn = terminal.command !== command;
+        if (!movedOn) await terminal.kill();
+        const result = await report(job, 'ended');
+        const note = '[This command had ended and its terminal has run another since, so nothing was stopped.]';
+        return movedOn ? { ...result, text: `${note}\n${result.text}` } : result;
       },
     };
   },

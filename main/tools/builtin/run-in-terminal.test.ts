@@ -157,6 +157,8 @@ test('pwsh: errors, objects, break and a prompt that calls the old one behave as
   expect(await run('Write-Error no')).toBe('Write-Error: no\nExit code: 1');
   expect(await run('throw "no"')).toBe('Exception: no\nExit code: 1');
   expect(await run('throw "again"')).toMatch(/Exit code: 1$/);
+  expect(await run('sh -c "exit 3"; Get-Item nope')).toMatch(/Exit code: 1$/);
+  expect(await run('Get-Item nope; sh -c "exit 3"')).toMatch(/Exit code: 3$/);
   expect(await run('return 3')).toBe(succeeded('3'));
   expect(await run('$kept = [pscustomobject]@{ a = 1 }; break')).toBe(succeeded('(no output)'));
   expect(await run('Write-Progress Busy; $kept')).toBe(succeeded('a\n-\n1'));
@@ -173,6 +175,30 @@ test.runIf(process.platform === 'linux')(
     expect(await run(program, { timeout: 1200 })).toContain('The command is still running');
   },
 );
+
+test.runIf(process.platform === 'linux')(
+  'an event loop that only a key can wake waits for input, and a server does not',
+  async () => {
+    const { run } = await startShell('bash');
+    const asking = 'console.log("Your name"); process.stdin.resume()';
+    expect(await run(`node -e '${asking}'`, { timeout: 10_000 })).toContain('waiting for input');
+    const serving = `node -e 'net.createServer().listen(0, "127.0.0.1"); ${asking}'`;
+    expect(await run(serving, { timeout: 1000 })).toContain('The command is still running');
+  },
+);
+
+test('a program that keeps drawing over the normal screen is full-screen, unless it leaves the keyboard alone', async () => {
+  const { run } = await startShell('bash');
+  const drawing = String.raw`while :; do printf '\033[Hframe\n'; sleep 0.1; done`;
+  expect(await run(`stty -icanon; ${drawing}`, { timeout: 10_000 })).toContain('full-screen program');
+  expect(await run(drawing, { timeout: 700 })).toContain('The command is still running');
+});
+
+test('pwsh: an answer to Read-Host is echoed once', async () => {
+  const { run, call } = await startShell('pwsh');
+  const id = idIn(await run('$name = Read-Host Name'));
+  expect(await call('send_to_terminal', { id, command: 'my-project' })).toBe(succeeded('Name: my-project'));
+});
 
 test('cuts long output to its head and tail, and keeps all of it in a file that the model can read', async () => {
   const { run, call } = await startShell('bash');

@@ -42,11 +42,12 @@ export const runInTerminal = defineTool({
       explanation: explanation ?? goal,
       preview: () => ({ kind: 'command', commandLine, shell: shell.name, cwd }),
       run: async (run) => {
-        const { terminal, command, notes } = await chatShell.start(
+        const { job, notes } = await chatShell.start(
           commandLine,
           { callId: run.callId, cwd, background: isBackground },
           run,
         );
+        const { terminal } = job;
         run.onProgress({ terminalId: terminal.id, output: '', detachable: true });
         const inForce = settings();
         const timeoutMs =
@@ -55,14 +56,15 @@ export const runInTerminal = defineTool({
           timeoutMs: timeoutMs || Infinity,
           silenceMs: inForce['chat.tools.terminal.idleSilenceTimeoutMs'].value || Infinity,
         };
-        const pause = await followFor(run, terminal, command, isBackground ? BACKGROUND : limits);
-        if (pause === 'stopped') chatShell.stop(terminal, command);
+        const pause = await followFor(run, job, isBackground ? BACKGROUND : limits);
+        if (pause === 'stopped') chatShell.stop(job);
+        else if (isBackground || pause !== 'ended') chatShell.jobs.keep(job);
 
-        const result = await report(terminal, command, pause);
+        const result = await report(job, pause);
         const lines = [
           ...notes,
           result.text,
-          isBackground && command.end && `Terminal id: ${terminal.id}`,
+          isBackground && pause === 'ended' && `Terminal id: ${job.id}`,
           !isBackground && terminal.folder !== cwd && `The shell is now in ${terminal.folder}`,
         ];
         return { ...result, text: lines.filter((line) => typeof line === 'string').join('\n') };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool } from '../tool.ts';
-import { commandOf, followFor, report, terminalId } from './terminal-report.ts';
+import { followFor, report, terminalId } from './terminal-report.ts';
 
 const REPLY = { timeoutMs: 30_000, silenceMs: 3000 };
 
@@ -16,8 +16,8 @@ export const sendToTerminal = defineTool({
     enter: z.boolean().optional().describe('Press Enter after it. Default: true'),
   },
   prepare: ({ id, command: text, enter = true }, { shell }) => {
-    const terminal = shell.find(id);
-    const command = commandOf(terminal);
+    const job = shell.jobs.find(id);
+    const { terminal, command } = job;
     const ensureRunning = (): void => {
       if (command.end)
         throw new Error(
@@ -37,9 +37,9 @@ export const sendToTerminal = defineTool({
         ensureRunning();
         terminal.process.discardUnreadInput();
         terminal.input(keys);
-        const pause = await followFor(run, terminal, command, REPLY);
-        if (pause === 'stopped') shell.stop(terminal, command);
-        return report(terminal, command, pause);
+        const pause = await followFor(run, job, REPLY);
+        if (pause === 'stopped') shell.stop(job);
+        return report(job, pause);
       },
     };
   },

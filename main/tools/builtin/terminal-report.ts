@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Command } from '../../terminal/command.ts';
-import type { Terminal } from '../../terminal/terminal.ts';
+import type { CallSummary } from '../../../preload/contract/chat.ts';
+import type { Job } from '../../terminal/jobs.ts';
 import { follow, type Patience, type Pause } from '../../terminal/waiting.ts';
 import type { Run, ToolResult } from '../tool.ts';
 
@@ -22,7 +22,7 @@ const stillRunning: Record<Exclude<Pause, 'ended' | 'stopped'>, { note: string; 
   },
 };
 
-function describeEnd({ end }: Command, terminal: Terminal): string {
+function describeEnd({ command: { end }, terminal }: Job): string {
   if (end?.neverStarted) return 'The shell did not get to this command, so it did not run.';
   const code = end?.exitCode === undefined ? '' : `Exit code: ${end.exitCode}`;
   if (end?.shellEnded)
@@ -33,46 +33,58 @@ function describeEnd({ end }: Command, terminal: Terminal): string {
   );
 }
 
+const trimmed = (output: string): string => output.replace(/^\s*\n/, '').trimEnd();
+
+function summaryOf({ terminal, command }: Job, output: string, note: string | undefined): CallSummary {
+  return {
+    note: note ?? (terminal.integrated ? undefined : `no exit code: ${terminal.shell.name} has no shell integration`),
+    exitCode: command.end?.exitCode,
+    durationMs: command.end && command.durationMs,
+    terminalId: terminal.id,
+    tail: output.slice(-TAIL_LENGTH).split('\n').slice(-TAIL_LINES).join('\n').toWellFormed(),
+  };
+}
+
 /** A command's new output and its state, for the model and for its row. */
-export async function report(terminal: Terminal, command: Command, pause: Pause): Promise<ToolResult> {
+export async function report(job: Job, pause: Pause): Promise<ToolResult> {
+  const { terminal, command } = job;
   const { text, file, fileProblem } = command.read();
-  if (command.fullScreen) await terminal.screen.settled();
-  const output = (command.fullScreen ? `${text}\n${terminal.screen.visibleText()}` : terminal.process.tidy(text))
-    .replace(/^\s*\n/, '')
-    .trimEnd();
+  const onScreen = command.fullScreen && !command.end;
+  if (onScreen) await terminal.screen.settled();
+  const output = trimmed(onScreen ? `${text}\n${terminal.screen.visibleText()}` : terminal.process.tidy(text));
   const lines = [output || (pause === 'ended' ? '(no output)' : '(no new output)')];
   if (file) lines.push(`[The whole output is in ${file}. Use read_file or grep_search on it.]`);
   if (fileProblem) lines.push(`[The rest could not all be saved: ${fileProblem}.]`);
 
   const running = pause === 'ended' || pause === 'stopped' ? undefined : stillRunning[pause];
-  if (running) lines.push(`${running.text} Terminal id: ${terminal.id}`);
-  else
-    lines.push(
-      pause === 'stopped'
-        ? 'Interrupted: the user stopped the turn while this call was running.'
-        : describeEnd(command, terminal),
-    );
+  if (running) lines.push(`${running.text} Terminal id: ${job.id}`);
+  else if (pause === 'stopped') lines.push('Interrupted: the user stopped the turn while this call was running.');
+  else lines.push(describeEnd(job));
   return {
     status: pause === 'stopped' ? 'interrupted' : 'ok',
     text: lines.join('\n'),
     output,
     outputFile: file,
-    summary: {
-      note:
-        running?.note ??
-        (terminal.integrated ? undefined : `no exit code: ${terminal.shell.name} has no shell integration`),
-      exitCode: command.end?.exitCode,
-      durationMs: command.end && command.durationMs,
-      terminalId: terminal.id,
-      tail: output.slice(-TAIL_LENGTH).split('\n').slice(-TAIL_LINES).join('\n').toWellFormed(),
-    },
+    summary: { ...summaryOf(job, output, running?.note), running: running && true },
+  };
+}
+
+/** All of a command that has ended after its call, for its row. What the model has not read stays unread. */
+export function reportEnd(job: Job): ToolResult {
+  const { text, file } = job.command.whole();
+  const output = trimmed(job.terminal.process.tidy(text));
+  const closed = job.command.end?.shellEnded && job.command.end.exitCode === undefined;
+  return {
+    text: '',
+    output,
+    outputFile: file,
+    summary: summaryOf(job, output, closed ? 'terminal closed' : undefined),
   };
 }
 
 export function followFor(
   run: Run,
-  terminal: Terminal,
-  command: Command,
+  { terminal, command }: Job,
   limits: Pick<Patience, 'timeoutMs' | 'silenceMs' | 'until'>,
 ): Promise<Pause> {
   return follow(terminal, command, {
@@ -80,9 +92,4 @@ export function followFor(
     ...limits,
     onProgress: (progress) => run.onProgress({ ...progress, detachable: true }),
   });
-}
-
-export function commandOf(terminal: Terminal): Command {
-  if (!terminal.command) throw new Error(`Terminal ${terminal.id} has run no command.`);
-  return terminal.command;
 }
