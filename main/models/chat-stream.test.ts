@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { answered, failureOf, setUp, user } from '../../e2e/support/providers/harness.ts';
 
 const type = 'openai-compatible';
@@ -81,4 +81,15 @@ test.each([
     expect(parts.map((part) => 'text' in part && `${part.type}: ${part.text}`)).toEqual(expected);
     expect(Object.entries(streamed).flatMap(([kind, all]) => (all ? `${kind}: ${all}` : []))).toEqual(expected);
   }
+});
+
+test('Stop hangs up also when fetch no longer heeds its signal', async () => {
+  const [stop, cancel] = [new AbortController(), vi.fn()];
+  const start = (controller: ReadableStreamDefaultController) =>
+    controller.enqueue(Buffer.from(`data: ${JSON.stringify(delta({ content: 'Hi' }))}\n\n`));
+  const { ask } = await setUp({ fetch: async () => new Response(new ReadableStream({ start, cancel })) });
+  await expect(ask(type, { signal: stop.signal, onText: () => setImmediate(() => stop.abort()) })).rejects.toThrow(
+    /abort/,
+  );
+  await expect.poll(() => cancel).toHaveBeenCalled();
 });
