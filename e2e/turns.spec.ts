@@ -92,11 +92,12 @@ test('chats run at the same time, are marked, and can be renamed, found and dele
 
   await page.getByRole('searchbox').fill('on');
   await expect(button(/^Two/)).toBeHidden();
-  await button(/^One/).hover();
+  // By keyboard, since another test's window can end a hover.
+  await button(/^One/).press('ArrowRight');
   await choose('Chat actions', 'Rename');
   await page.getByRole('textbox', { name: 'Chat title' }).fill('Only');
   await page.keyboard.press('Enter');
-  await button('Only (running)').hover();
+  await button('Only (running)').press('ArrowRight');
   await choose('Chat actions', 'Delete');
   await button('Delete').click();
   await expect(button(/^Only/)).toBeHidden();
