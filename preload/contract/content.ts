@@ -1,0 +1,13 @@
+import { z } from 'zod';
+
+/** A piece of a tool's result, a prompt or an attachment. */
+export const content = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string() }),
+  /** `data` is base64. */
+  z.object({ type: z.literal('image'), mediaType: z.string(), data: z.string() }),
+]);
+export type Content = z.infer<typeof content>;
+
+/** Something that the user has added to a message, as it was at that time. */
+export const attachment = z.object({ name: z.string(), source: z.string(), content: z.array(content) });
+export type Attachment = z.infer<typeof attachment>;
