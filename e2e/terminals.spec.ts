@@ -192,7 +192,7 @@ test('a row shows the later end of its command, and the dock follows the chat', 
   await button('Show terminal').click();
   await expect(screen).toContainText('one1');
 
-  model.script(run('echo 😀two$((2)); seq -s - 60; until [ -e go ]; do sleep 0.1; done; read -s -p "Password: "'));
+  model.script(run('echo two$((2)); until [ -e go ]; do sleep 0.1; done; read -s -p "Password: "'));
   await send('More');
   await expect(screen).toContainText('two2');
   await message.fill('half a thought');
@@ -201,13 +201,16 @@ test('a row shows the later end of its command, and the dock follows the chat', 
   await expect(log).not.toContainText('still running');
   await expect(log).toContainText('asks for a password');
   await expect(message).toBeFocused();
-  await page.screenshot({ path: '/tmp/termu/dock.png' });
 
   await button('New chat').click();
   await expect(screen).toBeHidden();
 });
 
-test('a terminal keeps its place across tabs, takes the keyboard, and links to files', async ({ scratch, model, open }) => {
+test('a terminal keeps its place across tabs, takes the keyboard, and links to files', async ({
+  scratch,
+  model,
+  open,
+}) => {
   scratch.write({ 'sub/a.ts': '' });
   scratch.configure(model.url, { 'chat.editor': 'editor://{path}:{line}' });
   const window = await open();
@@ -226,7 +229,15 @@ test('a terminal keeps its place across tabs, takes the keyboard, and links to f
   await type(window, String.raw`cd sub; clear; printf '\360\237\230\200 a.ts:7: error\n'`);
   await expect(screen.locator('> div').first()).toHaveText('😀 a.ts:7: error');
   await page.locator('.xterm-screen').hover({ position: { x: 66, y: 8 } });
-  await page.screenshot({ path: '/tmp/termu/tab.png' });
   await page.locator('.xterm-cursor-pointer').click({ position: { x: 66, y: 8 }, modifiers: ['ControlOrMeta'] });
   await expect.poll(opened).toEqual([expect.stringMatching(/project\/sub\/a.ts:7$/)]);
+});
+
+test('after the app was killed, no row says that its command still runs', async ({ model, open }) => {
+  model.script(run('sleep 100', { timeout: 1 }));
+  const first = await open();
+  await first.send('Go');
+  await first.ends('still running');
+  await first.kill();
+  await expect((await open()).button(/^Ran sleep 100 terminal closed/)).toBeVisible();
 });

@@ -52,7 +52,7 @@ describe.each(shells)('%s', (shell) => {
 
 test.each([
   ['bash', '[[ $- == *i* ]] && exec zsh', 'echo ${BASH_VERSION:+bash}'],
-  ['zsh', '[[ -t 0 && -z $TMUX ]] && tmux -S ~/socket new-session', 'echo $ZSH_NAME'],
+  ['zsh', '[[ -t 0 ]] && stty raw && echo status && ARGV0=tmux cat', 'echo $ZSH_NAME'],
   ['bash', '[[ -t 0 ]] && fish', 'echo ${BASH_VERSION:+bash}'],
   ['zsh', 'exec bash', 'echo $ZSH_NAME'],
   ['fish', 'status is-interactive; and exec bash', 'set -q FISH_VERSION; and echo fish'],

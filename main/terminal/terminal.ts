@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { sep } from 'node:path';
 import { AGENT_COLUMNS, type TerminalInfo } from '../../preload/contract/terminal.ts';
-import { visible } from '../../preload/contract/text.ts';
+import { visible, withTilde } from '../../preload/contract/text.ts';
 import { attempt } from '../processes/process-table.ts';
 import { Command, type CommandEnd } from './command.ts';
 import { probeInput, type Wanted } from './input-probe.ts';
@@ -27,10 +26,6 @@ type Phase = 'starting' | 'prompting' | 'idle' | 'dispatched' | 'running' | 'exi
 
 const INITIAL_SIZE: Size = { cols: AGENT_COLUMNS, rows: 30 };
 const REPLACED_CHECK_MS = 200;
-
-function abbreviate(folder: string): string {
-  return (folder + sep).startsWith(homedir() + sep) ? `~${folder.slice(homedir().length)}` : folder;
-}
 
 export async function openTerminal(options: TerminalOptions): Promise<Terminal> {
   const [{ spawn }, createScreen] = await Promise.all([import('node-pty'), loadScreen()]);
@@ -61,6 +56,7 @@ export class Terminal {
   readonly #idleMs: number;
   readonly #prompt = new PromptArea();
   readonly #forAgent: boolean;
+  #typedAtPrompt = false;
   #quiet: NodeJS.Timeout | undefined;
   #agentCommand: Command | undefined;
   #onStart: (() => void) | undefined;
@@ -126,6 +122,7 @@ export class Terminal {
   /** Keys from the user, or from the model after the user's yes. */
   input(data: string): void {
     this.dirty = true;
+    this.#typedAtPrompt ||= this.state === 'idle';
     this.command?.touch();
     this.process.write(data);
   }
@@ -138,7 +135,8 @@ export class Terminal {
 
   /** Clears the prompt line. The terminal is idle again when the shell says so. */
   clearLine(): void {
-    this.dirty = false;
+    if (!this.#typedAtPrompt) this.#prompt.cancel();
+    this.dirty = this.#typedAtPrompt = false;
     this.lastOutput = performance.now();
     this.#enter('prompting');
     this.process.write(this.shell.dialect.reset);
@@ -154,7 +152,7 @@ export class Terminal {
       if (!shown) return;
       this.screen.bookmark(shown.bookmark);
       this.screen.write(
-        `\x1b[0;34m${visible(abbreviate(this.cwd))} ❯\x1b[0m ${visible(text).replaceAll('\n', '\r\n')}\r\n`,
+        `\x1b[0;34m${visible(withTilde(this.cwd, homedir()))} ❯\x1b[0m ${visible(text).replaceAll('\n', '\r\n')}\r\n`,
       );
     };
     // The file may hold variables with secrets.
@@ -255,7 +253,7 @@ export class Terminal {
       this.cwd = payload.slice(separator + 1) || this.cwd;
       this.#finish({ exitCode: Number(payload.slice(0, separator)) });
       this.snapshotIsCurrent = false;
-      if (this.phase === 'running' || this.phase === 'starting') this.#prompt.begin();
+      this.#prompt.next(this.phase === 'running' || this.phase === 'starting');
       this.#enter('prompting');
     } else if (this.phase === 'dispatched' && payload === 'agent') {
       this.#onStart?.();

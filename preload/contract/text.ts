@@ -20,3 +20,7 @@ export function describeRule({ key, source }: RuleName): string {
   if (source === 'default' && key.startsWith('/')) return 'default rule';
   return `${{ default: 'default', user: 'your', workspace: 'workspace', policy: 'policy' }[source]} rule ${key}`;
 }
+
+export function withTilde(path: string, home: string): string {
+  return path.startsWith(home) && /^([\\/]|$)/.test(path.slice(home.length)) ? `~${path.slice(home.length)}` : path;
+}

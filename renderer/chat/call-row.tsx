@@ -70,7 +70,9 @@ export function CallRow({ call }: { call: Call }): ReactNode {
   const inline = useApp(({ settings }) => settings.outputLocation === 'chat');
   const failed = result?.status === 'error';
   const lastLines = progress ? TAIL.exec(progress.output.slice(-800).trimEnd())?.[0] : tail;
-  const remarks = [durationMs !== undefined && describeDuration(durationMs), !failed && note]
+  // The end of a command is not logged if Belay is killed.
+  const state = result?.summary.running && !hasTerminal ? 'terminal closed' : note;
+  const remarks = [durationMs !== undefined && describeDuration(durationMs), !failed && state]
     .filter(Boolean)
     .join(' · ');
   return (

@@ -12,7 +12,8 @@ function lineAround(buffer: IBuffer, row: number): { text: string; cells: IBuffe
   const cells: IBufferCellPosition[] = [];
   for (let y = first; y <= last; y++) {
     const line = buffer.getLine(y);
-    for (let x = 0; line && x < line.length; x += line.getCell(x)?.getWidth() || 1) {
+    if (!line) break;
+    for (let x = 0; x < line.length; x += line.getCell(x)?.getWidth() || 1) {
       text += line.getCell(x)?.getChars() || ' ';
       while (cells.length < text.length) cells.push({ x: x + 1, y: y + 1 });
     }

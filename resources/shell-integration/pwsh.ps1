@@ -143,3 +143,5 @@ function Global:PSConsoleHostReadLine {
     if ("$line".Trim()) { __BelayMark C }
     $line
 }
+
+__BelayWrapPrompt
