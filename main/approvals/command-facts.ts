@@ -132,10 +132,12 @@ async function reached(
           ),
         ]
       : [];
-  // It asks in any case, and may be a whole disk.
-  if (start.some(({ fact }) => fact.kind === 'unresolved' || (fact.place === 'outside' && isBroadFolder(fact.real))))
-    return start;
   try {
+    if (
+      start.some(({ fact }) => fact.kind === 'unresolved' || (fact.place === 'outside' && isBroadFolder(fact.real)))
+    ) {
+      throw new Error('A home folder, or more, is likely to hold keys or passwords');
+    }
     const { root } = places;
     const inside = root !== null && !isBroadFolder(root) ? join(root, '/') : undefined;
     const isOrdinary = (path: string): boolean =>

@@ -30,6 +30,9 @@ function ruleOf(name: RuleName, approve: boolean, line: boolean): CommandRule {
   return { ...name, approve, line, words: name.key.trim().split(/\s+/), ...readKey(name.key) };
 }
 
+/** A cmdlet is the same in any case, and a program is not. */
+const identity = (key: string): string => (/^[a-z]+-[a-z]+$/i.test(key) ? key.toLowerCase() : key);
+
 let defaults: CommandRule[] | undefined;
 
 /** The command rules in force, the written ones first. */
@@ -50,16 +53,14 @@ export function commandRules(settings: Settings): RuleSet {
     return approve === undefined ? [] : [ruleOf({ key, source }, approve, matchesLine(value))];
   });
   const ignore = settings['chat.tools.terminal.ignoreDefaultAutoApproveRules'];
-  const lifted = new Set(
-    entries.filter(([, { value }]) => approves(value) !== false).map(([key]) => key.toLowerCase()),
-  );
-  const keys = new Set(entries.map(([key]) => key.toLowerCase()));
+  const lifted = new Set(entries.filter(([, { value }]) => approves(value) !== false).map(([key]) => identity(key)));
+  const keys = new Set(entries.map(([key]) => identity(key)));
   defaults ??= dangers.map(({ key, does }) => ({ ...ruleOf({ key, source: 'default' }, false, false), does }));
   const asking =
-    ignore.value && ignore.source !== 'workspace' ? [] : defaults.filter(({ key }) => !lifted.has(key.toLowerCase()));
+    ignore.value && ignore.source !== 'workspace' ? [] : defaults.filter(({ key }) => !lifted.has(identity(key)));
   const set = {
     rules: [...written, ...asking],
-    allowsByDefault: (name: string) => !ignore.value && !keys.has(name.toLowerCase()),
+    allowsByDefault: (name: string) => !ignore.value && !keys.has(identity(name)),
   };
   compiled.set(settings, set);
   return set;
@@ -133,7 +134,7 @@ function match({ commandLine, parts, shell }: CommandFact, rules: readonly Comma
       return [text, ...forms.map((form) => form.map((word) => word ?? '…').join(' '))].some((form) =>
         tests(rule, form),
       );
-    return [...forms, text.split(' ')].some((form) => mayStartWith(form, rule.words, fold));
+    return [...forms, text.split(' ')].some((form) => mayStartWith(form, rule, fold));
   };
 
   const met = (part: PartFact): [PartFact, Met] => [
@@ -152,12 +153,23 @@ function endsInName({ words, key }: CommandRule, text: string): boolean {
 }
 
 /** A word that cannot be known may be anything, and so may all that follows it. */
-function mayStartWith(form: readonly Argument[], key: readonly string[], fold: (text: string) => string): boolean {
+function mayStartWith(
+  form: readonly Argument[],
+  { words: key, source }: CommandRule,
+  fold: (text: string) => string,
+): boolean {
+  const plain = (word: string): string => fold(word).replace(/^\.\//, '');
   for (const [index, wanted] of key.entries()) {
     if (index >= form.length) return false;
     const word = form[index];
     if (word === undefined) return true;
-    if (fold(word).replace(/^\.\//, '') !== fold(wanted).replace(/^\.\//, '')) return false;
+    // As in VS Code, `npm run deploy` also asks for `deploy:prod`, and `--force` for `--force=true`.
+    const extended =
+      source !== 'default' &&
+      index > 0 &&
+      index === key.length - 1 &&
+      /^\W/.test(plain(word).slice(plain(wanted).length));
+    if (!(extended ? plain(word).startsWith(plain(wanted)) : plain(word) === plain(wanted))) return false;
   }
   return true;
 }

@@ -76,11 +76,16 @@ describe('with the default rules', () => {
         '{ ls; pwd; } > list.txt',
         'cat src/{a,b}.ts "$PWD/notes.txt"',
         'timeout 5 ls',
+        'for test_file in src/*; do wc "$test_file"; done',
+        'cd src || exit 1; ls',
       ],
       asks: [
         'for f in README.md .env; do cat "$f"; done',
         'for f in $(ls); do cat "$f"; done',
         'for PATH in bin; do ls; done',
+        'for http_proxy in a; do ls; done',
+        'for c in true; do for i in 1 1; do $c a; for c in touch; do :; done; done; done',
+        'for c in true; do while true; do $c a; for c in touch; do :; done; done; done',
         'for f in a; do for f in .env; do true; done; cat "$f"; done',
         'case a in $(./setup.sh)) ;; esac',
         '{ ls; } > ../list.txt',
@@ -107,6 +112,10 @@ describe('with the default rules', () => {
         'cd',
         'cd ..',
         'cd -',
+        'cd sr[x]; echo a > ../b',
+        'for d in sr[x]; do (cd $d; echo a > ../b); done',
+        'cd -- -L src; echo a > ../b',
+        'cd -P src; echo a > ../b',
         'cd link-out && ls',
         '(cd src); cat ../README.md',
         'cd src & cat ../README.md',
@@ -140,7 +149,15 @@ describe('with the default rules', () => {
   test('a recursive read asks only if it would reach a secret file', async () => {
     const { scratch, check, judge } = setUp();
     await check({
-      runs: ['grep -r a src', 'grep -rn a --include="*.ts" .', 'rg a', 'ls | rg -uu a', 'git grep a', 'git show'],
+      runs: [
+        'grep -r a src',
+        ...(process.platform === 'linux' ? ["grep -r a --include='test_*.py' ."] : []),
+        'grep -rn a --include="*.ts" .',
+        'rg a',
+        'ls | rg -uu a',
+        'git grep a',
+        'git show',
+      ],
       asks: [
         'grep -r a .',
         'rg -uu a',
@@ -326,6 +343,15 @@ describe('users’ rules', () => {
       asks: ['ls', 'cat notes.txt', 'kill 1', 'head .env', 'rm .vscode/settings.json'],
     }));
 
+  test('a rule allows unknown arguments, but no unknown write and no search of the home folder', () =>
+    rules({ 'git diff': true, tee: true, grep: true, RM: true, '/^rm /': true }).check({
+      runs: ['git diff "$BASE"', 'grep -r a ../outside'],
+      asks: ['ls | tee "$F"', 'git diff --output "$F"', 'grep -r a ~', 'rm a'],
+    }));
+
+  test('a false rule with arguments ends at a word boundary, as in VS Code', () =>
+    rules({ npm: true, 'npm run deploy': false }).check({ runs: ['npm run deployed'], asks: ['npm run deploy:prod'] }));
+
   test('ignoreDefaultAutoApproveRules drops both kinds of default', () =>
     rules({ '/^rm a$/': true, wc: true }, { 'chat.tools.terminal.ignoreDefaultAutoApproveRules': true }).check({
       runs: ['rm a', 'wc notes.txt'],
@@ -381,7 +407,7 @@ describe('users’ rules', () => {
       'never',
       {
         runs: ['echo > ../a', 'echo > package.json'],
-        asks: ['echo > .vscode/settings.json', 'echo > /dev/tcp/host/1'],
+        asks: ['echo > .vscode/settings.json', 'echo > $(echo a)', 'echo > /dev/tcp/host/1'],
       },
     ],
   ])('blockDetectedFileWrites: %s', (value, lines) => setUp({ [WRITES]: value }).check(lines));

@@ -99,13 +99,22 @@ function judgePart(part: PartFact, matches: Map<PartFact, Met>, rules: Rules, vo
   const covered = vouched || chosen !== undefined;
   const inner = part.inner.flatMap((each) =>
     judgePart(each, matches, rules, covered).map((finding) =>
-      isAllowed(finding) ? finding : { ...finding, text: `Runs ${each.words[0] ?? each.text}: ${finding.text}` },
+      isAllowed(finding)
+        ? finding
+        : {
+            ...finding,
+            text: `${part.defined ? 'As an alias or function, runs' : 'Runs'} ${each.words[0] ?? each.text}: ${finding.text}`,
+          },
     ),
   );
   const own = asks ? asking(asks) : (chosen ?? (vouched ? undefined : byDefault(part, rules)));
   // A wrapper that adds nothing of its own is best explained by what it runs.
   const silent = own && isAllowed(own) && !chosen && inner.length > 0;
-  return [...(own && !silent ? [own] : []), ...inner, ...judgeFiles(part.files, covered, rules)];
+  return [
+    ...(own && !silent ? [own] : []),
+    ...inner.filter(({ rule }) => !asks || rule?.key !== asks.key),
+    ...judgeFiles(part.files, covered, rules),
+  ];
 }
 
 function approvalOf(
@@ -146,7 +155,8 @@ function judgeFiles(uses: readonly FileUseFact[], covered: boolean, rules: Rules
   const counts = new Map<string, number>();
   for (const { fact, access, redirected } of uses) {
     const writes = access === 'write';
-    if (writes && check === 'never') continue;
+    // An unknown path could be Belay's own configuration.
+    if (writes && check === 'never' && fact.kind !== 'unresolved') continue;
     const finding =
       writes && check === 'all'
         ? firm(`Every write asks (chat.tools.terminal.blockDetectedFileWrites in ${sourceWords[source]})`)

@@ -100,7 +100,11 @@ export async function check(args: string[], { stdin, stdout, stderr }: Streams):
     }
     return exitCode;
   } catch (error) {
-    stderr.write(`belay: ${messageOf(error)}\n`);
+    const message = messageOf(error).replace(
+      /^(Unknown option '.*?').*/s,
+      '$1. Put the command in quotes, or see --help.',
+    );
+    stderr.write(`belay: ${message}\n`);
     return 2;
   }
 }

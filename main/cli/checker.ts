@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ShellKind, Verdict } from '../../preload/contract/permissions.ts';
@@ -54,6 +55,9 @@ export function createChecker(options: Options): { judge: (commandLine: string) 
     judge: async (commandLine) =>
       (await gate(namesOf(runInTerminal), [{ kind: 'run', commandLine, shell, cwd: root }], signal)).verdict,
     notes: [
+      ...(options.userData && !existsSync(userData)
+        ? [`${userData} does not exist, so only the default rules count.`]
+        : []),
       ...(store.warning ? [store.warning] : []),
       ...settings.problems.map(({ file, line, message }) => `${file}, line ${line}: ${message}`),
       ...(waiting > 0

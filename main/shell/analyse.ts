@@ -1,6 +1,7 @@
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ShellKind } from '../../preload/contract/permissions.ts';
 import { nameOfCharacter } from '../../preload/contract/text.ts';
+import { withinTimeLimit } from '../settings/bounded-regex.ts';
 import type { Analysis, World } from './analysis.ts';
 import { allParts } from './part.ts';
 import { analysePosix } from './posix/analyse.ts';
@@ -14,6 +15,15 @@ const CONTROL = /(?![\n\t])[\p{Cc}\p{Cs}\u2028\u2029\u202A-\u202E\u2066-\u2069]/
 const STEERS_READS =
   /(^|[\\/])(\.(git|rg|fd)?ignore|\.git(attributes|modules)?|exclude|HEAD|commondir|config(\.worktree)?)$/i;
 
+/** The watch costs more than a short line can. */
+function inTime(line: string, job: () => Analysis): Analysis {
+  try {
+    return line.length > 2000 ? withinTimeLimit(job) : job();
+  } catch {
+    return { parts: [], failure: 'It takes too long to judge' };
+  }
+}
+
 /** A command line in, its commands and their effects out. It never throws. */
 export async function analyse(line: string, shell: ShellKind, world: World): Promise<Analysis> {
   if (shell === 'other') return { parts: [], failure: 'Belay does not know the grammar of this shell' };
@@ -22,7 +32,7 @@ export async function analyse(line: string, shell: ShellKind, world: World): Pro
     const { parts, failure } =
       shell === 'pwsh'
         ? await (await import('./powershell/analyse.ts')).analysePowerShell(line, world)
-        : analysePosix(line, shell, world);
+        : inTime(line, () => analysePosix(line, shell, world));
     const control = CONTROL.exec(line)?.[0];
     if (control) return { parts, failure: `It holds the control character ${nameOfCharacter(control)}` };
     const all = allParts(parts);

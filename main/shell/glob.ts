@@ -8,7 +8,10 @@ export const unescape = (pattern: string): string => pattern.replace(/\\(.)/gsu,
 /** The pattern with each literal character blanked out, at the same length, to look for syntax in. */
 export const syntaxOf = (pattern: string): string => pattern.replace(/\\./gs, '__');
 
-export const isGlob = (pattern: string): boolean => /[*?]|\[.+\]/s.test(syntaxOf(pattern));
+/** From the first opening bracket to the last closing one. */
+const BRACKETS = /^([^[]*)\[.+\]/s;
+
+export const isGlob = (pattern: string): boolean => /[*?]/.test(syntaxOf(pattern)) || BRACKETS.test(syntaxOf(pattern));
 
 export interface GlobOptions {
   dot: boolean;
@@ -40,8 +43,8 @@ export function nameTest(
   { dot, ignoreCase }: Omit<GlobOptions, 'recursive'>,
 ): (name: string) => boolean {
   const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text).normalize();
-  const bracket = /\[.+\]/s.exec(syntaxOf(segment));
-  const [start, end] = bracket ? [bracket.index, bracket.index + bracket[0].length] : [0, 0];
+  const bracket = BRACKETS.exec(syntaxOf(segment));
+  const [start, end] = [bracket?.[1]?.length ?? 0, bracket?.[0].length ?? 0];
   const simple = /^\[[!^]?[\w.-]+\]$/.test(segment.slice(start, end));
   const widened = bracket ? segment.slice(0, start) + (simple ? '?' : '*') + segment.slice(end) : segment;
   const tokens = (fold(widened).match(/\\?./gsu) ?? []).map((token) =>

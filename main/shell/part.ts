@@ -31,7 +31,7 @@ export function addUsage(part: Part, usage: Usage, folders: Part['folders']): vo
   const name = programName(written);
   part.spellings.push([name, ...args], ...(usage.plain ? [[name, ...usage.plain]] : []));
   // A path may lead to any program, whatever its name.
-  if (name === written.replace(/\.exe$/, '')) part.rule = usage.rule;
+  if (name === (process.platform === 'win32' ? written.replace(/\.exe$/, '') : written)) part.rule = usage.rule;
   part.doubt ??= usage.doubt;
   part.usesGit ??= usage.usesGit;
   part.folders = usage.folder ? folders.map((cwd) => locate(usage.folder?.path, cwd)) : folders;

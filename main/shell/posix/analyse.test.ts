@@ -143,7 +143,10 @@ const { line: lines } = fc.letrec<Record<'line' | 'list' | 'command' | 'simple' 
     command: fc.oneof(
       nested,
       { arbitrary: tie('simple'), weight: 10 },
-      { arbitrary: fc.constantFrom('cd sub', 'cd deep', 'cd nowhere', 'cd ..'), weight: 2 },
+      {
+        arbitrary: fc.constantFrom('cd sub', 'cd deep', 'cd nowhere', 'cd su[x]', 'cd -P sub', 'cd -- -L sub', 'cd ..'),
+        weight: 2,
+      },
       {
         arbitrary: shape(
           tie('list'),
@@ -154,6 +157,8 @@ const { line: lines } = fc.letrec<Record<'line' | 'list' | 'command' | 'simple' 
           'if fail; then @1\nelse @2\nfi',
           'for f in a.txt "b c" sub/*; do @1\ndone',
           'while fail; do @1\ndone',
+          'for f in tool; do for g in 1 1; do $f; @1\ndone; done',
+          'for f in evil; do @1\ndone',
           'case x in x) @1\n;; esac',
           '! @1',
           '[[ -f a.txt ]] && @1',

@@ -3,7 +3,7 @@ import type { Case, For, If, Pipeline, SyntaxNode, TestExpression, Word } from '
 import { messageOf } from '../../../preload/contract/errors.ts';
 import type { Analysis, Part, World } from '../analysis.ts';
 import { chain, either, type Flow, type Folders, merge, stay, union } from '../flow.ts';
-import { nameTest } from '../glob.ts';
+import { nameTest, unescape } from '../glob.ts';
 import { allParts, locate } from '../part.ts';
 import { simpleCommand } from './commands.ts';
 import { isOrdinaryVariable } from './hazards.ts';
@@ -86,7 +86,7 @@ function visit(walker: Walker, node: SyntaxNode, scope: Scope, folders: Folders)
     case 'If':
       return branches(node, walk);
     case 'While':
-      return repeat(folders, (from) => either(walk(node.body, either(walk(node.clause, from)))));
+      return repeat(scope, folders, (from) => either(walk(node.body, either(walk(node.clause, from)))));
     case 'For':
       return forLoop(walker, node, scope, folders);
     case 'Case':
@@ -135,11 +135,12 @@ function branches(node: If, walk: (child: SyntaxNode, from?: Folders) => Flow): 
   return stay(union(...ends, node.else ? either(walk(node.else, rest)) : (rest ?? [])));
 }
 
-/** A body that runs any number of times. If it can move the shell, the next round starts anywhere. */
-function repeat(folders: Folders, body: (from: Folders) => Folders): Flow {
-  if (body(folders).every((cwd) => folders.includes(cwd))) return stay(folders);
-  body([undefined]);
-  return stay([undefined]);
+/** A body that runs any number of times. What one round can change, the next cannot count on. */
+function repeat({ variables }: Scope, folders: Folders, body: (from: Folders) => Folders): Flow {
+  const known = [...variables];
+  const next = body(folders).every((cwd) => folders.includes(cwd)) ? folders : [undefined];
+  if (next !== folders || known.some(([name, value]) => variables.get(name) !== value)) body(next);
+  return stay(next);
 }
 
 function forLoop(walker: Walker, node: For, scope: Scope, folders: Folders): Flow {
@@ -156,10 +157,14 @@ function forLoop(walker: Walker, node: For, scope: Scope, folders: Folders): Flo
       header,
       expansions.flatMap(({ globs }) => globs),
     );
-    return expansions.flatMap((expansion) => expansion.values);
+    // A bracket is matched generously, so the shell may find nothing and keep the pattern.
+    const kept = expansions.flatMap(({ globs }) =>
+      globs.flatMap(({ pattern }) => (pattern.includes('[') ? unescape(pattern) : [])),
+    );
+    return [...expansions.flatMap((expansion) => expansion.values), ...kept];
   });
   const rounds = values.length === 0 || values.length > MAX_ROUNDS ? [undefined] : [...new Set(values)];
-  const flow = repeat(folders, (from) => {
+  const flow = repeat(scope, folders, (from) => {
     const ends = rounds.map((value) => {
       scope.variables.set(name, value);
       return either(walker.visit(node.body, scope, from));

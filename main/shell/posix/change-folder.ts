@@ -5,14 +5,15 @@ import { locate } from '../part.ts';
 import type { Argument } from '../usage.ts';
 
 function targetOf([name, ...args]: readonly Argument[], world: World): Argument {
-  const operands = args.slice(args.findIndex((argument) => !/^(-[LP]|--)$/.test(argument ?? '')) >>> 0);
+  const operands = args.slice(/^(-[LP]|--)$/.test(args[0] ?? '') ? 1 : 0);
   if (operands.length === 0) return name === 'cd' ? world.home : undefined;
   // `-` and `+1` name earlier folders, and zsh reads two operands as a substitution.
   return name === 'popd' || operands.length > 1 || /^[-+]|^$/.test(operands[0] ?? '') ? undefined : operands[0];
 }
 
 /**
- * Follows `cd`, `pushd` or `popd`. `undisturbed` says that nothing before it in the line can have removed the folder.
+ * Follows `cd`, `pushd` or `popd`. `undisturbed` says that nothing before it in the line can have removed the folder, and
+ * that its name does not come from a generously matched glob.
  */
 export function changeFolder(part: Part, cwd: string | undefined, world: World, undisturbed: boolean): Flow {
   const target = targetOf(part.words, world);
@@ -34,7 +35,8 @@ export function changeFolder(part: Part, cwd: string | undefined, world: World, 
       return world.real(folded) === real && !part.words.includes('-P') ? [folded] : [folded, real];
     }),
   );
-  const sure = undisturbed && world.canEnter(direct) && world.canEnter(resolve(direct));
+  // Not every shell knows the options.
+  const sure = undisturbed && part.words.length <= 2 && world.canEnter(direct) && world.canEnter(resolve(direct));
   const byVariable =
     !sure && (world.options.has('cdable_vars') || world.options.has('cdablevars') || world.options.has('cdspell'));
   const ok = byVariable ? [undefined] : folders;

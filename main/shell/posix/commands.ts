@@ -10,6 +10,7 @@ import type { Scope, Walker } from './walker.ts';
 import { type Expansion, expandWord } from './words.ts';
 
 const DECLARING = ['export', 'declare', 'typeset', 'local', 'readonly'];
+const STAND_IN = '\0';
 const FOLDER_CHANGERS = ['cd', 'pushd', 'popd'];
 /** Builtins that can give a loop's variable another value. */
 const SETTING = [
@@ -112,12 +113,25 @@ function invoke(walker: Walker, part: Part, scope: Scope, cwd: string | undefine
     return walker.follow(part, definition, scope, cwd);
   }
   if (lookup.builtins && FOLDER_CHANGERS.includes(name))
-    return changeFolder(part, cwd, walker.world, walker.undisturbed);
+    return changeFolder(part, cwd, walker.world, walker.undisturbed && walker.patterns.length === 0);
 
   const usage = usageOf(programName(name), args);
-  addUsage(part, usage, [cwd]);
+  addUsage(part, args.includes(undefined) ? withLikelyWrites(usage, name, args) : usage, [cwd]);
   if (!part.rule || part.doubt) walker.undisturbed = false;
   return runWrapped(walker, part, usage, scope) ?? stay([cwd]);
+}
+
+/** Any unknown argument might be an output option. It counts as a write only where it stands in a written path's place. */
+function withLikelyWrites(usage: Usage, name: string, args: readonly Argument[]): Usage {
+  const { paths = [] } = usageOf(
+    programName(name),
+    args.map((argument) => argument ?? STAND_IN),
+  );
+  const writesUnknown = paths.some(({ access, path }) => access === 'write' && (path?.includes(STAND_IN) ?? true));
+  return {
+    ...usage,
+    paths: usage.paths?.filter(({ access, path }) => writesUnknown || access !== 'write' || path !== undefined),
+  };
 }
 
 function runWrapped(walker: Walker, part: Part, { wrapped = [] }: Usage, scope: Scope): Flow | undefined {

@@ -54,8 +54,8 @@ export function hazardOf(node: SyntaxNode): string | undefined {
 /** Whether setting a loop's variable leaves later commands as they are. Names that programs and shells read do not. */
 export function isOrdinaryVariable(name: string): boolean {
   return (
-    /^[a-z][a-zA-Z\d]*$/.test(name) &&
-    !/path$|^(prompt|psvar|watch|argv|status|histchars|fignore|dirstack|commands|aliases|galiases|saliases|functions|options|nameddirs|signals)$/i.test(
+    /^[a-z]\w*$/.test(name) &&
+    !/(path|_proxy|_functions|_resume)$|^(npm|yarn|fish|zle|zsh|dis|git)_|^(prompt|psvar|watch|argv|status|histchars|fignore|dirstack|commands|aliases|galiases|saliases|functions|options|nameddirs|signals)$/i.test(
       name,
     )
   );

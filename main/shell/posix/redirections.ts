@@ -44,6 +44,8 @@ export function addRedirection(part: Part, redirection: Redirection, context: Wo
     Object.assign(part, { opaque: true, doubt: 'Opens a network connection' });
   const accesses: Access[] = operator === '<>' ? ['read', 'write'] : [reads ? 'read' : 'write'];
   for (const access of accesses) {
+    for (const match of globs.flatMap(({ matches }) => matches))
+      part.files.push({ access, path: locate(match, context.cwd), redirected: true });
     if (!isStream(access, path)) part.files.push({ access, path: locate(path, context.cwd), redirected: true });
   }
 }

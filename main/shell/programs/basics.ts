@@ -56,7 +56,7 @@ export const findsPrograms: Meaning = ({ operands }) => ({
 
 /** Programs that open no files. */
 export const basics: Programs = {
-  ...named('echo true false :', { usage: () => ({}) }),
+  ...named('echo true false : exit', { usage: () => ({}) }),
   ...named('test [', { usage: test }),
   ...named('whoami nproc', program('', noOperands)),
   printf: { usage: printf },

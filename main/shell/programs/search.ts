@@ -9,7 +9,7 @@ export function afterPattern(parsed: Parsed): Argument[] {
 }
 
 /** Globs that mean the same to every grep and to ripgrep. BSD's `*` also matches across folders. */
-const INCLUDED = /^\*?[\w.-]+$/;
+const INCLUDED = process.platform === 'linux' ? /^(?!.*\*\*)[\w.*-]+$/ : /^\*?[\w.-]+$/;
 const EXCLUDED = /^[\w.*-]+$/;
 
 /** A filter that cannot be translated is dropped, so that more files are judged and never fewer. */
