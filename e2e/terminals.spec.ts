@@ -186,7 +186,7 @@ test('a shell without integration is named as such to the user', async ({ scratc
 test('a row shows the later end of its command, and the dock follows the chat', async ({ scratch, model, open }) => {
   const waiting = run('echo one$((1)); until [ -e go ]; do sleep 0.1; done; echo late; (exit 4)', { timeout: 1 });
   model.script(waiting);
-  const { send, ends, button, screen, log, message, page } = await open();
+  const { send, ends, button, screen, log, message } = await open();
   await send('Serve');
   await ends('still running');
   await button('Show terminal').click();
