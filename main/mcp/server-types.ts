@@ -1,6 +1,7 @@
 import type { Content } from '../../preload/contract/content.ts';
 import type { Children } from '../processes/children.ts';
 import type { ExternalTool, Origin } from '../tools/external.ts';
+import type { Limits } from './client/limits.ts';
 
 /** How to reach a server, with every variable filled in. */
 export type Target =
@@ -29,6 +30,7 @@ export interface ServerOptions {
   openBrowser: (url: string) => Promise<void>;
   /** Its status, lists or log have changed. */
   onChange: () => void;
+  limits?: Partial<Limits>;
 }
 
 export interface ServerStatus {
