@@ -15,18 +15,22 @@ const project = join(import.meta.dirname, '../..');
 interface Options {
   files?: Files;
   settings?: object;
+  /** The user's MCP servers, by name. */
+  servers?: object;
   variables?: Record<string, string>;
 }
 
 /** All of Belay but its window, on a scratch folder and a scripted model. For unit tests. */
-export async function startBackend({ files = {}, settings, variables }: Options = {}) {
+export async function startBackend({ files = {}, settings, servers, variables }: Options = {}) {
   const scratch = createScratch();
   const model = await startModelServer();
   const policyFile = join(scratch.base, 'policy.json');
   const pushes: Push[] = [];
+  const opened: string[] = [];
   const listeners = new Set<() => void>();
   const keys = new Map<string, string>();
   scratch.write(files);
+  if (servers) scratch.write({ [join(scratch.userData, 'mcp.json')]: JSON.stringify({ servers }) });
   scratch.configure(model.url, settings);
   for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, scratch.home);
 
@@ -41,6 +45,7 @@ export async function startBackend({ files = {}, settings, variables }: Options 
       store: openStore(stateFile, async (state) => writeFileSync(stateFile, JSON.stringify(state))),
       keychain: { get: async (id) => keys.get(id), set: async (id, key) => void keys.set(id, key) },
       fetch,
+      openBrowser: async (url) => void opened.push(url),
       publish: (push) => {
         pushes.push(push);
         for (const listener of listeners) queueMicrotask(listener);
@@ -94,6 +99,8 @@ export async function startBackend({ files = {}, settings, variables }: Options 
     model,
     policyFile,
     pushes,
+    /** The addresses that were opened in the browser. */
+    opened,
     paused,
     get backend() {
       return backend;

@@ -1,6 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Push } from '../../preload/contract/bridge.ts';
+import { createServer } from '../mcp/server.ts';
+import { Servers } from '../mcp/servers.ts';
 import { createModels, type Keychain, type Models } from '../models/models.ts';
 import { Children } from '../processes/children.ts';
 import { createEnvironment, type Variables } from '../processes/environment.ts';
@@ -22,46 +24,55 @@ export interface Host {
   store: Store;
   keychain: Keychain;
   fetch: typeof fetch;
+  openBrowser: (url: string) => Promise<void>;
   publish: (push: Push) => void;
 }
 
 export interface Backend extends ChatServices {
   models: Models;
   chats: Chats;
+  servers: Servers;
   close: () => Promise<void>;
 }
 
 /** All of Belay but its window. */
 export function createBackend(host: Host): Backend {
-  const { userData, store, publish } = host;
+  const { userData, store, publish, keychain, openBrowser } = host;
   const settingsFiles = new SettingsFiles(host, store);
   const children = new Children(host.reaperScript);
   const environment = createEnvironment(host.variables, children);
   const models = createModels({
     providers: () => providersOf(settingsFiles.read(null)),
-    keychain: host.keychain,
+    keychain,
     variable: environment.variable,
     fetch: host.fetch,
   });
   const scratch = join(userData, 'commands');
   rmSync(scratch, { recursive: true, force: true });
   const scripts = join(host.resources, 'shell-integration');
-  const terminals = new Terminals({
-    children,
-    environment,
-    scratch,
-    scripts,
-    keyVariables: () => models.keyVariables(),
-  });
+  const processes = { children, environment, keyVariables: (): string[] => models.keyVariables() };
+  const terminals = new Terminals({ ...processes, scratch, scripts });
+  const servers = new Servers({ ...host, ...processes, settingsFiles, createServer });
   const database = new ChatDatabase(join(userData, 'chats.db'));
-  const services = { userData, database, models, settingsFiles, store, terminals, publish };
+  const services = {
+    userData,
+    database,
+    models,
+    settingsFiles,
+    store,
+    terminals,
+    toolSource: servers,
+    openBrowser,
+    publish,
+  };
   const chats = new Chats(services);
   return {
     ...services,
     chats,
+    servers,
     close: async () => {
       await chats.stopAll();
-      await terminals.closeAll();
+      await Promise.all([terminals.closeAll(), servers.close()]);
       children.release();
       database.close();
     },

@@ -10,7 +10,7 @@ import { type Launch, parseLaunch } from './arguments.ts';
 import { createHandlers } from './handlers.ts';
 import { serve } from './ipc.ts';
 import { installMenu } from './menu.ts';
-import { appFetch, createKeychain, openAppStore } from './platform.ts';
+import { appFetch, createKeychain, openAppStore, openBrowser } from './platform.ts';
 import { View } from './view.ts';
 import { createWindow } from './window.ts';
 
@@ -53,6 +53,7 @@ function start(
     store,
     keychain: createKeychain(store),
     fetch: appFetch,
+    openBrowser,
     publish: (push) => view?.relay(push),
   });
   const shown = (view = new View(window, backend));

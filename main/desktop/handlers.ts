@@ -8,6 +8,7 @@ import { openInEditor } from './editor.ts';
 import { loadImage } from './image.ts';
 import type { Handlers } from './ipc.ts';
 import { hasKeychain } from './platform.ts';
+import { serverHandlers } from './server-handlers.ts';
 import type { View } from './view.ts';
 
 /** What each request of the window does. */
@@ -16,6 +17,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
   return {
     'app.state': () => view.greet(),
     'app.acknowledge': (what) => store.set('acknowledged', [...new Set([...store.get('acknowledged'), what])]),
+    'app.hasKeychain': hasKeychain,
     'app.copy': (text) => clipboard.writeText(text),
     'app.paste': () => view.window.webContents.paste(),
     'app.openLink': (url) => shell.openExternal(url),
@@ -72,7 +74,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'chat.earlier': ({ chatId, before }) => database.page(chatId, before),
     'chat.detail': ({ chatId, seq }) => database.detail(chatId, seq),
     'chat.create': (options) => chats.create(view.workspace, options).summary,
-    'chat.send': ({ chatId, text }) => chats.get(chatId).send(text),
+    'chat.send': ({ chatId, text, attachments }) => chats.get(chatId).send(text, attachments),
     'chat.keepUnsent': ({ chatId, text }) => view.keepUnsent(chatId, text),
     'chat.withdraw': ({ chatId, id }) => chats.get(chatId).withdraw(id),
     'chat.resume': ({ chatId }) => chats.get(chatId).resume(),
@@ -91,6 +93,8 @@ export function createHandlers(backend: Backend, view: View): Handlers {
 
     'confirmation.review': ({ chatId, id, input }) => chats.get(chatId).live.review(id, input),
     'confirmation.answer': ({ chatId, id, answer }) => chats.get(chatId).live.respond(answer, id),
+
+    ...serverHandlers(backend, view),
 
     'terminal.create': async () => (await terminals.openForUser(view.workspace ?? homedir(), view.settings)).id,
     'terminal.attach': ({ id, callId, ...size }) => {

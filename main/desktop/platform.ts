@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { net, safeStorage } from 'electron';
+import { net, safeStorage, shell } from 'electron';
 import type ElectronStore from 'electron-store';
 import type { Dispatcher } from 'undici';
 import type { Keychain } from '../models/models.ts';
@@ -42,6 +42,12 @@ export function createKeychain(store: Store): Keychain {
         });
     },
   };
+}
+
+/** Servers name these addresses, and any other scheme could start a program. */
+export async function openBrowser(url: string): Promise<void> {
+  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? '')) throw new Error('Only web addresses can be opened.');
+  await shell.openExternal(url);
 }
 
 let patient: Promise<Dispatcher> | undefined;

@@ -4,6 +4,7 @@ import { type BrowserWindow, Notification } from 'electron';
 import type { AppState, Push, SettingsView } from '../../preload/contract/bridge.ts';
 import type { ChatSummary } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
+import { NO_SERVERS } from '../../preload/contract/mcp.ts';
 import { allowAllMode } from '../approvals/decide.ts';
 import type { Backend } from '../chat/backend.ts';
 import { defaultModel, modelsOf } from '../settings/model-choice.ts';
@@ -25,6 +26,8 @@ export class View {
   #chat: string | null = null;
   #stopWatching: (() => void) | undefined;
   #terminalsChanged = false;
+  /** Empty until the page asks for them, which keeps them off the way to the first frame. */
+  #servers = NO_SERVERS;
 
   constructor(window: BrowserWindow, backend: Backend) {
     this.window = window;
@@ -71,13 +74,24 @@ export class View {
     this.change({ settings: this.#settingsView() });
   }
 
+  watchServers(): void {
+    const { servers, database } = this.#backend;
+    const busy = [...database.inState('running').map(({ workspace }) => workspace), ...this.#waitingFolders];
+    servers.watch(this.workspace, busy, (shown) => this.change({ servers: (this.#servers = shown) }));
+  }
+
   showChats(): void {
     this.change({ chats: this.#backend.chats.list(this.workspace) });
   }
 
   open(folder: string | null): void {
     const { store, settingsFiles } = this.#backend;
-    const workspace = (this.workspace = folder && existingFolder(folder));
+    const workspace = folder && existingFolder(folder);
+    if (workspace !== this.workspace) {
+      this.#backend.servers.unwatch();
+      this.#servers = NO_SERVERS;
+    }
+    this.workspace = workspace;
     this.#stopWatching?.();
     this.#stopWatching = settingsFiles.watch(workspace, () => this.showSettings());
     if (workspace !== store.get('workspace')) {
@@ -164,6 +178,7 @@ export class View {
       settings: this.#settingsView(),
       approvals: store.get('approvals'),
       terminals: terminals.list(),
+      servers: this.#servers,
       acknowledged: store.get('acknowledged'),
     };
   }

@@ -1,6 +1,16 @@
 import { readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { applyEdits, modify, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  type JSONPath,
+  modify,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { messageOf } from '../../preload/contract/errors.ts';
 import { visible } from '../../preload/contract/text.ts';
 import { atomicWriter } from './atomic-write.ts';
@@ -16,6 +26,8 @@ export interface JsoncFile {
   /** The top-level object. After a syntax error it holds what could still be understood. */
   root?: Node;
   error?: { line: number; message: string };
+  /** Where each syntax error is. */
+  errorOffsets?: number[];
 }
 
 export function lineAt(text: string, offset: number): number {
@@ -34,7 +46,7 @@ export function readJsonc(path: string): JsoncFile {
   }
 }
 
-function parseJsonc(text: string): JsoncFile {
+export function parseJsonc(text: string): JsoncFile {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (root && root.type !== 'object') {
@@ -46,7 +58,8 @@ function parseJsonc(text: string): JsoncFile {
   // One character shows a curly quote or an invisible space. More could show a key.
   const [character] = text.slice(first.offset, first.offset + 2);
   const place = character ? ` at ${visible(character)}` : ' at the end';
-  return { text, root, error: { line: lineAt(text, first.offset), message: message + place } };
+  const errorOffsets = errors.map(({ offset }) => offset);
+  return { text, root, errorOffsets, error: { line: lineAt(text, first.offset), message: message + place } };
 }
 
 export function properties(object: Node | undefined): [name: string, value: Node][] {
@@ -56,15 +69,41 @@ export function properties(object: Node | undefined): [name: string, value: Node
 }
 
 /** Why a value cannot be set. Of a key that stands twice the first would be edited, and the last would count. */
-function obstacle(object: Node | undefined, [key, ...deeper]: string[]): [at: Node, message: string] | undefined {
+function obstacle(object: Node | undefined, [key, ...deeper]: JSONPath): [at: Node, message: string] | undefined {
   const [first, second] = properties(object).flatMap(([name, value]) => (name === key ? [value] : []));
   if (second) return [second, `${key} is set twice`];
   if (!first || deeper.length === 0) return undefined;
+  if (typeof deeper[0] === 'number') return first.type === 'array' ? undefined : [first, `${key} must be a list`];
   return first.type === 'object' ? obstacle(first, deeper) : [first, `${key} must be an object`];
 }
 
-/** Sets values and keeps everything else, comments included. Refuses a file that it would damage. */
-export async function editJsonc(path: string, changes: [keys: string[], value: unknown][]): Promise<void> {
+/** Takes out a property or item and its comma. The library would also take the comments on its neighbours. */
+function remove(text: string, keys: JSONPath): string {
+  const { root } = parseJsonc(text);
+  const value = root && findNodeAtLocation(root, keys);
+  const node = value?.parent?.type === 'property' ? value.parent : value;
+  if (!node) return text;
+  const commaAfter = (sibling: Node | undefined): number | undefined => {
+    if (!sibling) return undefined;
+    const scanner = createScanner(text, true);
+    scanner.setPosition(sibling.offset + sibling.length);
+    scanner.scan();
+    return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+  };
+  const siblings = node.parent?.children ?? [];
+  const comma = commaAfter(node) ?? commaAfter(siblings[siblings.indexOf(node) - 1]);
+  const end = node.offset + node.length;
+  const aloneOnLine = /^,?[ \t]*\r?\n/.test(text.slice(end));
+  const offset = aloneOnLine ? text.slice(0, node.offset).replace(/\r?\n[ \t]*$/, '').length : node.offset;
+  const commas = comma === undefined ? [] : [{ offset: comma, length: 1, content: '' }];
+  return applyEdits(text, [{ offset, length: end - offset, content: '' }, ...commas]);
+}
+
+/**
+ * Sets values, or removes those given as undefined, and keeps everything else, comments included. The index -1 adds to
+ * a list. Refuses a file that it would damage.
+ */
+export async function editJsonc(path: string, changes: [keys: JSONPath, value: unknown][]): Promise<void> {
   const write = await atomicWriter();
   const { text, root, error } = readJsonc(path);
   const refuse = (line: number, message: string): never => {
@@ -81,7 +120,7 @@ export async function editJsonc(path: string, changes: [keys: string[], value: u
   for (const [keys, value] of changes) {
     const found = obstacle(root, keys);
     if (found) refuse(lineAt(text, found[0].offset), found[1]);
-    edited = applyEdits(edited, modify(edited, keys, value, options));
+    edited = value === undefined ? remove(edited, keys) : applyEdits(edited, modify(edited, keys, value, options));
   }
   write(path, edited);
 }

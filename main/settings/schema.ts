@@ -72,6 +72,8 @@ const profileFor = (system: string): Declaration<TerminalProfile | null> & { tab
 
 const writeChecks = ['never', 'outsideWorkspace', 'all'] as const;
 
+const serverAccess = ['all', 'registry', 'none'] as const;
+
 const protectedFiles = [
   '**/.vscode/*.{json,jsonc}',
   '**/.git',
@@ -118,6 +120,12 @@ export const schema = {
   'chat.agent.maxRequests': single(z.int().min(1), 100, {
     description: 'Model requests in one turn, after which Belay asks whether to go on.',
     workspace: { widens: (value, inherited = 0) => value > inherited },
+  }),
+  'chat.mcp.access': single(z.enum(serverAccess), 'all', {
+    description: 'With `none`, no [MCP server](mcp.md) runs. Belay has no registry, so `registry` means the same.',
+    workspace: { widens: (value) => value === 'all' },
+    policy: 'ChatMCP',
+    restricts: true,
   }),
   'chat.tools.global.autoApprove': single(z.boolean(), false, {
     description: 'Allow all, in every chat. A policy value of `false` also forbids it for single chats.',

@@ -13,6 +13,9 @@ const storedState = z.object({
   approvals: z.array(savedApproval).default([]),
   /** By workspace folder. */
   acceptedSettings: z.record(z.string(), z.array(assignment)).default({}),
+  /** The fingerprint of what was accepted, by a server's file and name. */
+  acceptedServers: z.record(z.string(), z.string()).default({}),
+  disabledServers: z.array(z.string()).default([]),
   /** Encrypted by the system's keychain, in base64. */
   secrets: z.record(z.string(), z.string()).default({}),
   workspace: z.string().nullable().default(null),

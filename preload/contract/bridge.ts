@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
 import type { Command } from './commands.ts';
+import { attachment } from './content.ts';
+import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
 import { answer, type ListedRule, type Review, type SavedApproval, savedApproval, toolInput } from './permissions.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
@@ -17,6 +19,7 @@ const size = z.object({ cols: z.int().min(2).max(2000), rows: z.int().min(1).max
 export const requests = {
   'app.state': none,
   'app.acknowledge': z.enum(['allowAllWarning', 'skippedSetup']),
+  'app.hasKeychain': none,
   'app.copy': z.string(),
   'app.paste': none,
   'app.openLink': z.url({ protocol: /^(https?|mailto)$/, error: 'Only web and mail links can be opened' }),
@@ -43,6 +46,7 @@ export const requests = {
   'chat.create': chatOptions,
   'chat.send': chat.extend({
     text: z.string().min(1).max(MAX_MESSAGE_LENGTH, 'A message can hold 2,000,000 characters at most'),
+    attachments: z.array(attachment).optional(),
   }),
   'chat.keepUnsent': chat.extend({ text: z.string() }),
   'chat.withdraw': chat.extend({ id: z.int() }),
@@ -56,6 +60,8 @@ export const requests = {
   'confirmation.review': chat.extend({ id: z.string(), input: toolInput }),
   'confirmation.answer': chat.extend({ id: z.string(), answer }),
 
+  ...serverRequests,
+
   'terminal.create': none,
   'terminal.attach': terminal.extend(size.shape).extend({ callId: z.string().optional() }),
   'terminal.detach': terminal,
@@ -66,8 +72,9 @@ export const requests = {
   'terminal.kill': terminal,
 };
 
-interface Responses {
+interface Responses extends ServerResponses {
   'app.state': AppState;
+  'app.hasKeychain': boolean;
   /** A data URL. */
   'app.loadImage': string;
   'settings.commandRules': ListedRule[];
@@ -115,6 +122,7 @@ export interface AppState {
   settings: SettingsView;
   approvals: SavedApproval[];
   terminals: TerminalInfo[];
+  servers: ServersView;
   acknowledged: RequestOf<'app.acknowledge'>[];
 }
 

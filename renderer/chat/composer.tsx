@@ -1,13 +1,20 @@
-import { type KeyboardEvent as ReactKeyboardEvent, type ReactNode, useEffect } from 'react';
+import { type KeyboardEvent as ReactKeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import type { Wanted } from '../servers/composer-dialogs.tsx';
 import { useApp } from '../state/app.ts';
 import { control, sendMessage, useChat, useSummary } from '../state/chat.ts';
 import { comesFrom } from '../state/commands.ts';
 import { messageBox, report, useUi } from '../state/ui.ts';
 import { IconButton } from '../ui/icon.tsx';
+import { AttachmentChips } from './attachment-chips.tsx';
+import { type CompletionSource, useCompletion } from './completion.tsx';
 import { Pickers } from './pickers.tsx';
-import { restoreText, setUnsent } from './unsent.ts';
+import { attach, restoreText, setUnsent, useAttached } from './unsent.ts';
 import { useChatKey } from './use-chat-key.ts';
 import { logElement, scrollLog } from './use-following.ts';
+
+const ComposerDialog = lazy(async () => ({
+  default: (await import('../servers/composer-dialogs.tsx')).ComposerDialog,
+}));
 
 /** In heights of the log. */
 const PAGES: Record<string, number> = { PageUp: -0.85, PageDown: 0.85 };
@@ -19,6 +26,25 @@ export function Composer(): ReactNode {
   const state = useSummary()?.state;
   const asking = useChat(({ live }) => live.confirmation !== null || live.progress !== null);
   const busy = state === 'running' || asking;
+  const attached = useAttached((all) => all[id]) ?? [];
+  const servers = useApp((app) => app.servers.list);
+  const [wanted, setWanted] = useState<Wanted>();
+  const prompts: CompletionSource = {
+    label: 'Prompts',
+    trigger: /^\/(\S*)$/,
+    items: servers.flatMap((server) =>
+      server.prompts.map((prompt) => ({
+        label: `/${server.name}.${prompt.name}`,
+        detail: prompt.description,
+        choose: (replace) => {
+          replace('');
+          setWanted({ server, prompt });
+        },
+      })),
+    ),
+  };
+  const completion = useCompletion([prompts], text, (next) => setUnsent(id, next));
+  const invitation = prompts.items.length > 0 ? 'Ask anything. / adds a prompt' : 'Ask anything';
 
   useEffect(() => {
     // Someone who moves along the tabs with the arrow keys keeps their place.
@@ -33,14 +59,16 @@ export function Composer(): ReactNode {
   const send = (): void => {
     if (!text.trim()) return;
     setUnsent(id, '');
-    sendMessage(text).catch((error: unknown) => {
+    useAttached.setState({ [id]: [] });
+    sendMessage(text, attached).catch((error: unknown) => {
+      attach(useChat.getState().id ?? '', attached);
       restoreText(useChat.getState().id ?? '', text);
       report(error);
     });
   };
   const onKeyDown = (event: ReactKeyboardEvent): void => {
     const plain = !event.shiftKey && !event.ctrlKey && !event.metaKey && !event.altKey;
-    if (!plain || event.nativeEvent.isComposing) return;
+    if (!plain || event.nativeEvent.isComposing || completion.handleKey(event)) return;
     const { scrollHeight, clientHeight } = event.currentTarget;
     // A message too long for its box needs these keys itself.
     const pages = scrollHeight <= clientHeight + 1 && PAGES[event.key];
@@ -52,22 +80,40 @@ export function Composer(): ReactNode {
   return (
     <div className="column">
       <div className="composer">
+        {completion.popup}
+        <AttachmentChips list={attached} onChange={(list) => useAttached.setState({ [id]: list })} />
         <textarea
+          {...completion.attributes}
           ref={messageBox}
           aria-label="Message"
           dir="auto"
-          placeholder={busy ? 'Add to the task. It goes in at the next step.' : 'Ask anything'}
+          placeholder={busy ? 'Add to the task. It goes in at the next step.' : invitation}
           value={text}
           onChange={(event) => setUnsent(id, event.target.value)}
           onKeyDown={onKeyDown}
         />
         <div className="line">
+          {servers.some(({ hasResources }) => hasResources) && (
+            <IconButton icon="attach" label="Attach a resource" onClick={() => setWanted('resource')} />
+          )}
           <Pickers />
           <span className="grow" />
           {busy && <IconButton icon="debug-stop" label="Stop" onClick={() => control('chat.stop')} />}
           <IconButton icon="arrow-up" label="Send" disabled={!text.trim()} onClick={send} />
         </div>
       </div>
+      {wanted && (
+        <Suspense>
+          <ComposerDialog
+            wanted={wanted}
+            onAdd={(added, attachments) => {
+              restoreText(id, added);
+              attach(id, attachments);
+            }}
+            onClose={() => setWanted(undefined)}
+          />
+        </Suspense>
+      )}
     </div>
   );
 }

@@ -2,6 +2,7 @@ import './settings.css';
 import { type ReactNode, useState } from 'react';
 import type { Assignment } from '../../preload/contract/settings.ts';
 import { counted } from '../../preload/contract/text.ts';
+import { ServerBanner } from '../servers/server-banner.tsx';
 import { shortPath, useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { Exact } from '../ui/exact.tsx';
@@ -13,7 +14,8 @@ export const ALLOW_ALL_WARNING =
 
 /** What the user should know about the settings in force, above every tab. */
 export function Banners(): ReactNode {
-  const { problems, pending, allowAll } = useApp((app) => app.settings);
+  const { problems: inSettings, pending, allowAll } = useApp((app) => app.settings);
+  const problems = [...inSettings, ...useApp(({ servers }) => servers.problems)];
   const warned = useApp((app) => app.acknowledged.includes('allowAllWarning'));
   const [putOff, setPutOff] = useState<string>();
   const suspended = problems.some((problem) => problem.suspendsApprovals);
@@ -41,6 +43,7 @@ export function Banners(): ReactNode {
         </div>
       )}
       {pending.length > 0 && <PendingSettings key={JSON.stringify(pending)} pending={pending} />}
+      <ServerBanner />
       {allowAll === 'everywhere' && !warned && (
         <div role="alert" className="banner">
           <Icon name="warning" className="bad" />

@@ -9,7 +9,7 @@ export function RuleLink({ rule }: { rule: RuleName }): ReactNode {
       type="button"
       className="link"
       title="Show this rule in the settings"
-      onClick={() => useUi.setState({ tab: 'settings', rule })}
+      onClick={() => useUi.setState({ tab: 'settings', settingsPage: 'general', rule })}
     >
       {visible(describeRule(rule))}
     </button>

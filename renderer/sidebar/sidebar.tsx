@@ -7,6 +7,7 @@ import { runCommand, withModifier } from '../state/commands.ts';
 import { Icon, WaitingMark } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
 import { ChatList } from './chat-list.tsx';
+import { ServerStatus } from './server-status.tsx';
 
 export function Sidebar(): ReactNode {
   const [query, setQuery] = useState('');
@@ -33,6 +34,7 @@ export function Sidebar(): ReactNode {
         </label>
       </div>
       <ChatList query={query.trim().toLowerCase()} />
+      <ServerStatus />
     </nav>
   );
 }

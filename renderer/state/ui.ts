@@ -13,6 +13,7 @@ interface UiState {
   /** The terminal on screen, the call to scroll it to, and whether it takes the keyboard. */
   terminal: { id: string; callId?: string; focus: boolean } | null;
   settingUpModels: boolean;
+  settingsPage: 'general' | 'servers';
   /** The command rule that the settings should show. */
   rule: RuleName | null;
   errors: string[];
@@ -28,6 +29,7 @@ export const useUi = create<UiState>(() => ({
   docked: false,
   terminal: null,
   settingUpModels: false,
+  settingsPage: 'general',
   rule: null,
   errors: [],
 }));
@@ -42,6 +44,10 @@ export function report(error: unknown): void {
 
 export function showTerminal(terminal: NonNullable<UiState['terminal']>): void {
   useUi.setState(({ tab, docked }) => ({ terminal, docked: docked || tab === 'chat' }));
+}
+
+export function showServers(): void {
+  useUi.setState({ tab: 'settings', settingsPage: 'servers', ...(narrow.matches && { sidebar: false }) });
 }
 
 export function setUpModels(): void {

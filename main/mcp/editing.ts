@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import type { JSONPath } from 'jsonc-parser';
+import type { ServerDraft, ServerResponses } from '../../preload/contract/mcp.ts';
+import { editJsonc } from '../settings/jsonc-file.ts';
+import { type Addition, entryOf, planAddition } from './addition.ts';
+import { configFiles, readConfig } from './config-file.ts';
+import { type Entry, inputKey } from './entry.ts';
+import { warningsOf } from './review.ts';
+import type { Servers } from './servers.ts';
+import { namesOf } from './variables.ts';
+
+function plan(servers: Servers, root: string | null, draft: ServerDraft): Addition & { file: string; group: string } {
+  const files = configFiles(servers.services.userData, root);
+  const own = files.pop() as string;
+  const file = draft.inWorkspace ? (files.find(existsSync) ?? files[0]) : own;
+  if (!file) throw new Error('No folder is open.');
+  const { names, inputs, group, servers: present } = readConfig(file);
+  const ids = [...inputs.map(({ id }) => id), ...present.flatMap(({ definition }) => namesOf(definition, 'input'))];
+  // Other apps read only this key of .mcp.json.
+  const isPortable = file.endsWith('.mcp.json') && names.length === 0;
+  return { ...planAddition(draft, { names, ids }), file, group: isPortable ? 'mcpServers' : group };
+}
+
+export function previewAddition(
+  servers: Servers,
+  root: string | null,
+  draft: ServerDraft,
+): ServerResponses['mcp.preview'] {
+  const { file, inputs, values, servers: added } = plan(servers, root, draft);
+  const entries = Object.fromEntries(added.map(([name, server]) => [name, entryOf(server)]));
+  const notes = [
+    ...inputs.map(({ id }) =>
+      values.has(id) ? `The token for ${id} stays out of the file.` : `You will be asked for ${id}.`,
+    ),
+    ...added.flatMap(([, server]) => warningsOf(server)),
+  ];
+  return { file, notes: [...new Set(notes)], json: JSON.stringify(entries, null, 2) };
+}
+
+export async function addServers(servers: Servers, root: string | null, draft: ServerDraft): Promise<void> {
+  const { file, group, inputs, values, servers: added } = plan(servers, root, draft);
+  // Also clears what an earlier input of the same name has left.
+  for (const { id } of inputs) await storeInput(servers, file, id, values.get(id));
+  await editJsonc(file, [
+    ...added.map(([name, server]): [JSONPath, unknown] => [[group, name], entryOf(server)]),
+    ...inputs.map((input): [JSONPath, unknown] => [['inputs', -1], input]),
+  ]);
+  for (const { config } of servers.of(root).entries) {
+    const shown = config.file === file && added.find(([name]) => name === config.name)?.[1];
+    // The preview has shown all of it, except what an envFile holds.
+    if (shown && config.inWorkspace && !('envFile' in shown && shown.envFile))
+      await acceptServer(servers, config.key, config.fingerprint);
+  }
+}
+
+/** Accepts what the user was shown, which the file may no longer say. */
+export function acceptServer({ services: { store } }: Servers, key: string, fingerprint: string): Promise<void> {
+  return store.set('acceptedServers', { ...store.get('acceptedServers'), [key]: fingerprint });
+}
+
+/** The choice is the user's own, so it stays out of a file that a team may share, unless that file made it. */
+export async function setEnabled({ services: { store } }: Servers, { config }: Entry, enabled: boolean): Promise<void> {
+  const { key, file, group, name, definition } = config;
+  const others = store.get('disabledServers').filter((other) => other !== key);
+  if (enabled && definition.disabled)
+    await editJsonc(
+      file,
+      ['disabled', 'enabled'].map((flag) => [[group, name, flag], undefined]),
+    );
+  await store.set('disabledServers', enabled ? others : [...others, key]);
+}
+
+/** Also forgets its sign-in, its acceptance, and the inputs that nothing else uses. */
+export async function removeServer(servers: Servers, entry: Entry): Promise<void> {
+  const { store } = servers.services;
+  const { key, file, group, name, inputs } = entry.config;
+  // It fails if the address cannot be worked out, and then nobody has signed in there.
+  await entry.signOut().catch(() => undefined);
+  await editJsonc(file, [[[group, name], undefined]]);
+  for (const { id } of inputs) {
+    const left = readConfig(file);
+    // An entry with a mistake may use it too.
+    if (left.problems.length > 0 || left.servers.some(({ definition }) => namesOf(definition, 'input').includes(id)))
+      continue;
+    await storeInput(servers, file, id, undefined);
+    const index = left.inputs.findIndex((input) => input.id === id);
+    if (index >= 0) await editJsonc(file, [[['inputs', index], undefined]]);
+  }
+  const { [key]: _accepted, ...others } = store.get('acceptedServers');
+  await store.set('acceptedServers', others);
+  await store.set(
+    'disabledServers',
+    store.get('disabledServers').filter((other) => other !== key),
+  );
+}
+
+export async function setInputs(servers: Servers, { config }: Entry, values: Record<string, string>): Promise<void> {
+  for (const { id } of config.inputs)
+    if (Object.hasOwn(values, id)) await storeInput(servers, config.file, id, values[id]);
+  await servers.restartWhereInputsChanged();
+}
+
+function storeInput({ services }: Servers, file: string, id: string, value: string | undefined): Promise<void> {
+  return services.keychain.set(inputKey(file, id), value === undefined ? '' : `=${value}`);
+}

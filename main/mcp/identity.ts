@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import type { ServerInput } from '../../preload/contract/mcp.ts';
+import type { Variables } from '../processes/environment.ts';
+import { absolutePath, contains } from '../workspace/paths.ts';
+import type { Configured } from './config-file.ts';
+import type { Definition } from './definition.ts';
+import { readEnvFile } from './target.ts';
+import { expand, namesOf, referencesIn } from './variables.ts';
+
+/** A configured server, as it stands in one workspace. */
+export interface Identified extends Configured {
+  /** Its file and name. */
+  key: string;
+  root: string | null;
+  inWorkspace: boolean;
+  /** What it runs may come from the workspace, although the user configured it. */
+  usesFolder: boolean;
+  inputs: ServerInput[];
+  /** An `envFile` in the workspace is part of what the user accepts, so it is read once, here. */
+  envFile?: { path: string; variables?: Variables };
+  /** Changes with its program or address. */
+  id: string;
+  /** Changes with anything that it is started with. */
+  fingerprint: string;
+}
+
+export const digest = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+
+export function identify(
+  server: Configured,
+  declared: ServerInput[],
+  root: string | null,
+  inWorkspace: boolean,
+): Identified {
+  const { file, name, definition } = server;
+  const { disabled: _disabled, ...running } = definition;
+  const inputs = namesOf(definition, 'input').map(
+    (id) => declared.find((input) => input.id === id) ?? { id, description: '', password: !id.startsWith('command:') },
+  );
+  const envFile = envFileWithin(definition, root);
+  const usesFolder = root !== null && !inWorkspace && leansOn(root, definition);
+  const program = definition.type === 'stdio' ? [definition.command, definition.args, definition.cwd] : definition.url;
+  const id = digest(file, name, usesFolder && root, program).slice(0, 16);
+  const fingerprint = digest(id, running, inputs, envFile?.variables);
+  return {
+    ...server,
+    key: JSON.stringify([file, name]),
+    root,
+    inWorkspace,
+    usesFolder,
+    inputs,
+    envFile,
+    id,
+    fingerprint,
+  };
+}
+
+function envFileWithin(server: Definition, root: string | null): Identified['envFile'] {
+  if (server.type !== 'stdio' || !server.envFile || !root) return undefined;
+  if (referencesIn(server.envFile).some(({ kind }) => kind !== 'folder' && kind !== 'fixed')) return undefined;
+  const path = absolutePath(expand(server.envFile, { root }).replace(/^file:\/\//, ''), root);
+  if (!contains(root, path)) return undefined;
+  try {
+    return { path, variables: readEnvFile(path) };
+  } catch {
+    return { path };
+  }
+}
+
+function leansOn(root: string, server: Definition): boolean {
+  if (namesOf(server, 'folder').length > 0 || namesOf(server, 'fixed').includes('cwd')) return true;
+  if (server.type !== 'stdio') return false;
+  const isRelative = (word: string): boolean => word !== '' && !isAbsolute(word) && !/^(~|-|\$\{)/.test(word);
+  if (isRelative(server.envFile ?? '')) return true;
+  if (server.cwd) return isRelative(server.cwd);
+  // npx and Python look in the current folder before anywhere else.
+  const sought = [server.command, ...server.args].filter(isRelative).flatMap((word) => {
+    const name = word.replace(/(?<=.)@.*/, '');
+    const local = [word, `${word}.py`, join('node_modules', name), join('node_modules', '.bin', name)];
+    return word === 'npx' ? ['.npmrc'] : local;
+  });
+  return sought.some((path) => existsSync(join(root, path)));
+}

@@ -1,0 +1,119 @@
+import { once } from 'node:events';
+import { unwatchFile, watchFile } from 'node:fs';
+import type { ServersView } from '../../preload/contract/mcp.ts';
+import type { ExternalTool, ToolSource } from '../tools/external.ts';
+import { type ServerServices, WorkspaceServers } from './workspace-servers.ts';
+
+const WAIT_MS = 8000;
+const POLL_MS = 500;
+/** A server's log changes with each line that it prints. */
+const SHOW_MS = 50;
+
+/** All MCP servers. Each workspace runs its own, since a server is told its folder when it starts. */
+export class Servers implements ToolSource {
+  readonly services: ServerServices;
+  readonly #workspaces = new Map<string | null, WorkspaceServers>();
+  #watcher: { root: string | null; changed: () => void; stop: () => void } | undefined;
+  #closed = false;
+
+  constructor(services: ServerServices) {
+    this.services = services;
+  }
+
+  of(root: string | null): WorkspaceServers {
+    let servers = this.#workspaces.get(root);
+    if (!servers) {
+      servers = new WorkspaceServers(
+        root,
+        this.services,
+        () => this.#watcher?.root === root && this.#watcher.changed(),
+      );
+      this.#workspaces.set(root, servers);
+    }
+    return this.#closed ? servers : servers.refresh();
+  }
+
+  tools(root: string | null): readonly ExternalTool[] {
+    return this.of(root).tools;
+  }
+
+  async ready(root: string | null, signal: AbortSignal, onWaiting: (names: string[]) => void): Promise<string[]> {
+    const servers = this.of(root);
+    await servers.loadInputs();
+    const unknown = servers.unlisted.filter(
+      (entry) => !entry.awaited && (!entry.listing || entry.state === 'starting'),
+    );
+    if (unknown.length > 0 && !signal.aborted) {
+      onWaiting(unknown.map(({ config }) => config.name));
+      const starts = unknown.map((entry) => (entry.listing ??= entry.client.start()));
+      await Promise.race([Promise.all(starts), once(AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)]), 'abort')]);
+      for (const entry of unknown) entry.awaited = true;
+    }
+    return servers.entries
+      .filter(({ tools, barred }) => !tools && (!barred || barred === 'needs-acceptance'))
+      .map(({ config, reason }) => `The MCP server ${config.name} ${reason}. Its tools are left out.`);
+  }
+
+  absences(root: string | null): { name: string; why: string }[] {
+    return this.of(root)
+      .entries.filter(({ tools, barred }) => !tools && barred !== 'overridden')
+      .map(({ config: { name }, reason }) => ({ name, why: `The MCP server ${name} ${reason}.` }));
+  }
+
+  secrets(): string[] {
+    return [...this.#workspaces.values()].flatMap(({ entries }) => entries.flatMap(({ secrets }) => secrets));
+  }
+
+  /** Servers of one file may share an input, and the user's file serves every workspace. */
+  async restartWhereInputsChanged(): Promise<void> {
+    const entries = [...this.#workspaces.values()].flatMap((servers) => servers.entries);
+    for (const entry of entries) if (!entry.barred && (await entry.loadInputs())) void entry.restart();
+  }
+
+  /** Follows the workspace on screen, and connects its new servers. Those of folders that are not `busy` end. */
+  watch(root: string | null, busy: (string | null)[], show: (view: ServersView) => void): void {
+    this.unwatch();
+    for (const [folder, servers] of this.#workspaces) {
+      if (folder === root || busy.includes(folder)) continue;
+      this.#workspaces.delete(folder);
+      void servers.close();
+    }
+    const watched = new Set<string>();
+    let timer: NodeJS.Timeout | undefined;
+    const changed = (): void => void (timer ??= setTimeout(update, SHOW_MS));
+    const update = (): void => {
+      const servers = this.of(root);
+      timer = undefined;
+      for (const file of new Set(servers.files).difference(watched)) {
+        watched.add(file);
+        // Polled, because the files and their folders may not exist yet.
+        watchFile(file, { interval: POLL_MS, persistent: false }, changed);
+      }
+      void servers.connect();
+      show({
+        revision: performance.now(),
+        list: servers.entries.map((entry) => entry.view()),
+        problems: servers.problems,
+      });
+    };
+    const stopSettings = this.services.settingsFiles.watch(root, changed);
+    const stop = (): void => {
+      clearTimeout(timer);
+      stopSettings();
+      for (const file of watched) unwatchFile(file, changed);
+    };
+    update();
+    this.#watcher = { root, changed, stop };
+  }
+
+  unwatch(): void {
+    this.#watcher?.stop();
+    this.#watcher = undefined;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.unwatch();
+    await Promise.all([...this.#workspaces.values()].map((servers) => servers.close()));
+  }
+}
