@@ -9,5 +9,7 @@ await main(async () => {
   const command = `"${electron}" "${path.join(root, 'e2e/conformance/driver.ts')}"`;
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : ['--requirements', '2025-11-25'];
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
-  return run([electron, suite, 'client', '--command', command, ...chosen], { env });
+  // Without this, its argument parser takes Electron for a packaged app, and the script for a command.
+  const asNode = ['--import', 'data:text/javascript,process.defaultApp=true'];
+  return run([electron, ...asNode, suite, 'client', '--command', command, ...chosen], { env });
 });

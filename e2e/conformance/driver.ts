@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { createServer } from '../../main/mcp/server.ts';
 import { Children } from '../../main/processes/children.ts';
 import type { ExternalRun } from '../../main/tools/external.ts';
+import { visit } from '../support/mcp/servers.ts';
 import { createScratch } from '../support/scratch.ts';
 
 // The suite runs this once for each scenario. It plays the user and the model, and holds nothing of the protocol.
@@ -11,7 +12,6 @@ const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}');
 const wantsDocument = process.env.MCP_CONFORMANCE_SCENARIO === 'auth/basic-cimd';
 const clientId = wantsDocument ? 'https://conformance-test.local/client-metadata.json' : context.client_id;
 
-const openBrowser = async (address: string) => void (await (await fetch(address)).text());
 const scratch = createScratch();
 const secrets = new Map<string, string>();
 const server = createServer({
@@ -22,14 +22,14 @@ const server = createServer({
   children: new Children(join(import.meta.dirname, '../../main/processes/reaper-main.ts')),
   fetch,
   keychain: { get: async (id) => secrets.get(id), set: async (id, secret) => void secrets.set(id, secret) },
-  openBrowser,
+  openBrowser: visit,
   onChange: () => {},
 });
 const run: ExternalRun = {
   signal: new AbortController().signal,
   onStatus: () => {},
   askForm: async () => ({ action: 'accept', values: {} }),
-  askToOpen: (_, address) => openBrowser(address).then(() => ({ action: 'accept', values: {} })),
+  askToOpen: (_, address) => visit(address).then(() => ({ action: 'accept', values: {} })),
   sample: () => Promise.reject(new Error('There is no model.')),
 };
 

@@ -121,13 +121,15 @@ class Server implements McpServer {
   async #use<T>(work: (connection: Connection) => Promise<T>, run?: ExternalRun): Promise<T> {
     for (let signIns = 0, isRenewed = false; ;) {
       run?.signal.throwIfAborted();
-      if (this.#status.state === 'starting' || !this.#attempt) run?.onStatus({ message: 'Starting the server' });
+      const mustStart = this.#status.state === 'starting' || !this.#attempt;
+      if (mustStart) run?.onStatus({ message: 'Starting the server' });
       const opened = this.#connect();
       try {
         const connection = await unlessAborted(opened, run?.signal);
         await unlessAborted(connection.settle(), run?.signal);
         if (!connection.isOpen && this.#status.state !== 'stopped' && !isRenewed)
           throw new SessionLost('The connection has ended.');
+        if (mustStart || signIns > 0) run?.onStatus({ message: 'Running' });
         const result = await work(connection);
         if (this.#status.state === 'needs-sign-in' && this.#attempt?.opened === opened) this.#showRunning();
         return result;
@@ -254,6 +256,7 @@ class Server implements McpServer {
 
   #showFailure(error: unknown): void {
     if (error instanceof SignInNeeded) this.#challenge = error.challenge;
+    if (reason(error) === this.#status.message) return;
     // The output that follows the first line is in the log already.
     this.#log.line(reason(error).replace(/ Its last output:\n.*/s, ''));
     this.#show(error instanceof SignInNeeded ? 'needs-sign-in' : 'failed', reason(error));

@@ -154,9 +154,10 @@ export class Connection {
         if (this.isOpen && handshake.isOver && !LATE_MESSAGE.test(error.message)) log.line(excerpt(error.message));
       };
       client.fallbackNotificationHandler = async ({ method, params }) => this.#notice(method, params);
-      this.#transport = this.#createTransport(target, handshake);
+      const transport = (this.#transport = this.#createTransport(target, handshake));
       // Not given the signal, since a handshake must not be cancelled by a message.
-      await unlessAborted(client.connect(this.#transport, { timeout: NEVER_MS }), handshake.signal);
+      const connected = Exchange.outside(() => client.connect(transport, { timeout: NEVER_MS }));
+      await unlessAborted(connected, handshake.signal);
     });
   }
 

@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ExternalRun } from '../../tools/external.ts';
 import { duration } from './limits.ts';
 
-const current = new AsyncLocalStorage<Exchange>();
+const current = new AsyncLocalStorage<Exchange | undefined>();
 
 /** One request, from its sending to its answer, with the clock that tells a hang. */
 export class Exchange {
@@ -16,6 +16,11 @@ export class Exchange {
   /** The SDK does not tell which request a `fetch` or a stream belongs to, but it keeps the async context. */
   static get current(): Exchange | undefined {
     return current.getStore();
+  }
+
+  /** What `work` sets up, such as a process's pipes, belongs to no request, whoever caused it. */
+  static outside<T>(work: () => T): T {
+    return current.run(undefined, work);
   }
 
   constructor(silenceMs: number, whyLate: () => string, call?: { run: ExternalRun; quietMs: number }) {

@@ -34,6 +34,7 @@ export function createHttpTransport(remote: Remote, options: HttpOptions): Trans
     const token = hasOwnToken ? undefined : account?.accessToken;
     if (token) headers.set('authorization', `Bearer ${token}`);
     const response = await reach(options.fetch, url, { ...init, headers });
+    if (response.status === 307 && !response.headers.has('location')) return guessRedirect(url);
     if (response.status !== 401 && response.status !== 403) return response;
     const { error, ...challenge } = extractWWWAuthenticateParams(response);
     if (response.status === 403 && (hasOwnToken || error !== 'insufficient_scope')) return response;
@@ -96,4 +97,10 @@ export function createHttpTransport(remote: Remote, options: HttpOptions): Trans
   // The handshake goes on after its one request has been answered.
   const isGreeted = (): boolean => 'protocolVersion' in transport && transport.protocolVersion !== undefined;
   return transport;
+}
+
+/** Nearly every redirect from an MCP address is that of Python's servers, from `/mcp` to `/mcp/`. */
+function guessRedirect({ origin, pathname, search }: URL): Response {
+  if (pathname.endsWith('/')) throw new Error(`${origin} redirects elsewhere. Use the address that it leads to.`);
+  return Response.redirect(`${origin}${pathname}/${search}`, 307);
 }

@@ -18,7 +18,8 @@ export class Log {
   write(text: string): void {
     this.#text += text.slice(-KEPT_CHARACTERS);
     if (this.#text.length > 2 * KEPT_CHARACTERS) this.#text = this.text;
-    this.#timer ??= setTimeout(() => {
+    if (this.#timer) return;
+    this.#timer = setTimeout(() => {
       this.#timer = undefined;
       this.#onChange();
     }, NOTIFY_MS).unref();

@@ -16,10 +16,8 @@ export async function reach(fetcher: typeof fetch, url: URL, init: RequestInit):
     const cause: NodeJS.ErrnoException | undefined =
       error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
     const why = cause?.message || cause?.code || reason(error);
-    // Electron's `fetch` does not tell where a redirect leads.
-    if (why.includes('Redirect was cancelled')) {
-      throw new Unreachable(`${url.origin} redirects elsewhere. Use the final address, which may only add a "/".`);
-    }
+    // Electron's `fetch` throws at a redirect that it may not follow, and does not tell where it leads.
+    if (why.includes('Redirect was cancelled')) return new Response(null, { status: 307 });
     throw new Unreachable(`The connection to ${url.origin} failed: ${why}.`);
   }
 }
