@@ -37,7 +37,12 @@ try {
   await server.start();
   if (server.status.state === 'needs-sign-in') await server.signIn();
   if (server.status.state !== 'running') throw new Error(server.status.message);
-  for (const tool of server.tools ?? []) await tool.call(tool.name === 'add_numbers' ? { a: 2, b: 3 } : {}, run);
+  const tools = server.tools ?? [];
+  const inputs: Record<string, Record<string, unknown>> = {
+    add_numbers: { a: 2, b: 3 },
+    json_schema_echo: { schema: tools.find(({ name }) => name !== 'json_schema_echo')?.inputSchema },
+  };
+  for (const tool of tools) await tool.call(inputs[tool.name] ?? {}, run);
 } finally {
   console.error(server.log());
   await server.stop();
