@@ -7,6 +7,7 @@ import type {
   ChatUpdate,
   TurnEnd,
 } from '../../preload/contract/chat.ts';
+import type { Attachment } from '../../preload/contract/content.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import { defaultModel } from '../settings/model-choice.ts';
@@ -71,12 +72,12 @@ export class Chat {
   }
 
   /** Stores the message at once. During a turn it waits for the next tool boundary. */
-  send(text: string): void {
+  send(text: string, attachments: Attachment[] = []): void {
     const { database } = this.#services;
     const title = this.#stored.title || titleOf(text);
     database.transaction(() => {
       this.#update({ title, updated: Date.now() });
-      database.enqueue(this.#stored.id, text);
+      database.enqueue(this.#stored.id, { text, ...(attachments.length > 0 && { attachments }) });
     });
     this.#showQueue();
     this.resume();
@@ -191,10 +192,11 @@ export class Chat {
 
   #admitMessages(): void {
     const { database } = this.#services;
-    for (const { id, text } of this.live.state.queued) {
+    for (const { id, text, attachments } of this.live.state.queued) {
       database.transaction(() => {
         database.dequeue(this.#stored.id, id);
-        this.#append({ type: 'message', text });
+        const names = attachments?.map(({ name, source }) => ({ name, source }));
+        this.#append({ type: 'message', text, attachments: names }, attachments && { text: '', attachments });
       });
       this.#showQueue();
     }

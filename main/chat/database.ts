@@ -14,7 +14,7 @@ const MIGRATIONS = [
    ) STRICT;
    CREATE INDEX events_by_chat ON events (chat, seq, type);
    CREATE TABLE queued (
-     id INTEGER PRIMARY KEY AUTOINCREMENT, chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE, text TEXT NOT NULL
+     id INTEGER PRIMARY KEY AUTOINCREMENT, chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE, message TEXT NOT NULL
    ) STRICT;`,
 ];
 
@@ -133,13 +133,15 @@ export class ChatDatabase {
   }
 
   queued(chat: string): QueuedMessage[] {
-    // Read as JSON, because node:sqlite ends a text at its first NUL.
-    const select = "SELECT json_object('id', id, 'text', text) AS json FROM queued WHERE chat = ? ORDER BY id";
-    return this.#rows<{ json: string }>(select, chat).map(({ json }) => JSON.parse(json) as QueuedMessage);
+    const select = 'SELECT id, message FROM queued WHERE chat = ? ORDER BY id';
+    return this.#rows<{ id: number; message: string }>(select, chat).map(({ id, message }) => ({
+      id,
+      ...(JSON.parse(message) as Omit<QueuedMessage, 'id'>),
+    }));
   }
 
-  enqueue(chat: string, text: string): void {
-    this.#statement('INSERT INTO queued (chat, text) VALUES (?, ?)').run(chat, text);
+  enqueue(chat: string, message: Omit<QueuedMessage, 'id'>): void {
+    this.#statement('INSERT INTO queued (chat, message) VALUES (?, ?)').run(chat, JSON.stringify(message));
   }
 
   dequeue(chat: string, id: number): boolean {

@@ -9,6 +9,7 @@ import type { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
+import type { ToolSource } from '../tools/external.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { EnvFiles, type Secret } from '../workspace/env-files.ts';
 import type { ChatDatabase } from './database.ts';
@@ -22,6 +23,8 @@ export interface ChatServices {
   settingsFiles: SettingsFiles;
   store: Store;
   terminals: Terminals;
+  toolSource: ToolSource;
+  openBrowser: (url: string) => Promise<void>;
   publish: (push: Push) => void;
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Attachment } from './content.ts';
 import type { ModelFailure, PendingRetry, Prose, ReplyPart, Usage } from './models.ts';
 import { type Confirmation, type Hunk, level, type Offer, type ToolInput, type Verdict } from './permissions.ts';
 
@@ -58,6 +59,8 @@ export type LineSpan = [first: number, last: number];
 export interface CallDetail {
   /** What the model got. */
   text: string;
+  /** Of a message, whose event holds only their names. */
+  attachments?: Attachment[];
   diff?: Hunk[];
   output?: string;
   /** Holds the whole output where `output` is cut. */
@@ -73,7 +76,7 @@ export type TurnEnd =
 
 /** The entries of a chat's log. They are stored, so a change here needs a migration. */
 export type ChatEvent =
-  | { type: 'message'; text: string }
+  | { type: 'message'; text: string; attachments?: Omit<Attachment, 'content'>[] }
   | { type: 'reply'; model: string; parts: ReplyPart[]; usage?: Usage; cut?: 'length' | 'filter' }
   | ({ type: 'decision'; callId: string } & CallDecision)
   | { type: 'result'; callId: string; status: CallStatus; summary: CallSummary }
@@ -94,6 +97,7 @@ export interface EventPage {
 export interface QueuedMessage {
   id: number;
   text: string;
+  attachments?: Attachment[];
 }
 
 export interface CallProgress {

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { ChatOptions, ChatSummary, ChatUpdate, LiveState } from '../../preload/contract/chat.ts';
+import type { Attachment } from '../../preload/contract/content.ts';
 import { extendDraft } from '../../preload/contract/draft.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 import { EMPTY_LOG, extendLog, type Log } from '../chat/log.ts';
@@ -107,10 +108,10 @@ async function createChat(): Promise<string> {
   }
 }
 
-export async function sendMessage(text: string): Promise<void> {
+export async function sendMessage(text: string, attachments?: Attachment[]): Promise<void> {
   const chatId = await (creating ?? useChat.getState().id ?? (creating = createChat()));
   goToEnd();
-  await request('chat.send', { chatId, text });
+  await request('chat.send', { chatId, text, attachments });
 }
 
 /** Asks for something of the chat on screen. The button that asked is about to go, so the keyboard moves on. */
