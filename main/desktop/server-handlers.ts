@@ -17,7 +17,7 @@ export function serverHandlers({ servers }: Backend, view: View): Pick<Handlers,
     return entry;
   };
   /** What a server says can hold its own secrets, which the window must not get. */
-  const use = async <Value>(key: string, job: (entry: Entry) => Promise<Value>): Promise<Value> => {
+  const withEntry = async <Value>(key: string, job: (entry: Entry) => Promise<Value>): Promise<Value> => {
     const entry = find(key);
     return job(entry).catch((error: unknown) => Promise.reject(new Error(entry.hide(messageOf(error)))));
   };
@@ -34,7 +34,7 @@ export function serverHandlers({ servers }: Backend, view: View): Pick<Handlers,
     'mcp.add': (draft) => edit(({ addServers }) => addServers(servers, view.workspace, draft)),
     'mcp.accept': ({ key, fingerprint }) => edit(({ acceptServer }) => acceptServer(servers, key, fingerprint)),
     'mcp.control': ({ key, action }) =>
-      use(key, (entry) =>
+      withEntry(key, (entry) =>
         edit(({ setEnabled, removeServer }) =>
           ({
             start: () => entry.restart(),
@@ -50,15 +50,15 @@ export function serverHandlers({ servers }: Backend, view: View): Pick<Handlers,
       ),
     'mcp.setInputs': ({ key, values }) => edit(({ setInputs }) => setInputs(servers, find(key), values)),
     'mcp.useToken': ({ key, token }) =>
-      use(key, async (entry) => {
+      withEntry(key, async (entry) => {
         await entry.setToken(token.replace(/^Bearer +/i, ''));
         void entry.restart();
       }),
     'mcp.details': ({ key }) => ({ tools: find(key).tools?.map(({ name }) => name) ?? [], log: find(key).log() }),
     'mcp.prompt': ({ key, name, values }) =>
-      use(key, async (entry) => masked(entry, await entry.client.getPrompt(name, values))),
-    'mcp.resources': ({ key }) => use(key, (entry) => entry.client.listResources()),
+      withEntry(key, async (entry) => masked(entry, await entry.client.getPrompt(name, values))),
+    'mcp.resources': ({ key }) => withEntry(key, (entry) => entry.client.listResources()),
     'mcp.read': ({ key, uri, values }) =>
-      use(key, async (entry) => masked(entry, await entry.client.readResource(uri, values))),
+      withEntry(key, async (entry) => masked(entry, await entry.client.readResource(uri, values))),
   };
 }

@@ -101,7 +101,7 @@ export class Entry {
 
   /** What an unaccepted file calls a secret could hide any text from the user and the model. */
   get secrets(): string[] {
-    return this.barred === 'needs-acceptance' ? [] : [...this.#secrets, ...(this.#client?.secrets ?? [])];
+    return this.barred && this.config.inWorkspace ? [] : [...this.#secrets, ...(this.#client?.secrets ?? [])];
   }
 
   hide(text: string): string {

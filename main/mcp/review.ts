@@ -4,6 +4,9 @@ import type { Identified } from './identity.ts';
 import { hide, tokensIn, tokensOf } from './tokens.ts';
 import { namesOf } from './variables.ts';
 
+/** Anything else could be code, which must not hide behind a name such as TOKEN. */
+const PLAIN_TOKEN = /^[\w+/=.~%-]+$/;
+
 const quoted = (word: string): string => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word));
 
 function lineOf(server: Definition): string {
@@ -26,25 +29,26 @@ export function warningsOf(server: Definition): string[] {
 
 /** The command and address are shown whole. Only a token that is the value of a variable or header is not. */
 export function reviewOf({ definition: server, envFile, fingerprint, root }: Identified): ServerReview {
+  const warnings = new Set(warningsOf(server));
   const pairs = (label: string, table: object = {}, sign = '='): [string, string][] =>
     Object.entries(table).flatMap(([name, value]: [string, unknown]): [string, string][] => {
       if (value === undefined) return [];
       const text = typeof value === 'string' ? value : JSON.stringify(value);
       const shown = hide(
         text,
-        tokensIn(text, name).filter((token) => !text.includes(' ') || (/^\w+ \S+$/.test(text) && text.endsWith(token))),
+        tokensIn(text, name).filter((token) => PLAIN_TOKEN.test(token)),
       );
+      if (shown !== text) warnings.add(`The value of ${name} looks like a token, so only the file shows all of it.`);
       return [[label, value === null ? `${name} is unset` : name + sign + shown]];
     });
-  const warnings = warningsOf(server);
   if (server.type !== 'stdio') {
     if (textsOf(server).some(([text]) => /\$\{(userHome|workspace|cwd)/.test(text)))
-      warnings.push('It sends to that address the name of a folder on this computer.');
+      warnings.add('It sends to that address the name of a folder on this computer.');
     const rows = [...pairs('Header', server.headers, ': '), ...pairs('Sign-in', server.oauth, ': ')];
-    return { fingerprint, warnings, rows: [['Address', server.url], ...rows] };
+    return { fingerprint, warnings: [...warnings], rows: [['Address', server.url], ...rows] };
   }
   if (server.envFile && !envFile)
-    warnings.push(`It is given all variables in ${server.envFile}, whatever they are then.`);
+    warnings.add(`It is given all variables in ${server.envFile}, whatever they are then.`);
   const rows: [string, string][] = [
     ['Command', lineOf(server)],
     ['Folder', server.cwd ?? root ?? ''],

@@ -1,5 +1,5 @@
-import { once } from 'node:events';
 import { unwatchFile, watchFile } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { ServersView } from '../../preload/contract/mcp.ts';
 import type { ExternalTool, ToolSource } from '../tools/external.ts';
 import { type ServerServices, WorkspaceServers } from './workspace-servers.ts';
@@ -44,9 +44,10 @@ export class Servers implements ToolSource {
       (entry) => !entry.awaited && (!entry.listing || entry.state === 'starting'),
     );
     if (unknown.length > 0 && !signal.aborted) {
+      const givenUp = delay(WAIT_MS, undefined, { signal, ref: false }).catch(() => undefined);
       onWaiting(unknown.map(({ config }) => config.name));
       const starts = unknown.map((entry) => (entry.listing ??= entry.client.start()));
-      await Promise.race([Promise.all(starts), once(AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)]), 'abort')]);
+      await Promise.race([Promise.all(starts), givenUp]);
       for (const entry of unknown) entry.awaited = true;
     }
     return servers.entries

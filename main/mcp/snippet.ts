@@ -33,7 +33,7 @@ function fromLink(text: string): object {
   const { searchParams: query, protocol, pathname } = link;
   const isWeb = /^https?:$/.test(protocol);
   const wrapped = pathname === '/redirect' && query.get('url');
-  if (wrapped && /^vscode/.test(wrapped)) return fromLink(wrapped);
+  if (wrapped && wrapped.startsWith('vscode')) return fromLink(wrapped);
   const config = /mcp\/install|install-mcp/.test(pathname) && query.get('config');
   if (config) {
     const json = config.startsWith('{') ? config : Buffer.from(config.replaceAll(' ', '+'), 'base64').toString();

@@ -13,7 +13,9 @@ export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
 export function tokensIn(text: string, name: string): string[] {
   const named = [
     [name, text.replace(/^(Bearer|Basic|Token) +/i, '')],
-    ...[...text.matchAll(/([\w-]+)(?:=|: ?)(?:(?:Bearer|Basic|Token) +)?([^\s&]+)/gi)].map((match) => match.slice(1)),
+    ...[...text.matchAll(/\b([\w-]{1,60})(?:=|: ?(?!\/\/))(?:(?:Bearer|Basic|Token) +)?([^\s&]+)/gi)].map((match) =>
+      match.slice(1),
+    ),
     ['password', /:\/\/[^\s:/]*:([^\s/]+)@/.exec(text)?.[1]],
   ].flatMap(([key = '', value = '']) => (isSecretName(key) && !PATH.test(value) && !/\s/.test(value) ? [value] : []));
   // Some hosted servers carry the key in their path.

@@ -5,6 +5,7 @@ import { attachment } from './content.ts';
 import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
 import { answer, type ListedRule, type Review, type SavedApproval, savedApproval, toolInput } from './permissions.ts';
+import { questionRequests } from './questions.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
 
@@ -59,6 +60,7 @@ export const requests = {
 
   'confirmation.review': chat.extend({ id: z.string(), input: toolInput }),
   'confirmation.answer': chat.extend({ id: z.string(), answer }),
+  ...questionRequests,
 
   ...serverRequests,
 
