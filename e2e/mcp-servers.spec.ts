@@ -132,7 +132,7 @@ test('signing in goes through the browser, and a token serves where it is not po
   expect(await opened()).toEqual([]);
   await rowOf(window, 'hosted').getByRole('button', { name: 'Sign in' }).click();
   await expect.poll(opened).toHaveLength(1);
-  await visit((await opened())[0]!);
+  await visit((await opened())[0]);
   await expect(rowOf(window, 'hosted')).toContainText('Running');
 
   await button('Use a token instead').click();
@@ -175,7 +175,8 @@ test('a prompt is completed and shown before it is sent, with the resources that
   await button('Attach a resource').click();
   await page.getByLabel('Filter resources').fill('dynamic/text');
   await button(/^Dynamic Text/).click();
-  await page.getByLabel('resourceId').fill('7');
+  await expect(page.getByLabel('resourceId')).toBeFocused();
+  await page.keyboard.type('7');
   await button('Attach').click();
   await button('Remove architecture.md').click();
   await message.press('Enter');

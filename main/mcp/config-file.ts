@@ -6,6 +6,7 @@ import { lineAt, NOT_UTF8, properties, readJsonc, UNDECODABLE } from '../setting
 import { type Definition, definition, describeMistake, inputDefinition } from './definition.ts';
 
 const MAX_SERVERS = 200;
+const MAX_ENTRY_LENGTH = 20_000;
 const MAX_PROBLEMS = 20;
 export const GROUPS = ['servers', 'mcpServers'];
 
@@ -52,6 +53,7 @@ export function readConfig(file: string): ConfigFile {
     // What is understood of a broken entry may not be what it means.
     if (errorOffsets.some((offset) => offset >= node.offset && offset < node.offset + node.length)) return;
     if (servers.size >= MAX_SERVERS) return report(node, `${name}: a file can hold ${MAX_SERVERS} servers at most`);
+    if (node.length > MAX_ENTRY_LENGTH) return report(node, `${name}: an entry can hold 20,000 characters at most`);
     const { data, error } = definition.safeParse(getNodeValue(node));
     if (error) return report(node, `${name}: ${describeMistake(error)}`, error.issues[0]?.path);
     if (JSON.stringify([name, data]).includes(UNDECODABLE)) return report(node, `${name}: ${NOT_UTF8}`);

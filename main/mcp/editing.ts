@@ -32,7 +32,7 @@ export function previewAddition(
     ...inputs.map(({ id }) =>
       values.has(id) ? `The token for ${id} stays out of the file.` : `You will be asked for ${id}.`,
     ),
-    ...added.flatMap(([, server]) => warningsOf(server)),
+    ...added.flatMap(([, server]) => warningsOf(server, ['env', 'config'])),
   ];
   return { file, notes: [...new Set(notes)], json: JSON.stringify(entries, null, 2) };
 }
@@ -51,6 +51,10 @@ export async function addServers(servers: Servers, root: string | null, draft: S
     if (shown && config.inWorkspace && !('envFile' in shown && shown.envFile))
       await acceptServer(servers, config.key, config.fingerprint);
   }
+  await servers.of(root).loadInputs();
+  for (const entry of servers.of(root).entries)
+    if (!entry.obstacle && entry.config.file === file && added.some(([name]) => name === entry.config.name))
+      void entry.list();
 }
 
 /** Accepts what the user was shown, which the file may no longer say. */

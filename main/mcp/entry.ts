@@ -144,6 +144,11 @@ export class Entry {
     await this.client.signOut().finally(() => (this.#signingOut = false));
   }
 
+  /** Starts it to learn its tools, at most once. */
+  list(): Promise<void> {
+    return (this.listing ??= this.client.start());
+  }
+
   async stop(): Promise<void> {
     await this.#client?.stop();
   }

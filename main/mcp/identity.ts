@@ -26,7 +26,7 @@ export interface Identified extends Configured {
   fingerprint: string;
 }
 
-export const digest = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+const digest = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
 export function identify(
   server: Configured,

@@ -7,6 +7,12 @@ import { namesOf } from './variables.ts';
 /** Anything else could be code, which must not hide behind a name such as TOKEN. */
 const PLAIN_TOKEN = /^[\w+/=.~%-]+$/;
 
+const TAKEN = {
+  env: 'the value of your environment variable',
+  config: 'the value of your setting',
+  input: 'what you enter for',
+};
+
 const quoted = (word: string): string => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word));
 
 function lineOf(server: Definition): string {
@@ -18,13 +24,9 @@ export function summaryOf(server: Definition): string {
 }
 
 /** What a server's variables would take from this computer. */
-export function warningsOf(server: Definition): string[] {
+export function warningsOf(server: Definition, kinds = Object.keys(TAKEN) as (keyof typeof TAKEN)[]): string[] {
   const verb = server.type === 'stdio' ? 'It is given' : 'It sends to that address';
-  return [
-    ...namesOf(server, 'env').map((name) => `${verb} the value of your environment variable ${name}.`),
-    ...namesOf(server, 'config').map((name) => `${verb} the value of your setting ${name}.`),
-    ...namesOf(server, 'input').map((name) => `${verb} what you enter for ${name}.`),
-  ];
+  return kinds.flatMap((kind) => namesOf(server, kind).map((name) => `${verb} ${TAKEN[kind]} ${name}.`));
 }
 
 /** The command and address are shown whole. Only a token that is the value of a variable or header is not. */

@@ -1,4 +1,5 @@
 import type { Content } from '../../preload/contract/content.ts';
+import type { Prompt, Resource } from '../../preload/contract/mcp.ts';
 import type { Children } from '../processes/children.ts';
 import type { ExternalTool, Origin } from '../tools/external.ts';
 import type { Limits } from './client/limits.ts';
@@ -40,19 +41,7 @@ export interface ServerStatus {
   signedIn: boolean;
 }
 
-export interface Prompt {
-  name: string;
-  description: string;
-  arguments: { name: string; description: string; required: boolean }[];
-}
-
-/** With `variables`, `uri` is a template. */
-export interface Resource {
-  uri: string;
-  name: string;
-  description: string;
-  variables?: string[];
-}
+export type { Prompt, Resource };
 
 /** One configured server. Creating it does no work; whatever needs it running starts it. */
 export interface McpServer {

@@ -46,7 +46,7 @@ export class Servers implements ToolSource {
     if (unknown.length > 0 && !signal.aborted) {
       const givenUp = delay(WAIT_MS, undefined, { signal, ref: false }).catch(() => undefined);
       onWaiting(unknown.map(({ config }) => config.name));
-      const starts = unknown.map((entry) => (entry.listing ??= entry.client.start()));
+      const starts = unknown.map((entry) => entry.list());
       await Promise.race([Promise.all(starts), givenUp]);
       for (const entry of unknown) entry.awaited = true;
     }

@@ -82,7 +82,7 @@ export class WorkspaceServers {
     const work = async (): Promise<void> => {
       this.#starters++;
       for (let entry = next(); entry; entry = next())
-        await Promise.race([(entry.listing = entry.client.start()), delay(TURN_MS, undefined, { ref: false })]);
+        await Promise.race([entry.list(), delay(TURN_MS, undefined, { ref: false })]);
       this.#starters--;
     };
     while (this.#starters < STARTS_AT_ONCE && next()) void work();

@@ -3,7 +3,7 @@ import { counted } from '../../preload/contract/text.ts';
 
 const MAX_SHOWN = 50;
 
-export interface Completion {
+interface Completion {
   label: string;
   detail: string;
   /** `replace` puts text in the place of what was typed for it. */

@@ -104,12 +104,12 @@ function Asking({ name }: { name: string }): ReactNode {
   );
 }
 
+const focusFirstField = (parent: HTMLElement | null): void => parent?.querySelector('input')?.focus();
+
 function ResourcePicker({ onAdd }: Pick<Props, 'onAdd'>): ReactNode {
   const list = useApp(({ servers }) => servers.list).filter(({ hasResources }) => hasResources);
   const [query, setQuery] = useState('');
   const [template, setTemplate] = useState<[ServerView, Resource]>();
-  const form = useRef<HTMLDivElement>(null);
-  useEffect(() => form.current?.querySelector('input')?.focus(), [template]);
   const attach = async (
     server: ServerView,
     { uri, name }: Resource,
@@ -122,7 +122,7 @@ function ResourcePicker({ onAdd }: Pick<Props, 'onAdd'>): ReactNode {
     onAdd('', [{ name: filled ? `${name} (${filled})` : name, source: `${server.name}: ${uri}`, content }]);
   };
   return (
-    <div ref={form} className="stack">
+    <div key={template?.[1].uri} ref={focusFirstField} className="stack">
       {template ? (
         <>
           <code>{template[1].uri}</code>

@@ -6,18 +6,17 @@ import { showServers, useUi } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
 import { STATES, waitsForUser } from './status.ts';
 
-const MAX_NAMED = 3;
+const MAX_NAMED = 2;
 
-/** Says which servers wait for the user. Being always mounted, it also has the servers read, after the first frame. */
+/** Says which servers wait for the user. Mounted once for each workspace, it also has them read after the first frame. */
 export function ServerBanner(): ReactNode {
-  const workspace = useApp((app) => app.workspace);
   const waiting = useApp(({ servers }) => servers.list).filter(waitsForUser);
   const onPage = useUi(({ tab, settingsPage }) => tab === 'settings' && settingsPage === 'servers');
   const [putOff, setPutOff] = useState<string[]>([]);
   useEffect(() => {
     const id = requestIdleCallback(() => act('mcp.watch'), { timeout: 500 });
     return () => cancelIdleCallback(id);
-  }, [workspace]);
+  }, []);
 
   const needs = waiting.map(({ key, state, review }) => key + state + review?.fingerprint);
   if (onPage || needs.every((need) => putOff.includes(need))) return null;

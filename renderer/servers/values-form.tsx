@@ -3,7 +3,7 @@ import { messageOf } from '../../preload/contract/errors.ts';
 import type { ServerInput } from '../../preload/contract/mcp.ts';
 import { Spinner } from '../ui/icon.tsx';
 
-export type Field = Pick<ServerInput, 'id'> & Partial<ServerInput> & { required?: boolean; placeholder?: string };
+type Field = Pick<ServerInput, 'id'> & Partial<ServerInput> & { required?: boolean; placeholder?: string };
 
 interface Props {
   label: string;

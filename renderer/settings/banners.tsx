@@ -16,6 +16,7 @@ export const ALLOW_ALL_WARNING =
 export function Banners(): ReactNode {
   const { problems: inSettings, pending, allowAll } = useApp((app) => app.settings);
   const problems = [...inSettings, ...useApp(({ servers }) => servers.problems)];
+  const workspace = useApp((app) => app.workspace);
   const warned = useApp((app) => app.acknowledged.includes('allowAllWarning'));
   const [putOff, setPutOff] = useState<string>();
   const suspended = problems.some((problem) => problem.suspendsApprovals);
@@ -43,7 +44,7 @@ export function Banners(): ReactNode {
         </div>
       )}
       {pending.length > 0 && <PendingSettings key={JSON.stringify(pending)} pending={pending} />}
-      <ServerBanner />
+      <ServerBanner key={`servers of ${workspace}`} />
       {allowAll === 'everywhere' && !warned && (
         <div role="alert" className="banner">
           <Icon name="warning" className="bad" />

@@ -24,7 +24,7 @@ export function ServerStatus(): ReactNode {
     <div className="item server-status">
       <button type="button" onClick={showServers}>
         <Icon name="plug" className={found[0] && STATES[found[0].state].tone} />
-        <span className="clip">{words ? `${counted(found.length, 'MCP server')} ${words}` : 'No MCP servers'}</span>
+        <span>{words ? `${counted(found.length, 'MCP server')} ${words}` : 'No MCP servers'}</span>
       </button>
     </div>
   );
