@@ -5,9 +5,9 @@ import { control, sendMessage, useChat, useSummary } from '../state/chat.ts';
 import { comesFrom } from '../state/commands.ts';
 import { messageBox, report, useUi } from '../state/ui.ts';
 import { IconButton } from '../ui/icon.tsx';
-import { AttachmentChips } from './attachment-chips.tsx';
 import { type CompletionSource, useCompletion } from './completion.tsx';
 import { Pickers } from './pickers.tsx';
+import { UnsentAttachments } from './unsent-attachments.tsx';
 import { attach, restoreText, setUnsent, useAttached } from './unsent.ts';
 import { useChatKey } from './use-chat-key.ts';
 import { logElement, scrollLog } from './use-following.ts';
@@ -81,7 +81,7 @@ export function Composer(): ReactNode {
     <div className="column">
       <div className="composer">
         {completion.popup}
-        <AttachmentChips list={attached} onChange={(list) => useAttached.setState({ [id]: list })} />
+        <UnsentAttachments list={attached} onChange={(list) => useAttached.setState({ [id]: list })} />
         <textarea
           {...completion.attributes}
           ref={messageBox}
