@@ -241,3 +241,12 @@ test('after the app was killed, no row says that its command still runs', async 
   await first.kill();
   await expect((await open()).button(/^Ran sleep 100 terminal closed/)).toBeVisible();
 });
+
+test('a terminal is readable by a screen reader when there is one', async ({ open }) => {
+  const window = await open();
+  const tree = window.page.locator('.xterm-accessibility-tree');
+  await openOwnTerminal(window);
+  await expect(tree).toHaveCount(0);
+  await window.app.evaluate(({ app }) => app.emit('accessibility-support-changed', {}, true));
+  await expect(tree).toContainText(/[$#]/);
+});

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
-import { type BrowserWindow, Notification } from 'electron';
+import { app, type BrowserWindow, Notification } from 'electron';
 import type { AppState, Push, SettingsView } from '../../preload/contract/bridge.ts';
 import type { ChatSummary } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
@@ -38,6 +38,7 @@ export class View {
       if (key === 'approvals' || key === 'acknowledged') this.change({ [key]: backend.store.get(key) });
       if (key === 'acceptedSettings') this.showSettings();
     });
+    app.on('accessibility-support-changed', (_event, screenReader) => this.change({ screenReader }));
     // A command changes its terminal's state several times, mostly within one frame.
     backend.terminals.onChange(() => {
       if (this.#terminalsChanged) return;
@@ -178,6 +179,7 @@ export class View {
       settings: this.#settingsView(),
       approvals: store.get('approvals'),
       terminals: terminals.list(),
+      screenReader: app.accessibilitySupportEnabled,
       servers: this.#servers,
       acknowledged: store.get('acknowledged'),
     };

@@ -124,6 +124,8 @@ export interface AppState {
   settings: SettingsView;
   approvals: SavedApproval[];
   terminals: TerminalInfo[];
+  /** Assistive technology is on. */
+  screenReader: boolean;
   servers: ServersView;
   acknowledged: RequestOf<'app.acknowledge'>[];
 }

@@ -61,6 +61,7 @@ export function openDisplay(id: string, element: HTMLElement, onFind: () => void
     minimumContrastRatio: 4.5,
     logLevel: 'off',
     allowProposedApi: true,
+    screenReaderMode: useApp.getState().screenReader,
     linkHandler: { activate: openLink, hover, leave },
   });
   const [fit, search] = [new FitAddon(), new SearchAddon()];
@@ -109,6 +110,7 @@ export function openDisplay(id: string, element: HTMLElement, onFind: () => void
   observer.observe(element);
   const applyTheme = (): void => void (terminal.options.theme = currentTheme());
   darkScheme.addEventListener('change', applyTheme);
+  const unsubscribe = useApp.subscribe(({ screenReader }) => void (terminal.options.screenReaderMode = screenReader));
   return {
     search,
     attach: (callId) => act('terminal.attach', { id, callId, cols: terminal.cols, rows: terminal.rows }),
@@ -119,6 +121,7 @@ export function openDisplay(id: string, element: HTMLElement, onFind: () => void
       act('terminal.detach', { id });
       terminalViewers.delete(id);
       observer.disconnect();
+      unsubscribe();
       darkScheme.removeEventListener('change', applyTheme);
       terminal.dispose();
     },
