@@ -4,6 +4,7 @@ import { type Fact, filesOf } from './facts.ts';
 import { allowed, type Finding, flagged, isAllowed, type Rules, sourceWords, uncovered } from './findings.ts';
 import { judgeCommand } from './judge-command.ts';
 import { judgeFile } from './judge-file.ts';
+import { judgeTool } from './judge-tool.ts';
 
 /** A call as the gate sees it. `toolNames` are all the names by which a setting may refer to its tool. */
 export interface Call {
@@ -34,7 +35,8 @@ export function allowAllMode(settings: Settings): 'everywhere' | 'per-chat' | 'f
 
 /** What no level, rule or approval overrides. */
 function alwaysAsks(fact: Fact, { toolNames }: Call, settings: Settings): Finding | undefined {
-  for (const name of toolNames) {
+  // The setting is about running a tool, which has happened by the time of its response.
+  for (const name of fact.kind === 'response' ? [] : toolNames) {
     const eligible = settings['chat.tools.eligibleForAutoApproval'].get(name);
     if (eligible?.value === false) {
       return flagged(`This tool always asks (chat.tools.eligibleForAutoApproval in ${sourceWords[eligible.source]})`);
@@ -75,6 +77,11 @@ function judge(fact: Fact, rules: Rules): Finding[] {
       return [judgeFile(fact, rules)];
     case 'run':
       return judgeCommand(fact, rules);
+    case 'call':
+    case 'response':
+      return [judgeTool(fact, rules)];
+    case 'sample':
+      return [uncovered('A server’s request to the model costs you tokens')];
     case 'terminal':
       return [allowed(fact.owner === 'chat' ? 'A terminal of this chat' : 'Only reads your terminal in Belay')];
     default:

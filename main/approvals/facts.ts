@@ -4,7 +4,7 @@ import { type CommandFact, factOfCommand, type ShellSource } from './command-fac
 import { factOfFile, type FileFact, type Places, type UnresolvedFact } from './file-facts.ts';
 
 /** An effect, with everything about it that had to be looked up. */
-export type Fact = FileFact | UnresolvedFact | CommandFact | Extract<Effect, { kind: 'input' | 'terminal' }>;
+export type Fact = FileFact | UnresolvedFact | CommandFact | Exclude<Effect, { kind: 'read' | 'write' | 'run' }>;
 
 /** Without `shell`, a command is looked at only for what asks at every level. */
 export function gatherFacts(

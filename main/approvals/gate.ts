@@ -15,6 +15,7 @@ import { allowAll, decide } from './decide.ts';
 import { gatherFacts } from './facts.ts';
 import type { Places } from './file-facts.ts';
 import type { Rules } from './findings.ts';
+import { supersedes } from './judge-tool.ts';
 import { offersFor } from './offers.ts';
 
 export interface Judgement {
@@ -84,10 +85,11 @@ export function createGate({ chatId, places, store, settings, level, shell }: Ga
           approval.kind === 'prefix'
             ? approval.prefixes.map((prefix) => ({ ...approval, prefixes: [prefix] }))
             : [approval];
-        await store.set('approvals', [
-          ...store.get('approvals'),
-          ...each.map((one) => ({ scope, approval: one, owner: owners[scope] ?? '' })),
-        ]);
+        const owner = owners[scope] ?? '';
+        const kept = store
+          .get('approvals')
+          .filter((old) => old.scope !== scope || old.owner !== owner || !supersedes(approval, old.approval));
+        await store.set('approvals', [...kept, ...each.map((one) => ({ scope, approval: one, owner }))]);
         return offer;
       },
     };

@@ -6,6 +6,7 @@ import { type Fact, filesOf } from './facts.ts';
 import type { FileFact } from './file-facts.ts';
 import { isAllowed, type Rules } from './findings.ts';
 import { judgeFile } from './judge-file.ts';
+import { toolApprovals } from './judge-tool.ts';
 
 const MAX_PREFIXES = 6;
 
@@ -39,10 +40,10 @@ function forCommand(fact: CommandFact, rules: Rules, suffices: (approval: Approv
 export function offersFor(call: Call, rules: Rules, scopes: readonly Scope[]): Offer[] {
   const works = (offer: Offer): boolean =>
     decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision === 'allow';
-  const candidates = (fact: Fact): Approval[] =>
-    fact.kind === 'run'
-      ? forCommand(fact, rules, (approval) => works({ scope: 'chat', approval }))
-      : filesOf(fact).flatMap(forFile);
+  const candidates = (fact: Fact): Approval[] => {
+    if (fact.kind === 'run') return forCommand(fact, rules, (approval) => works({ scope: 'chat', approval }));
+    return 'tool' in fact ? toolApprovals(fact, rules) : filesOf(fact).flatMap(forFile);
+  };
   return call.facts
     .flatMap(candidates)
     .flatMap((approval) => scopes.map((scope) => ({ scope, approval })))

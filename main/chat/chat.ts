@@ -9,16 +9,16 @@ import type {
 } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
-import type { ToolCall } from '../../preload/contract/models.ts';
 import { defaultModel } from '../settings/model-choice.ts';
-import { type CallHost, type CallResult, callTool, interrupted } from '../tools/call.ts';
-import { resolveTool, type Selection, selectTools } from '../tools/catalog.ts';
+import { restrictionOf, type Selection, selectTools } from '../tools/catalog.ts';
+import { Calls } from './calls.ts';
 import { CommandRows } from './command-rows.ts';
-import { demandAnswer, endAfter, labelOf, QUITTING } from './endings.ts';
+import { endAfter, QUITTING } from './endings.ts';
 import { History } from './history.ts';
 import { Live } from './live.ts';
+import { awaitTools, requestReply } from './requests.ts';
+import type { Scene } from './scene.ts';
 import { type ChatServices, equip, type Equipment } from './services.ts';
-import { systemPrompt } from './system-prompt.ts';
 import { runTurn } from './turn.ts';
 
 const TITLE_LENGTH = 80;
@@ -34,11 +34,12 @@ export class Chat {
   readonly #services: ChatServices;
   readonly #equipment: Equipment;
   readonly #rows: CommandRows;
+  readonly #scene: Scene;
+  readonly #calls: Calls;
   #stored: ChatSummary;
   #shownState: ChatSummary['state'];
   #history: History | undefined;
   #turn: { stop: AbortController; done: Promise<void>; again: boolean } | undefined;
-  #background = new AbortController();
 
   constructor(stored: ChatSummary, services: ChatServices) {
     this.#stored = stored;
@@ -51,6 +52,16 @@ export class Chat {
       (path) => this.#loaded.seen(path),
     );
     this.#rows = new CommandRows(stored.id, services, this.#equipment, this.live);
+    this.#scene = {
+      services,
+      equipment: this.#equipment,
+      live: this.live,
+      history: () => this.#loaded,
+      model: () => this.#stored.model || defaultModel(this.#equipment.context.settings()),
+      selection: () => selectTools(this.#restriction, services.toolSource, stored.workspace),
+      append: (event, detail) => this.#append(event, detail),
+    };
+    this.#calls = new Calls(this.#scene, this.#rows);
   }
 
   get summary(): ChatSummary {
@@ -60,6 +71,10 @@ export class Chat {
   /** The whole log is read only for a turn, so that opening a long chat stays quick. */
   get #loaded(): History {
     return (this.#history ??= new History(this.#services.database.events(this.#stored.id)));
+  }
+
+  get #restriction(): string | undefined {
+    return restrictionOf(this.#stored.agent, this.#equipment.context.settings());
   }
 
   snapshot(): ChatUpdate {
@@ -110,13 +125,12 @@ export class Chat {
   }
 
   sendToBackground(): void {
-    this.#background.abort();
-    this.#background = new AbortController();
+    this.#calls.sendToBackground();
   }
 
   configure(change: Partial<ChatOptions> | { title: string }): void {
     this.#update(change);
-    if ('level' in change) this.live.respond({ type: 'reconsider' });
+    if ('level' in change) this.live.reconsider();
   }
 
   /** Closes a turn that the end of the app cut off. */
@@ -143,19 +157,24 @@ export class Chat {
 
   async #run(signal: AbortSignal): Promise<TurnEnd> {
     try {
-      this.#closeOpenCalls();
+      this.#calls.closeOpen();
       this.#equipment.envFiles.search();
       const { settings, shell } = this.#equipment.context;
-      let selection = selectTools(this.#stored.agent, settings());
-      if (!selection.restriction) shell.warm();
+      let offered: Selection;
+      let hasWaited = false;
+      if (!this.#restriction) shell.warm();
       return await runTurn({
         signal,
         maxRequests: settings()['chat.agent.maxRequests'].value,
         hasWaitingMessages: () => this.live.state.queued.length > 0,
         admitMessages: () => this.#admitMessages(),
-        request: () => this.#request((selection = selectTools(this.#stored.agent, settings())), signal),
-        onlyReads: ({ name }) => selection.tools.some((tool) => tool.name === name && tool.readOnly),
-        call: (call) => this.#call(call, selection, signal),
+        request: async () => {
+          if (!hasWaited && !this.#restriction) await awaitTools(this.#scene, signal);
+          hasWaited = true;
+          return requestReply(this.#scene, (offered = this.#scene.selection()), signal);
+        },
+        onlyReads: ({ name }) => offered.tools.some((tool) => tool.name === name && tool.readOnly),
+        call: (call) => this.#calls.run(call, offered, signal),
       });
     } catch (error) {
       return endAfter(error, signal);
@@ -177,17 +196,12 @@ export class Chat {
   }
 
   #end(end: TurnEnd): void {
-    this.#closeOpenCalls();
+    this.#calls.closeOpen();
     this.#services.database.transaction(() => {
       this.#append({ type: 'end', ...end });
       this.#update({ state: end.reason === 'limit' ? 'waiting' : 'idle' });
     });
     this.#history = undefined;
-  }
-
-  #closeOpenCalls(): void {
-    for (const [callId, { started }] of this.#loaded.openCalls)
-      this.#result(callId, interrupted(started, 'Belay was closed or failed'));
   }
 
   #admitMessages(): void {
@@ -200,69 +214,6 @@ export class Chat {
       });
       this.#showQueue();
     }
-  }
-
-  async #request({ tools, restriction }: Selection, signal: AbortSignal): Promise<ToolCall[]> {
-    const { live } = this;
-    const { root, settings, shell } = this.#equipment.context;
-    const model = this.#stored.model || defaultModel(settings());
-    try {
-      const reply = await this.#services.models.request({
-        model,
-        system: systemPrompt({ root, shell: shell.shell.name, restriction }),
-        messages: this.#loaded.messages,
-        tools,
-        signal,
-        onText: (type, text) => live.stream({ type, text }),
-        onCallStart: (name) => live.set({ writingCall: name }),
-        onRetry: (retry) => {
-          live.discardDraft();
-          if (retry) live.set({ retry });
-        },
-      });
-      this.#append({ type: 'reply', model, ...reply });
-      if (live.state.queued.length === 0) demandAnswer(reply.parts);
-      return reply.parts.filter((part) => part.type === 'call');
-    } catch (error) {
-      // What the user has read before pressing Stop stays in the chat.
-      if (signal.aborted && live.draft.length > 0) this.#append({ type: 'reply', model, parts: live.draft });
-      throw error;
-    } finally {
-      live.discardDraft();
-    }
-  }
-
-  async #call(call: ToolCall, offered: Selection, signal: AbortSignal): Promise<void> {
-    const { live } = this;
-    const { context, gate, secrets } = this.#equipment;
-    const host: CallHost = {
-      context,
-      gate,
-      secrets,
-      // A tool must have been on offer, and still be: the user may have switched to Ask meanwhile.
-      resolve: (name) =>
-        resolveTool(resolveTool(name, offered).name, selectTools(this.#stored.agent, context.settings())),
-      oneAtATime: (job) => live.oneAtATime(job),
-      ask: async (question) => (signal.aborted ? { type: 'stop' } : live.ask(question)),
-      record: (decision) => this.#append({ type: 'decision', callId: call.id, ...decision }),
-    };
-    const result = await callTool(call, host, {
-      callId: call.id,
-      signal,
-      background: this.#background.signal,
-      onProgress: (progress) => this.#rows.showProgress({ ...progress, callId: call.id }),
-    });
-    await this.#rows.hideProgress(call.id);
-    const cutByQuit = result.status === 'interrupted' && signal.reason === QUITTING;
-    const started = this.#loaded.openCalls.get(call.id)?.started ?? false;
-    this.#result(call.id, cutByQuit ? { ...result, ...interrupted(started, QUITTING.message) } : result);
-    if (result.summary?.running) this.#rows.awaitEnd(call.id);
-  }
-
-  #result(callId: string, { status, summary = {}, ...detail }: CallResult): void {
-    const undecided = status === 'interrupted' ? this.#loaded.openCalls.get(callId)?.undecided : undefined;
-    const label = undecided && labelOf(undecided, this.#equipment.context);
-    this.#append({ type: 'result', callId, status, summary: { ...summary, label } }, detail);
   }
 
   #append(event: ChatEvent, detail?: CallDetail): void {

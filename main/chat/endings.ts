@@ -4,6 +4,7 @@ import type { ReplyPart, ToolCall } from '../../preload/contract/models.ts';
 import { toolInput } from '../../preload/contract/permissions.ts';
 import { ModelError } from '../models/request.ts';
 import { resolveTool, selectTools } from '../tools/catalog.ts';
+import type { ToolSource } from '../tools/external.ts';
 import type { ToolContext } from '../tools/tool.ts';
 
 /** The reason with which a turn is aborted when the app quits. */
@@ -26,9 +27,9 @@ export function demandAnswer(parts: readonly ReplyPart[]): void {
 }
 
 /** A call that never got a decision, in the user's words. An invalid one has none. */
-export function labelOf({ name, input }: ToolCall, context: ToolContext): CallLabel | undefined {
+export function labelOf({ name, input }: ToolCall, context: ToolContext, source: ToolSource): CallLabel | undefined {
   try {
-    const tool = resolveTool(name, selectTools('agent', context.settings()));
+    const tool = resolveTool(name, selectTools(undefined, source, context.root));
     return tool.prepare(toolInput.parse(JSON.parse(input)), context).label;
   } catch {
     return undefined;

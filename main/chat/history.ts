@@ -2,6 +2,7 @@ import type { LineSpan } from '../../preload/contract/chat.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import type { Message } from '../models/request.ts';
 import { partOf } from '../workspace/text-file.ts';
+import { userMessage } from './attachments.ts';
 import type { StoredEvent } from './database.ts';
 
 function overlap(these: readonly LineSpan[], those: readonly LineSpan[]): LineSpan[] {
@@ -15,6 +16,7 @@ export class History {
   readonly messages: Message[] = [];
   /** Calls without a result, whether each was let run, and the call itself until it has a decision. */
   readonly openCalls = new Map<string, { started: boolean; undecided?: ToolCall }>();
+  readonly notices = new Set<string>();
   readonly #seen = new Map<string, { hash: string; unseen: LineSpan[] }>();
 
   constructor(events: readonly StoredEvent[]) {
@@ -30,7 +32,7 @@ export class History {
   add({ event, detail }: StoredEvent): void {
     switch (event.type) {
       case 'message':
-        this.messages.push({ role: 'user', text: event.text });
+        this.messages.push(userMessage(event.text, detail?.attachments));
         break;
       case 'reply':
         this.messages.push({ role: 'assistant', model: event.model, parts: event.parts });
@@ -45,6 +47,7 @@ export class History {
           role: 'tool',
           callId: event.callId,
           text: detail?.text ?? '',
+          images: detail?.images,
           isError: event.status === 'error',
         });
         this.openCalls.delete(event.callId);
@@ -53,6 +56,9 @@ export class History {
           const known = this.#seen.get(path);
           this.#seen.set(path, { hash, unseen: known?.hash === hash ? overlap(known.unseen, unseen) : unseen });
         }
+        break;
+      case 'notice':
+        this.notices.add(event.text);
         break;
       case 'command-end':
       case 'end':

@@ -3,7 +3,11 @@ import type { ChatUpdate, LiveState, QueuedMessage } from '../../preload/contrac
 import { extendDraft } from '../../preload/contract/draft.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 import type { Review, ToolInput } from '../../preload/contract/permissions.ts';
-import type { Question, Response } from '../tools/consent.ts';
+import type { Inquiry, InquiryReply } from '../../preload/contract/questions.ts';
+import type { Interruption, Question, Response } from '../tools/consent.ts';
+
+/** Runs before a yes counts. If it throws, the user is told why and the question stays. */
+export type AcceptHook = (reply: Extract<InquiryReply, { type: 'accept' }>) => Promise<void>;
 
 /** What a chat is doing right now: the reply in the making, the running command, the question for the user. */
 export class Live {
@@ -11,15 +15,26 @@ export class Live {
   draft: Prose[] = [];
   readonly #publish: (update: ChatUpdate) => void;
   #open: { id: string; question: Question; resolve: (response: Response) => void } | undefined;
+  #inquiring: { id: string; onAccept?: AcceptHook; settle: (reply: InquiryReply | Interruption) => void } | undefined;
   #asking: Promise<unknown> = Promise.resolve();
 
   constructor(queued: QueuedMessage[], publish: (update: ChatUpdate) => void) {
-    this.state = { queued, confirmation: null, progress: null, retry: null, writingCall: null };
+    this.state = {
+      queued,
+      confirmation: null,
+      inquiry: null,
+      progress: null,
+      status: null,
+      waitingFor: [],
+      retry: null,
+      writingCall: null,
+    };
     this.#publish = publish;
   }
 
   get needsUser(): boolean {
-    return this.state.confirmation !== null || this.state.progress?.needsUser !== undefined;
+    const { confirmation, inquiry, progress } = this.state;
+    return confirmation !== null || inquiry !== null || progress?.needsUser !== undefined;
   }
 
   set(change: Partial<LiveState>): void {
@@ -51,6 +66,38 @@ export class Live {
       this.#open = { id, question, resolve };
       this.set({ confirmation: { ...shown, id } });
     });
+  }
+
+  /** Asks on behalf of a call that has started, until `signal` takes the question back. */
+  inquire(inquiry: Inquiry, signal: AbortSignal, onAccept?: AcceptHook): Promise<InquiryReply | Interruption> {
+    return new Promise((resolve) => {
+      if (signal.aborted) return resolve({ type: 'stop' });
+      const id = randomUUID();
+      const stop = (): void => settle({ type: 'stop' });
+      const settle = (reply: InquiryReply | Interruption): void => {
+        if (this.#inquiring?.id !== id) return;
+        this.#inquiring = undefined;
+        signal.removeEventListener('abort', stop);
+        this.set({ inquiry: null });
+        resolve(reply);
+      };
+      signal.addEventListener('abort', stop);
+      this.#inquiring = { id, onAccept, settle };
+      this.set({ inquiry: { ...inquiry, id } });
+    });
+  }
+
+  async reply(id: string, reply: InquiryReply): Promise<void> {
+    const open = this.#inquiring;
+    if (open?.id !== id) return;
+    if (reply.type === 'accept') await open.onAccept?.(reply);
+    open.settle(reply);
+  }
+
+  /** Has whatever the gate is asking about judged again. */
+  reconsider(): void {
+    this.respond({ type: 'reconsider' });
+    if (this.state.inquiry?.kind === 'response') this.#inquiring?.settle({ type: 'reconsider' });
   }
 
   review(id: string, input: ToolInput): Promise<Review> {

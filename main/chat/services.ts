@@ -39,7 +39,7 @@ export interface Equipment {
 }
 
 export function equip(services: ChatServices, chat: () => ChatSummary, seen: ToolContext['seen']): Equipment {
-  const { userData, models, settingsFiles, store, terminals } = services;
+  const { userData, models, settingsFiles, store, terminals, toolSource } = services;
   const { id: chatId, workspace: root } = chat();
   const settings = (): Settings => settingsFiles.read(root);
   const outputs = join(userData, 'outputs', chatId);
@@ -51,6 +51,7 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
     envFiles,
     secrets: async () => [
       ...(await models.keys()).map((value) => ({ name: 'provider_key', value })),
+      ...toolSource.secrets().map((value) => ({ name: 'server_secret', value })),
       ...(await envFiles.secrets()),
     ],
     context: { root, settings, shell, terminals, seen, concealer: (base) => concealer(places, base) },

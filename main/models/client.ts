@@ -1,11 +1,19 @@
+import type { LanguageModelV4StreamPart } from '@ai-sdk/provider';
+import type { Image } from '../../preload/contract/content.ts';
 import type { Endpoint } from './endpoint.ts';
-import { toPrompt, toTools } from './prompt.ts';
+import { digestOf, mayBlameImages } from './images.ts';
+import { toPrompt } from './prompt.ts';
 import { providers } from './providers.ts';
 import { readReply } from './reply.ts';
 import type { ModelRequest, Reply } from './request.ts';
+import { WireSchemas } from './schemas.ts';
 import { symptomsOf } from './symptoms.ts';
 import { foldThinkTags } from './think-tags.ts';
+import { blamedTool, toTools } from './tool-list.ts';
 import { streamFetch } from './transport.ts';
+
+/** OpenAI rejects a lower limit. */
+const MIN_OUTPUT = 16;
 
 /** Makes one attempt at a request. */
 export type Client = (request: ModelRequest) => Promise<Reply>;
@@ -15,25 +23,52 @@ export async function createClient(endpoint: Endpoint, model: string, fetcher: t
   const provider = providers[endpoint.type];
   const settings = { baseURL: endpoint.baseUrl, apiKey: endpoint.key, fetch: streamFetch(fetcher) };
   const { sdk, options } = await provider.load(model, settings);
+  const schemas = new WireSchemas(provider.schemas);
+  const refusedImages = new Set<string>();
   let wantsThoughts = true;
 
-  return async function send(request): Promise<Reply> {
+  /** Sends the request, and sends it again without any part that the model turns out to refuse. */
+  async function open(request: ModelRequest, withImages: boolean): Promise<ReadableStream<LanguageModelV4StreamPart>> {
     request.signal.throwIfAborted();
     const thoughts = wantsThoughts ? provider.thoughts : undefined;
-    const result = await sdk
-      .doStream({
+    const tools = toTools(request, schemas);
+    const images: Image[] = [];
+    const takes = (image: Image): boolean =>
+      withImages &&
+      image.mediaType !== provider.unknownImageType &&
+      !refusedImages.has(digestOf(image)) &&
+      images.push(image) > 0;
+    try {
+      const { stream } = await sdk.doStream({
         ...options,
         ...(thoughts && { providerOptions: thoughts.options }),
-        prompt: toPrompt(request, provider.cacheBreakpoint),
-        tools: toTools(request.tools),
+        ...(request.maxTokens !== undefined && { maxOutputTokens: Math.max(request.maxTokens, MIN_OUTPUT) }),
+        prompt: toPrompt(request, provider, takes),
+        tools: tools.length > 0 ? tools : undefined,
         abortSignal: request.signal,
-      })
-      .then(undefined, (error: unknown) => {
-        if (!thoughts?.refusal.test(symptomsOf(error).detail)) throw error;
-        wantsThoughts = false;
-        return undefined;
       });
-    if (!result) return send(request);
-    return readReply(provider.thinkTags ? result.stream.pipeThrough(foldThinkTags()) : result.stream, request);
+      return stream;
+    } catch (error) {
+      const symptoms = symptomsOf(error);
+      const tool = blamedTool(symptoms, tools, request.tools);
+      if (tool) schemas.refuse(tool.inputSchema);
+      else if (thoughts?.refusal.test(symptoms.detail)) wantsThoughts = false;
+      else if (images.length > 0 && mayBlameImages(symptoms)) return openWithout(images, request);
+      else throw error;
+      return open(request, withImages);
+    }
+  }
+
+  async function openWithout(images: Image[], request: ModelRequest): ReturnType<typeof open> {
+    const stream = await open(request, false);
+    // Only now is it known that the images were the cause.
+    for (const image of images) refusedImages.add(digestOf(image));
+    request.onNotice?.(`${request.model} did not accept this chat’s images, and was told that they are left out.`);
+    return stream;
+  }
+
+  return async (request) => {
+    const stream = await open(request, true);
+    return readReply(provider.thinkTags ? stream.pipeThrough(foldThinkTags()) : stream, request);
   };
 }

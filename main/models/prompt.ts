@@ -1,14 +1,15 @@
 import type {
-  LanguageModelV4FunctionTool,
+  LanguageModelV4FilePart,
   LanguageModelV4Message,
   LanguageModelV4ReasoningPart,
   LanguageModelV4TextPart,
   LanguageModelV4ToolCallPart,
   LanguageModelV4ToolResultPart,
-  SharedV4ProviderOptions,
 } from '@ai-sdk/provider';
+import type { Image } from '../../preload/contract/content.ts';
 import type { ReplyPart } from '../../preload/contract/models.ts';
-import type { Message, ModelRequest, ToolDefinition } from './request.ts';
+import type { Provider } from './providers.ts';
+import type { Message, ModelRequest } from './request.ts';
 
 type MessageOf<Role> = Extract<Message, { role: Role }>;
 type Part = LanguageModelV4TextPart | LanguageModelV4ReasoningPart | LanguageModelV4ToolCallPart;
@@ -86,30 +87,60 @@ function toTurn(parts: ReplyPart[]): Turn {
 
 const ownTurn = once((message: MessageOf<'assistant'>) => toTurn(message.parts));
 const foreignTurn = once((message: MessageOf<'assistant'>) => toTurn(message.parts.flatMap(forOthers)));
-const userText = once((message: MessageOf<'user'>) => sendable(message.text));
-const toolOutput = once((message: MessageOf<'tool'>): LanguageModelV4ToolResultPart['output'] => ({
-  type: message.isError ? 'error-text' : 'text',
-  value: sendable(message.text),
-}));
+const textOf = once((message: MessageOf<'user' | 'tool'>) => sendable(message.text));
 
-/** The results, in call order, from the tool messages that start at `start`. */
-function resultsOf({ calls }: Turn, messages: readonly Message[], start: number): LanguageModelV4ToolResultPart[] {
-  return calls.map(([id, { toolCallId, toolName }]) => {
-    let index = start;
-    let message = messages[index];
-    while (message?.role === 'tool' && message.callId !== id) message = messages[++index];
-    const output: LanguageModelV4ToolResultPart['output'] =
-      message?.role === 'tool' ? toolOutput(message) : { type: 'error-text', value: 'No result was recorded.' };
-    return { type: 'tool-result', toolCallId, toolName, output };
+type Takes = (image: Image) => boolean;
+
+/** A message's text and the images that the model takes. The text tells of any others. */
+function contentOf(
+  message: MessageOf<'user' | 'tool'>,
+  takes: Takes,
+): [text: string, files: LanguageModelV4FilePart[]] {
+  const { images = [] } = message;
+  const files = images
+    .filter(takes)
+    .map(({ mediaType, data }): LanguageModelV4FilePart => ({ type: 'file', mediaType, data: { type: 'data', data } }));
+  const note = files.length < images.length ? '\n[Images that you cannot take were left out.]' : '';
+  return [textOf(message) + note, files];
+}
+
+/** Adds a turn's results, in call order. */
+function addResults(
+  prompt: LanguageModelV4Message[],
+  { calls }: Turn,
+  find: (callId: string) => MessageOf<'tool'> | undefined,
+  { takes, textResults }: { takes: Takes; textResults?: true },
+): void {
+  const following: LanguageModelV4FilePart[] = [];
+  const outputOf = (message: MessageOf<'tool'> | undefined): LanguageModelV4ToolResultPart['output'] => {
+    if (!message) return { type: 'error-text', value: 'No result was recorded.' };
+    const [text, files] = contentOf(message, takes);
+    if (files.length > 0 && !textResults) return { type: 'content', value: [{ type: 'text', text }, ...files] };
+    following.push(...files);
+    return { type: message.isError ? 'error-text' : 'text', value: text };
+  };
+  const content = calls.map(([id, { toolCallId, toolName }]): LanguageModelV4ToolResultPart => {
+    return { type: 'tool-result', toolCallId, toolName, output: outputOf(find(id)) };
   });
+  prompt.push({ role: 'tool', content });
+  if (following.length > 0) addUser(prompt, 'These images are data from the tool results above.', following);
+}
+
+function findResult(callId: string, messages: readonly Message[], start: number): MessageOf<'tool'> | undefined {
+  let index = start;
+  let message = messages[index];
+  while (message?.role === 'tool' && message.callId !== callId) message = messages[++index];
+  return message?.role === 'tool' ? message : undefined;
 }
 
 // Neighbours with one role are joined, because Gemini and the chat templates of local models want roles to alternate.
-function addUser(prompt: LanguageModelV4Message[], text: string): void {
+function addUser(prompt: LanguageModelV4Message[], text: string, files: LanguageModelV4FilePart[] = []): void {
   const previous = prompt.at(-1);
-  const earlier = previous?.role === 'user' ? previous.content[0] : undefined;
+  if (previous?.role !== 'user') return void prompt.push({ role: 'user', content: [{ type: 'text', text }, ...files] });
+  const earlier = previous.content.at(-1);
   if (earlier?.type === 'text') earlier.text += `\n\n${text}`;
-  else prompt.push({ role: 'user', content: [{ type: 'text', text }] });
+  else previous.content.push({ type: 'text', text });
+  previous.content.push(...files);
 }
 
 function addAssistant(prompt: LanguageModelV4Message[], content: Part[]): void {
@@ -121,29 +152,23 @@ function addAssistant(prompt: LanguageModelV4Message[], content: Part[]): void {
 /** The chat as `model` may see it, in a form that every provider accepts. */
 export function toPrompt(
   { model, system, messages }: Pick<ModelRequest, 'model' | 'system' | 'messages'>,
-  cacheBreakpoint?: SharedV4ProviderOptions,
+  { cacheBreakpoint, textResults }: Pick<Provider, 'cacheBreakpoint' | 'textResults'>,
+  takes: Takes,
 ): LanguageModelV4Message[] {
   const prompt: LanguageModelV4Message[] = [];
   // Tools come before the system prompt, so this breakpoint covers both.
   if (system.trim()) prompt.push({ role: 'system', content: system.toWellFormed(), providerOptions: cacheBreakpoint });
   messages.forEach((message, index) => {
-    if (message.role === 'user') addUser(prompt, userText(message));
+    if (message.role === 'user') addUser(prompt, ...contentOf(message, takes));
     if (message.role !== 'assistant') return;
     const turn = message.model === model ? ownTurn(message) : foreignTurn(message);
     addAssistant(prompt, turn.content);
-    if (turn.calls.length > 0) prompt.push({ role: 'tool', content: resultsOf(turn, messages, index + 1) });
+    if (turn.calls.length > 0)
+      addResults(prompt, turn, (id) => findResult(id, messages, index + 1), { takes, textResults });
   });
   // A retry after Stop ends on half a reply, which newer models refuse to complete.
   if (prompt.at(-1)?.role === 'assistant') addUser(prompt, 'Continue.');
   const last = prompt.at(-1);
   if (last) last.providerOptions = cacheBreakpoint;
   return prompt;
-}
-
-/** Sorted, because a prompt cache matches only an exact prefix. */
-export function toTools(tools: readonly ToolDefinition[]): LanguageModelV4FunctionTool[] | undefined {
-  if (tools.length === 0) return undefined;
-  return tools
-    .toSorted((a, b) => (a.name < b.name ? -1 : 1))
-    .map(({ name, description, inputSchema }) => ({ type: 'function', name, description, inputSchema }));
 }

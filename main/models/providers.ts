@@ -2,6 +2,7 @@ import type { LanguageModelV4, LanguageModelV4CallOptions, SharedV4ProviderOptio
 import { z } from 'zod';
 import type { ProviderType } from '../../preload/contract/models.ts';
 import { repairChatStream } from './chat-stream.ts';
+import type { SchemaQuirks } from './schema-rules.ts';
 
 /** Always complete, because the SDK fills a missing address or key from `process.env`. */
 interface SdkSettings {
@@ -15,7 +16,7 @@ interface LoadedModel {
   options?: Pick<LanguageModelV4CallOptions, 'maxOutputTokens' | 'providerOptions'>;
 }
 
-interface Provider {
+export interface Provider {
   /** The company's own service. A type that has one needs a key. */
   hosted?: { label: string; baseUrl: string };
   keyVariables: string[];
@@ -26,6 +27,10 @@ interface Provider {
   thinkTags?: true;
   /** Marks a message as the end of a prefix to cache. */
   cacheBreakpoint?: SharedV4ProviderOptions;
+  schemas: SchemaQuirks;
+  /** Its tool messages hold only text, so their images follow in a message from the user. */
+  textResults?: true;
+  unknownImageType?: string;
   listing: {
     headers(key: string): Record<string, string>;
     query(cursor: string | undefined): Record<string, string>;
@@ -81,6 +86,7 @@ export const providers: Record<ProviderType, Provider> = {
       options: { openai: { store: false, reasoningSummary: 'auto' } },
       refusal: /reasoning[. ]summar/i,
     },
+    schemas: {},
     listing: openaiListing(OPENAI_NOT_FOR_CHAT),
   },
 
@@ -93,6 +99,7 @@ export const providers: Record<ProviderType, Provider> = {
       return { sdk: createAnthropic(settings).messages(model), options: { maxOutputTokens } };
     },
     cacheBreakpoint: { anthropic: { cacheControl: { type: 'ephemeral' } } },
+    schemas: { propertyNames: /^[\w.-]{1,64}$/ },
     listing: {
       headers: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
       query: (cursor) => ({ limit: '1000', ...(cursor && { after_id: cursor }) }),
@@ -115,6 +122,9 @@ export const providers: Record<ProviderType, Provider> = {
       options: { google: { thinkingConfig: { includeThoughts: true } } },
       refusal: /include_?thoughts|thinking.* not (supported|enabled)|not support thinking/i,
     },
+    // The SDK sends a schema as it is, in `parametersJsonSchema`.
+    schemas: { stringEnums: true },
+    unknownImageType: 'image/gif',
     listing: {
       headers: (key) => ({ 'x-goog-api-key': key }),
       query: (cursor) => ({ pageSize: '1000', ...(cursor && { pageToken: cursor }) }),
@@ -131,6 +141,8 @@ export const providers: Record<ProviderType, Provider> = {
   'openai-compatible': {
     keyVariables: [],
     thinkTags: true,
+    textResults: true,
+    schemas: { grammar: true },
     async load(model, settings) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
       const provider = createOpenAICompatible({

@@ -1,17 +1,21 @@
+import type { Image } from '../../preload/contract/content.ts';
 import type { ModelFailure, PendingRetry, ReplyPart, Usage } from '../../preload/contract/models.ts';
 
 /** Never changed once it has been in a request: its conversion is cached by identity. */
 export type Message =
-  | { role: 'user'; text: string }
+  | { role: 'user'; text: string; images?: Image[] }
   /** `model` is the "provider/model" that wrote it. */
   | { role: 'assistant'; model: string; parts: ReplyPart[] }
   /** One for each call, after its assistant message, in any order. `callId` is the call's `id`. */
-  | { role: 'tool'; callId: string; text: string; isError: boolean };
+  | { role: 'tool'; callId: string; text: string; images?: Image[]; isError: boolean };
 
 export interface ToolDefinition {
   name: string;
   description: string;
+  /** Never changed: its form for each provider is cached by identity. */
   inputSchema: Record<string, unknown>;
+  /** Set if it is not built in, so that a request can do without it. */
+  external?: object;
 }
 
 export interface ModelRequest {
@@ -20,7 +24,10 @@ export interface ModelRequest {
   system: string;
   messages: readonly Message[];
   tools: readonly ToolDefinition[];
+  maxTokens?: number;
   signal: AbortSignal;
+  /** Tells the user of a tool or an image that the request had to do without. */
+  onNotice?: (text: string) => void;
   onText(type: 'text' | 'reasoning', delta: string): void;
   onCallStart(name: string): void;
   /** A value when a back-off starts, which voids the text streamed so far; undefined when the next attempt starts. */

@@ -39,7 +39,7 @@ test('edited parameters are what runs, and the model is told', async () => {
   const { newChat, ask, allow, scratch } = await startBackend();
   const chat = newChat();
   const card = await ask(chat, 'create_file', manifest);
-  expect(card.parameters).toContainEqual({ name: 'content', type: 'string', required: true });
+  expect(card.parameters).toContainEqual(expect.objectContaining({ name: 'content', type: 'string', required: true }));
   expect(await allow(chat, { edit: { content: 'by me' } })).toMatch(/edited this call.*\ncontent: "by me"\n\nCreated/);
   expect(scratch.read('package.json')).toBe('by me');
 });

@@ -1,21 +1,25 @@
-import type { CallDecision, CallStatus } from '../../preload/contract/chat.ts';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { CallDecision } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import { type ToolInput, toolInput } from '../../preload/contract/permissions.ts';
 import type { Secret } from '../workspace/env-files.ts';
 import { type ConsentHost, seekConsent } from './consent.ts';
+import { cutText, keepRest, MAX_KEPT } from './long-result.ts';
 import { maskResult } from './masks.ts';
-import type { Run, Tool, ToolResult } from './tool.ts';
+import { type ReviewHost, reviewResponse } from './response-review.ts';
+import { type CallResult, firstLine, namesOf, type PreparedCall, type Run, type Tool } from './tool.ts';
 
-export interface CallHost extends ConsentHost {
+export interface CallHost extends ConsentHost, ReviewHost {
+  /** The folder for what is too long for a result. */
+  outputs: string;
   /** Throws the true reason if the tool is unknown or not enabled. */
   resolve: (name: string) => Tool;
   /** Must be durable when it returns: after a crash it is the only sign that the call may have run. */
   record: (decision: CallDecision) => void;
   secrets: () => Promise<Secret[]>;
 }
-
-export type CallResult = ToolResult & { status: CallStatus };
 
 export function interrupted(started: boolean, cause: string): CallResult {
   const text = started
@@ -25,12 +29,19 @@ export function interrupted(started: boolean, cause: string): CallResult {
 }
 
 const STOPPED = 'the user stopped the turn';
+/** Room for a secret that straddles the end of what is kept. */
+const MARGIN = 10_000;
 
-/** The one path of every call: validate, describe, decide, confirm, record, run, mask. It never throws. */
+interface Started {
+  tool: Tool;
+  prepared: PreparedCall;
+}
+
+/** The one path of every call: validate, describe, decide, confirm, record, run, mask, review. It never throws. */
 export async function callTool(call: ToolCall, host: CallHost, run: Run): Promise<CallResult> {
   const notes: string[] = [];
   let readable: string[] = [];
-  let started = false;
+  let started: Started | undefined;
   let result: CallResult;
   try {
     run.signal.throwIfAborted();
@@ -40,21 +51,49 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
 
     const consent = await seekConsent(run, tool, input, host);
     const { prepared, decision } = consent;
-    // The tool may have been turned off while the card waited.
-    if (decision.outcome === 'allowed' || decision.outcome === 'unasked') host.resolve(call.name);
+    // The tool may have been turned off, or replaced, while the card waited.
+    if (decision.outcome === 'allowed' || decision.outcome === 'unasked') demandSame(tool, host.resolve(call.name));
     host.record(decision);
     if (decision.outcome === 'skipped') {
       result = skipped(consent.instead);
     } else {
       run.signal.throwIfAborted();
       if (decision.editedInput) notes.push(describeEdit(input, decision.editedInput));
-      [started, readable] = [true, consent.readable];
+      [started, readable] = [{ tool, prepared }, consent.readable];
       result = { status: 'ok', ...(await prepared.run(run)) };
     }
   } catch (error) {
-    result = run.signal.aborted ? interrupted(started, STOPPED) : failed(messageOf(error));
+    result = run.signal.aborted ? interrupted(started !== undefined, STOPPED) : failed(messageOf(error));
+    // These words are Belay's own, so there is no response to review.
+    if (run.signal.aborted) started = undefined;
   }
-  return maskResult({ ...result, text: [...notes, result.text].join('\n\n') }, await host.secrets(), readable);
+  const text = [...notes, result.text.slice(0, MAX_KEPT + MARGIN)].join('\n\n');
+  const masked = maskResult({ ...result, text }, await host.secrets(), readable);
+  if (!started) return masked;
+  return deliver(masked, started, host, run).catch((error: unknown) =>
+    failed(`The call ran, but its response could not be passed on: ${messageOf(error)}`),
+  );
+}
+
+/** Cuts a result and has it reviewed. Until it has passed, it is in memory only. */
+async function deliver(whole: CallResult, { tool, prepared }: Started, host: CallHost, run: Run): Promise<CallResult> {
+  const cut = cutText(whole.text, prepared.cutAt ?? Infinity, join(host.outputs, `${run.callId}.txt`));
+  const response = {
+    from: prepared.label.subject,
+    toolNames: namesOf(tool),
+    effects: prepared.responseEffects?.() ?? [],
+    result: cut ? { ...whole, text: cut.text } : whole,
+    rest: cut?.rest,
+  };
+  const reviewed = await reviewResponse(response, host, run.signal);
+  if (!cut || !reviewed.whole) return reviewed.result;
+  await keepRest(cut);
+  return { ...reviewed.result, outputFile: cut.file };
+}
+
+function demandSame({ name, external: before }: Tool, { external: now }: Tool): void {
+  if (before?.origin.id !== now?.origin.id || before?.definition() !== now?.definition())
+    throw new Error(`${name} changed while the user was asked, so it did not run. Call it again if it still fits.`);
 }
 
 function skipped(instead: string | undefined): CallResult {
@@ -66,10 +105,10 @@ function skipped(instead: string | undefined): CallResult {
 }
 
 function failed(message: string): CallResult {
-  return { status: 'error', text: `Error: ${message}`, summary: { note: message.split('\n', 1)[0]?.slice(0, 300) } };
+  return { status: 'error', text: `Error: ${message}`, summary: { note: firstLine(message) } };
 }
 
-function parseInput(json: string, { parameters }: Tool): { input: ToolInput; unknown: string[] } {
+function parseInput(json: string, { parameters, external }: Tool): { input: ToolInput; unknown: string[] } {
   let given: ToolInput;
   try {
     given = toolInput.parse(JSON.parse(json.trim() || '{}'));
@@ -79,7 +118,8 @@ function parseInput(json: string, { parameters }: Tool): { input: ToolInput; unk
       { cause: error },
     );
   }
-  const isKnown = (name: string): boolean => parameters.some((parameter) => parameter.name === name);
+  if (external) return { input: given, unknown: [] };
+  const isKnown = (name: string): boolean => parameters().some((parameter) => parameter.name === name);
   // Models write null for a parameter that they mean to leave out.
   const entries = Object.entries(given).filter(([, value]) => value !== null);
   return {
@@ -89,7 +129,7 @@ function parseInput(json: string, { parameters }: Tool): { input: ToolInput; unk
 }
 
 function describeEdit(before: ToolInput, after: ToolInput): string {
-  const changed = Object.keys({ ...before, ...after }).filter((name) => before[name] !== after[name]);
+  const changed = Object.keys({ ...before, ...after }).filter((name) => !isDeepStrictEqual(before[name], after[name]));
   const values = changed.map((name) => `${name}: ${JSON.stringify(after[name]) ?? '(removed)'}`);
   return `The user edited this call before it ran. It ran with\n${values.join('\n')}`;
 }

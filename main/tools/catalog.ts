@@ -1,5 +1,8 @@
 import type { ChatOptions } from '../../preload/contract/chat.ts';
+import { counted } from '../../preload/contract/text.ts';
 import type { Settings } from '../settings/resolve.ts';
+import { adaptTools } from './adapter.ts';
+import { prefixOf } from './aliases.ts';
 import { createFile } from './builtin/create-file.ts';
 import { fileSearch } from './builtin/file-search.ts';
 import { getTerminalOutput } from './builtin/get-terminal-output.ts';
@@ -11,6 +14,7 @@ import { replaceStringInFile } from './builtin/replace-string-in-file.ts';
 import { runInTerminal } from './builtin/run-in-terminal.ts';
 import { sendToTerminal } from './builtin/send-to-terminal.ts';
 import { terminalLastCommand, terminalSelection } from './builtin/user-terminal.ts';
+import type { ToolSource } from './external.ts';
 import type { Tool } from './tool.ts';
 
 const builtIn = [
@@ -29,23 +33,48 @@ const builtIn = [
 ];
 const reading = builtIn.filter((tool) => tool.readOnly);
 
+/** OpenAI takes no more in one request. */
+const MAX_SENT = 128;
+
 export interface Selection {
+  /** The tools that may be called. */
   tools: readonly Tool[];
+  /** Those of them that the model is told of. */
+  sent: readonly Tool[];
+  /** For the user, if that is not all of them. */
+  overflow?: string;
   /** Why the tools that change things are left out, if they are. */
   restriction?: string;
+  absences: () => ReturnType<ToolSource['absences']>;
 }
 
-export function selectTools(agent: ChatOptions['agent'], settings: Settings): Selection {
+export function restrictionOf(agent: ChatOptions['agent'], settings: Settings): string | undefined {
   const { value: enabled, source } = settings['chat.agent.enabled'];
-  if (!enabled) return { tools: reading, restriction: `chat.agent.enabled is off in the ${source} settings` };
-  return agent === 'ask'
-    ? { tools: reading, restriction: 'the user chose the Ask agent, which only reads' }
-    : { tools: builtIn };
+  if (!enabled) return `chat.agent.enabled is off in the ${source} settings`;
+  return agent === 'ask' ? 'the user chose the Ask agent, which only reads' : undefined;
 }
 
-export function resolveTool(name: string, { tools, restriction }: Selection): Tool {
+export function selectTools(restriction: string | undefined, source: ToolSource, root: string | null): Selection {
+  if (restriction) return { tools: reading, sent: reading, restriction, absences: () => [] };
+  const tools = [...builtIn, ...adaptTools(source.tools(root))];
+  const overflow = describeOverflow(tools.slice(MAX_SENT));
+  return { tools, sent: tools.slice(0, MAX_SENT), overflow, absences: () => source.absences(root) };
+}
+
+function describeOverflow(cut: readonly Tool[]): string | undefined {
+  if (cut.length === 0) return undefined;
+  const servers = [...Map.groupBy(cut, ({ external }) => external?.origin.name)].map(
+    ([server, tools]) => `${counted(tools.length, 'tool')} of ${server}`,
+  );
+  return `A request holds at most ${MAX_SENT} tools, so the model was not told of ${servers.join(', ')}. Disable a server in Settings to make room.`;
+}
+
+export function resolveTool(name: string, { tools, sent, restriction, absences }: Selection): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool) return tool;
-  if (builtIn.some((candidate) => candidate.name === name)) throw new Error(`${name} is not enabled: ${restriction}.`);
-  throw new Error(`There is no tool called ${name}. The tools are: ${tools.map((other) => other.name).join(', ')}.`);
+  if (restriction && (name.startsWith('mcp_') || builtIn.some((candidate) => candidate.name === name)))
+    throw new Error(`${name} is not enabled: ${restriction}.`);
+  const absent = absences().find((server) => name.startsWith(prefixOf(server.name)));
+  if (absent) throw new Error(`${name} is not available. The server ${absent.name} offers no tools: ${absent.why}`);
+  throw new Error(`There is no tool called ${name}. The tools are: ${sent.map((other) => other.name).join(', ')}.`);
 }

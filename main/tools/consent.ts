@@ -12,7 +12,8 @@ export interface Question extends Omit<Confirmation, 'id'> {
 }
 
 /** `reconsider` says that the rules have changed, and `stop` that the turn has ended. */
-export type Response = Answer | { type: 'reconsider' } | { type: 'stop' };
+export type Interruption = { type: 'reconsider' } | { type: 'stop' };
+export type Response = Answer | Interruption;
 
 export interface ConsentHost {
   context: ToolContext;
@@ -45,6 +46,7 @@ export async function seekConsent(
 ): Promise<Consent> {
   const examine = async (input: ToolInput): Promise<Examined> => {
     if (!tool.readOnly) refuseMasks(input);
+    await tool.check?.(input);
     const prepared = tool.prepare(input, host.context);
     return { prepared, judgement: await host.gate(namesOf(tool), prepared.effects, signal) };
   };
@@ -86,7 +88,7 @@ export async function seekConsent(
       const response = await host.ask({
         callId,
         input,
-        parameters: tool.parameters,
+        parameters: tool.parameters(),
         review: { ...review, explanation: mistake ?? review.explanation },
         reviewEdited: async (edited) => reviewOf(await examine(edited), async () => true),
       });

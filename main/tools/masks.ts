@@ -27,12 +27,13 @@ export function maskResult<Result extends ToolResult>(
   if (pieces.length === 0) return result;
 
   const mask = (text: string): string => pieces.reduce((rest, [piece, label]) => rest.replaceAll(piece, label), text);
-  const { text, output, diff, summary } = result;
+  const { text, output, diff, forUser, summary } = result;
   return {
     ...result,
     text: mask(text),
     output: output && mask(output),
     diff: diff?.map((hunk) => ({ ...hunk, lines: hunk.lines.map(mask) })),
+    forUser: forUser?.map((piece) => (piece.type === 'text' ? { ...piece, text: mask(piece.text) } : piece)),
     summary: summary && {
       ...summary,
       note: summary.note && mask(summary.note),
@@ -44,7 +45,7 @@ export function maskResult<Result extends ToolResult>(
 /** A mask that is written back would take the place of the real value. */
 export function refuseMasks(input: ToolInput): void {
   for (const [name, value] of Object.entries(input)) {
-    const mask = typeof value === 'string' && MASK.exec(value)?.[0];
+    const mask = MASK.exec(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''))?.[0];
     if (!mask) continue;
     throw new Error(
       `${name} holds ${mask}, which stands for a secret that is hidden from you, so nothing was done. ` +

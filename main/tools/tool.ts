@@ -4,6 +4,8 @@ import type { Effect, Parameter, Preview, ToolInput } from '../../preload/contra
 import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
+import type { ExternalRun, Origin } from './external.ts';
+import { parametersOf } from './parameters.ts';
 
 /** What a tool may know of the chat that calls it. */
 export interface ToolContext {
@@ -23,12 +25,21 @@ export interface Run {
   /** Fires when the user sends the call to the background. */
   background: AbortSignal;
   onProgress: (progress: Omit<CallProgress, 'callId'>) => void;
+  /** Runs a job during which a server may report to the chat, and ask of it. */
+  serve: <Value>(origin: Origin, job: (chat: Omit<ExternalRun, 'signal'>) => Promise<Value>) => Promise<Value>;
 }
 
 export interface ToolResult extends CallDetail {
   /** `ok` unless it says otherwise. */
   status?: CallStatus;
   summary?: CallSummary;
+}
+
+export type CallResult = ToolResult & { status: CallStatus };
+
+/** As much of an error as its row shows. */
+export function firstLine(message: string): string | undefined {
+  return message.split('\n', 1)[0]?.slice(0, 300);
 }
 
 /** A call that has said what it would do, and has done nothing yet. */
@@ -43,6 +54,13 @@ export interface PreparedCall {
   /** Made only when the user is asked. It throws if the call is bound to fail. */
   preview: () => Preview | Promise<Preview>;
   run: (run: Run) => Promise<ToolResult>;
+  /**
+   * What passing its result or its error to the model amounts to. It is asked after the run, and unless the gate allows
+   * these effects, the user reviews the response.
+   */
+  responseEffects?: () => Effect[];
+  /** Text beyond so many characters goes to a file in the chat's outputs. */
+  cutAt?: number;
 }
 
 export interface Tool {
@@ -53,7 +71,11 @@ export interface Tool {
   description: string;
   readOnly: boolean;
   inputSchema: Record<string, unknown>;
-  parameters: Parameter[];
+  /** Of a tool that is not built in. It gets its input as the model wrote it, with nulls and unknown parameters. */
+  external?: { origin: Origin; definition: () => string };
+  parameters: () => Parameter[];
+  /** Rejects an input that does not fit the schema, where `prepare` cannot tell at once. */
+  check?: (input: ToolInput) => Promise<void>;
   /** Throws if the input does not fit the schema. */
   prepare: (input: ToolInput, context: ToolContext) => PreparedCall;
 }
@@ -75,16 +97,11 @@ export function defineTool<Shape extends z.ZodRawShape>({ input, prepare, ...tra
       for (const keyword of ['minimum', 'maximum', 'minLength', 'maxLength']) delete jsonSchema[keyword];
     },
   });
-  const types: Record<string, Parameter['type']> = { integer: 'number', number: 'number', boolean: 'boolean' };
-  const parameters = Object.entries(inputSchema.properties ?? {}).map(([name, property]) => ({
-    name,
-    type: (typeof property === 'object' && types[String(property.type)]) || 'string',
-    required: inputSchema.required?.includes(name) ?? false,
-  }));
+  const parameters = parametersOf(inputSchema);
   return {
     ...traits,
     inputSchema,
-    parameters,
+    parameters: () => parameters,
     prepare: (given, context) => {
       const { data, error } = schema.safeParse(given);
       if (data) return prepare(data, context);
@@ -97,5 +114,6 @@ export function defineTool<Shape extends z.ZodRawShape>({ input, prepare, ...tra
 
 /** Every name by which a setting may refer to a tool. */
 export function namesOf({ name, references }: Tool): string[] {
-  return [name, ...references.flatMap((reference) => [reference, reference.slice(reference.indexOf('/') + 1)])];
+  const short = references.map((reference) => reference.slice(reference.lastIndexOf('/') + 1));
+  return [name, ...references, ...short.filter((each) => each !== '*')];
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import type { Attachment } from './content.ts';
+import type { Attachment, Content, Image } from './content.ts';
 import type { ModelFailure, PendingRetry, Prose, ReplyPart, Usage } from './models.ts';
 import { type Confirmation, type Hunk, level, type Offer, type ToolInput, type Verdict } from './permissions.ts';
+import type { OpenInquiry } from './questions.ts';
 
 export const chatOptions = z.object({
   agent: z.enum(['agent', 'ask']),
@@ -21,7 +22,7 @@ export interface ChatSummary extends ChatOptions {
 
 /** A call in the user's words. */
 export interface CallLabel {
-  action: 'read' | 'list' | 'find' | 'search' | 'create' | 'edit' | 'run' | 'watch' | 'type' | 'kill' | 'look';
+  action: 'read' | 'list' | 'find' | 'search' | 'create' | 'edit' | 'run' | 'watch' | 'type' | 'kill' | 'look' | 'call';
   subject: string;
   /** Where a click on the subject leads. */
   file?: { path: string; line?: number };
@@ -49,6 +50,12 @@ export interface CallSummary {
   running?: true;
   /** The last lines of a command's output. */
   tail?: string;
+  /** What the user did with the response, if they were asked. */
+  response?: 'allowed' | 'edited' | 'withheld';
+  /** A server had the model asked during the call. */
+  sampled?: { by: string; times: number };
+  /** Its detail has images, or something else for the user. */
+  shows?: true;
 }
 
 export type CallStatus = 'ok' | 'error' | 'skipped' | 'interrupted';
@@ -59,11 +66,14 @@ export type LineSpan = [first: number, last: number];
 export interface CallDetail {
   /** What the model got. */
   text: string;
+  images?: Image[];
+  /** Shown in the row, and never to the model. */
+  forUser?: Content[];
   /** Of a message, whose event holds only their names. */
   attachments?: Attachment[];
   diff?: Hunk[];
   output?: string;
-  /** Holds the whole output where `output` is cut. */
+  /** Holds the whole output where `output` is cut, or else the rest of `text`. */
   outputFile?: string;
   /** The content of a file as the model now knows it, less the lines that it was not shown in full. */
   seen?: { path: string; hash: string; unseen: LineSpan[] };
@@ -82,6 +92,8 @@ export type ChatEvent =
   | { type: 'result'; callId: string; status: CallStatus; summary: CallSummary }
   /** The end of a command that outlived its call. It is for the row only, and the model is not told. */
   | { type: 'command-end'; callId: string; summary: CallSummary }
+  /** For the user only. */
+  | { type: 'notice'; text: string }
   | ({ type: 'end' } & TurnEnd);
 
 export interface LoggedEvent {
@@ -114,7 +126,12 @@ export interface CallProgress {
 export interface LiveState {
   queued: QueuedMessage[];
   confirmation: Confirmation | null;
+  inquiry: OpenInquiry | null;
   progress: CallProgress | null;
+  /** What a server says of the call that it is working on. `fraction` is between 0 and 1. */
+  status: { callId: string; message: string; fraction?: number } | null;
+  /** The servers whose tools the first request waits for. */
+  waitingFor: string[];
   retry: PendingRetry | null;
   /** The tool whose arguments the model is writing. */
   writingCall: string | null;

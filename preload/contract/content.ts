@@ -7,6 +7,7 @@ export const content = z.discriminatedUnion('type', [
   z.object({ type: z.literal('image'), mediaType: z.string(), data: z.string() }),
 ]);
 export type Content = z.infer<typeof content>;
+export type Image = Extract<Content, { type: 'image' }>;
 
 /** Something that the user has added to a message, as it was at that time. */
 export const attachment = z.object({ name: z.string(), source: z.string(), content: z.array(content) });

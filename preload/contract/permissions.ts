@@ -3,18 +3,48 @@ import type { SettingSource } from './settings.ts';
 
 export type ShellKind = 'bash' | 'zsh' | 'fish' | 'pwsh' | 'other';
 
+/** A tool that is not built in. `definition` is a hash of all that its source says of it. */
+export interface ToolFacts {
+  name: string;
+  definition: string;
+  claimsReadOnly: boolean;
+  openWorld: boolean;
+}
+
+/** Calling such a tool, or passing its response to the model. `siblings` are all the tools of its origin. */
+export interface ToolEffect {
+  kind: 'call' | 'response';
+  subject: string;
+  origin: { id: string; name: string };
+  tool: ToolFacts;
+  siblings: readonly ToolFacts[];
+}
+
 /** What a tool call would do. */
 export type Effect =
   | { kind: 'read' | 'write'; path: string }
   | { kind: 'run'; commandLine: string; shell: ShellKind; cwd: string; background?: boolean }
   | { kind: 'input'; terminal: string; program: string; text: string }
-  | { kind: 'terminal'; owner: 'chat' | 'user'; subject: string };
+  | { kind: 'terminal'; owner: 'chat' | 'user'; subject: string }
+  | ToolEffect
+  /** A server has the chat's model asked. */
+  | { kind: 'sample'; subject: string };
 
 export const level = z.enum(['ask', 'all']);
 export type Level = z.infer<typeof level>;
 
 export const scope = z.enum(['chat', 'workspace', 'always']);
 export type Scope = z.infer<typeof scope>;
+
+const toolApproval = z.object({
+  kind: z.literal('tools'),
+  origin: z.object({ id: z.string(), name: z.string() }),
+  extent: z.enum(['tool', 'read-only', 'server']),
+  steps: z.array(z.enum(['call', 'response'])),
+  /** Each tool that it covers, by name, as it was defined then. */
+  definitions: z.array(z.tuple([z.string(), z.string()])),
+});
+export type ToolApproval = z.infer<typeof toolApproval>;
 
 const approval = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('command'), line: z.string(), cwd: z.string() }),
@@ -23,11 +53,12 @@ const approval = z.discriminatedUnion('kind', [
   /** The settings by which a repository's own git configuration runs programs. */
   z.object({ kind: z.literal('repository'), path: z.string(), settings: z.array(z.string()) }),
   z.object({ kind: z.enum(['file', 'folder']), access: z.enum(['read', 'write']), path: z.string() }),
+  toolApproval,
 ]);
 export type Approval = z.infer<typeof approval>;
 
 /** One entry of the Allow options menu: what would be saved, and for how long. */
-const offer = z.object({ scope, approval });
+export const offer = z.object({ scope, approval });
 export type Offer = z.infer<typeof offer>;
 
 /** `owner` is the chat's id or the workspace's folder, and empty for an approval that always holds. */
@@ -75,6 +106,7 @@ export interface Hunk {
 export type Preview =
   | { kind: 'command'; commandLine: string; shell: string; cwd: string }
   | { kind: 'text'; text: string }
+  | { kind: 'call'; subject: string; description: string; claimsReadOnly: boolean; input: ToolInput }
   | { kind: 'file'; path: string; diff?: Hunk[] };
 
 /** What a confirmation card shows for one set of parameters. */
@@ -91,11 +123,25 @@ export interface Review {
 export const toolInput = z.record(z.string(), z.unknown());
 export type ToolInput = z.infer<typeof toolInput>;
 
-export interface Parameter {
-  name: string;
-  type: 'string' | 'number' | 'boolean';
-  required: boolean;
+export interface Choice {
+  value: unknown;
+  label: string;
 }
+
+/** A field of a form. `json` is for a value that no other control fits. */
+export type Parameter = {
+  name: string;
+  required: boolean;
+  title?: string;
+  description?: string;
+  format?: string;
+  default?: unknown;
+} & (
+  | { type: 'string' | 'number' | 'boolean' | 'json' }
+  | { type: 'choice'; choices: Choice[] }
+  | { type: 'list'; item: Parameter }
+  | { type: 'object'; fields: Parameter[] }
+);
 
 export interface Confirmation {
   id: string;

@@ -2,11 +2,12 @@ import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { ApprovalText, scopeWords } from '../settings/approval-text.tsx';
 import { useChat } from '../state/chat.ts';
 import { Diff } from '../ui/diff.tsx';
-import { Exact } from '../ui/exact.tsx';
 import { FileLink } from '../ui/file-link.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { ContentView } from './content.tsx';
 import type { Call } from './log.ts';
 import { Reasons } from './reasons.tsx';
+import { Values } from './values.tsx';
 
 /** An opened call: its input, its output and why it was allowed. */
 export function CallDetails({ call, liveOutput }: { call: Call; liveOutput: string | undefined }): ReactNode {
@@ -15,7 +16,7 @@ export function CallDetails({ call, liveOutput }: { call: Call; liveOutput: stri
   const shownAsDiff = result?.summary.added !== undefined;
   return (
     <>
-      {!shownAsDiff && <Input call={call} />}
+      {!shownAsDiff && <Values value={inputOf(call)} />}
       {result && <Result seq={result.seq} />}
       {liveOutput !== undefined && <Output text={liveOutput} />}
       {decision && <small>{decision.outcome === 'unasked' ? 'Why it ran unasked' : 'Why Belay asked'}</small>}
@@ -34,27 +35,19 @@ export function CallDetails({ call, liveOutput }: { call: Call; liveOutput: stri
   );
 }
 
-function parametersOf({ input, decision }: Call): [string, unknown][] {
+function inputOf({ input, decision }: Call): unknown {
   try {
-    return Object.entries(decision?.editedInput ?? (JSON.parse(input) as object));
+    return decision?.editedInput ?? JSON.parse(input);
   } catch {
-    return [['input', input]];
+    return { input };
   }
 }
 
-function Input({ call }: { call: Call }): ReactNode {
-  return (
-    <dl className="parameters">
-      {parametersOf(call).map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd className="mono">
-            <Exact text={typeof value === 'string' ? value : JSON.stringify(value)} />
-          </dd>
-        </div>
-      ))}
-    </dl>
-  );
+/** The images of a result, and what it holds for the user alone. */
+export function Shown({ seq }: { seq: number }): ReactNode {
+  const chatId = useChat((chat) => chat.id ?? '');
+  const { images = [], forUser = [] } = useAnswer('chat.detail', { chatId, seq }).value ?? {};
+  return <ContentView content={[...images, ...forUser]} />;
 }
 
 function Result({ seq }: { seq: number }): ReactNode {
@@ -62,13 +55,14 @@ function Result({ seq }: { seq: number }): ReactNode {
   const { value: detail, error } = useAnswer('chat.detail', { chatId, seq });
   if (!detail) return <small className={error && 'bad'}>{error ?? 'Loading…'}</small>;
   if (detail.diff) return <Diff hunks={detail.diff} />;
-  if (detail.output === undefined) return <pre className="box">{detail.text}</pre>;
   return (
     <>
-      <Output text={detail.output} />
+      {detail.output === undefined ? <pre className="box">{detail.text}</pre> : <Output text={detail.output} />}
       {detail.outputFile && (
         <small>
-          <FileLink place={{ path: detail.outputFile }}>Open the whole output</FileLink>
+          <FileLink place={{ path: detail.outputFile }}>
+            Open {detail.output === undefined ? 'the rest' : 'the whole output'}
+          </FileLink>
         </small>
       )}
     </>

@@ -6,7 +6,7 @@ import { useApp } from '../state/app.ts';
 import { control, useChat, useOpened } from '../state/chat.ts';
 import { showTerminal } from '../state/ui.ts';
 import { Chevron, Spinner } from '../ui/icon.tsx';
-import { CallDetails } from './call-details.tsx';
+import { CallDetails, Shown } from './call-details.tsx';
 import type { Call } from './log.ts';
 
 const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: string]> = {
@@ -20,6 +20,7 @@ const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: st
   watch: ['Watching', 'Checked on', 'check on'],
   type: ['Typing', 'Typed', 'type'],
   kill: ['Stopping', 'Stopped', 'stop'],
+  call: ['Calling', 'Called', 'call'],
   look: ['Reading', 'Read', 'read'],
 };
 
@@ -72,7 +73,14 @@ export function CallRow({ call }: { call: Call }): ReactNode {
   const lastLines = progress ? TAIL.exec(progress.output.slice(-800).trimEnd())?.[0] : tail;
   // The end of a command is not logged if Belay is killed.
   const state = result?.summary.running && !hasTerminal ? 'terminal closed' : note;
-  const remarks = [durationMs !== undefined && describeDuration(durationMs), !failed && state]
+  const status = useChat(({ live }) => (live.status?.callId === key ? live.status : undefined));
+  const { response, sampled, shows } = result?.summary ?? {};
+  const remarks = [
+    durationMs !== undefined && describeDuration(durationMs),
+    !failed && state,
+    response && `response ${response}`,
+    sampled && `${visible(sampled.by)} asked the model ${sampled.times === 1 ? 'once' : `${sampled.times} times`}`,
+  ]
     .filter(Boolean)
     .join(' · ');
   return (
@@ -112,6 +120,13 @@ export function CallRow({ call }: { call: Call }): ReactNode {
         {open && <CallDetails call={call} liveOutput={progress?.output} />}
         {!open && inline && lastLines && <pre className="box">{lastLines}</pre>}
         {!open && failed && <small>{note}</small>}
+        {result && shows && <Shown seq={result.seq} />}
+        {status && (
+          <small className="line status">
+            {status.fraction !== undefined && <progress aria-label="Progress" value={status.fraction} />}
+            <span className="clip">{visible(status.message)}</span>
+          </small>
+        )}
         {progress?.needsUser && <output className="notice asking">{progress.needsUser}</output>}
       </div>
     </>

@@ -1,21 +1,22 @@
-import { Menu } from '@base-ui/react/menu';
 import { type ReactNode, useRef } from 'react';
 import type { Answer, Confirmation, Offer, Preview, Review } from '../../preload/contract/permissions.ts';
-import { ApprovalText, scopeWords } from '../settings/approval-text.tsx';
+import { visible } from '../../preload/contract/text.ts';
 import { shortPath } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { goToEnd } from '../state/chat.ts';
-import { comesFrom, withModifier } from '../state/commands.ts';
+import { comesFrom } from '../state/commands.ts';
 import { Diff } from '../ui/diff.tsx';
 import { Exact } from '../ui/exact.tsx';
-import { Icon, IconButton } from '../ui/icon.tsx';
-import { Dropdown } from '../ui/menu.tsx';
+import { IconButton } from '../ui/icon.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { AllowButton } from './allow-button.tsx';
 import { MarkedCommand } from './marked-command.tsx';
 import { ParameterForm } from './parameter-form.tsx';
 import { Reasons } from './reasons.tsx';
 import { useAllowKey } from './use-allow-key.ts';
 import { useCard } from './use-card.ts';
 import { useChatKey } from './use-chat-key.ts';
+import { Values } from './values.tsx';
 
 const warnings = ({ verdict }: Review): string[] =>
   verdict.reasons.filter(({ outcome }) => outcome === 'flagged').map(({ text }) => text);
@@ -63,7 +64,11 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
             {preview.shell} · <Exact text={shortPath(preview.cwd)} />
           </small>
         )}
+        {preview.kind === 'call' && preview.claimsReadOnly && (
+          <small className="grow where">The server says that it only reads</small>
+        )}
       </div>
+      {preview.kind === 'call' && <p className="muted explanation said">{visible(preview.description)}</p>}
       {explanation && !editing && <p className="muted explanation">{explanation}</p>}
       {editing && (
         <div className="parameter-form stack">
@@ -71,9 +76,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
         </div>
       )}
       {problem ? (
-        <p role="alert" className="bad">
-          {problem}
-        </p>
+        <Problem text={problem} />
       ) : (
         <>
           <PreviewView {...review} />
@@ -81,18 +84,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
         </>
       )}
       <div className="line wrap">
-        <div className="split">
-          <button
-            type="button"
-            className="button primary"
-            disabled={problem !== undefined}
-            // The second half of a double click would land on the next card.
-            onClick={({ detail }) => detail < 2 && void allow()}
-          >
-            Allow <kbd aria-hidden>{withModifier('↵')}</kbd>
-          </button>
-          <AllowOptions offers={offers} disabled={problem !== undefined} onAllow={(save) => void allow(save)} />
-        </div>
+        <AllowButton offers={offers} disabled={problem !== undefined} onAllow={(save) => void allow(save)} />
         <button type="button" className="button" onClick={skip}>
           Skip
         </button>
@@ -111,10 +103,18 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
 
 function textOf(preview: Preview): string {
   if (preview.kind === 'command') return preview.commandLine;
+  if (preview.kind === 'call') return preview.subject;
   return preview.kind === 'file' ? preview.path : preview.text;
 }
 
 function PreviewView({ preview, verdict }: Review): ReactNode {
+  if (preview.kind === 'call') {
+    return (
+      <div className="box whole values">
+        <Values value={preview.input} />
+      </div>
+    );
+  }
   return (
     <>
       <pre className="box whole">
@@ -126,43 +126,5 @@ function PreviewView({ preview, verdict }: Review): ReactNode {
       </pre>
       {preview.kind === 'file' && preview.diff && <Diff hunks={preview.diff} />}
     </>
-  );
-}
-
-function AllowOptions({
-  offers,
-  disabled,
-  onAllow,
-}: {
-  offers: Offer[];
-  disabled: boolean;
-  onAllow: (save?: Offer) => void;
-}): ReactNode {
-  const trigger = (
-    <button type="button" className="button primary" aria-label="Allow options" disabled={disabled}>
-      <Icon name="chevron-down" />
-    </button>
-  );
-  return (
-    <Dropdown trigger={trigger}>
-      <Menu.Item onClick={() => onAllow()}>
-        <span>Allow once {offers.length === 0 && <small>No saved approval could cover this call</small>}</span>
-      </Menu.Item>
-      {[...Map.groupBy(offers, ({ approval }) => JSON.stringify(approval))].map(([key, group]) => (
-        <Menu.Group key={key}>
-          <Menu.Separator />
-          {group.map((offer) => (
-            <Menu.Item key={offer.scope} onClick={() => onAllow(offer)}>
-              <span>
-                Allow {scopeWords[offer.scope]}{' '}
-                <small>
-                  <ApprovalText {...offer} />
-                </small>
-              </span>
-            </Menu.Item>
-          ))}
-        </Menu.Group>
-      ))}
-    </Dropdown>
   );
 }

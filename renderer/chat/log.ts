@@ -6,6 +6,7 @@ import type {
   LoggedEvent,
   TurnEnd,
 } from '../../preload/contract/chat.ts';
+import type { Attachment } from '../../preload/contract/content.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 
 export interface Call {
@@ -20,7 +21,8 @@ export interface Call {
 
 export type Entry =
   | Call
-  | { kind: 'message' | Prose['type']; key: string; text: string }
+  | { kind: 'message'; key: string; text: string; attachments?: Omit<Attachment, 'content'>[] }
+  | { kind: 'remark' | Prose['type']; key: string; text: string }
   | { kind: 'cut'; key: string; cause: 'length' | 'filter' }
   | { kind: 'end'; key: string; end: TurnEnd };
 
@@ -55,7 +57,9 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
       // It can come in the midst of streamed text, whose key must stay.
       continue;
     }
-    if (event.type === 'message') entries.push({ kind: 'message', key, text: event.text });
+    if (event.type === 'message')
+      entries.push({ kind: 'message', key, text: event.text, attachments: event.attachments });
+    else if (event.type === 'notice') entries.push({ kind: 'remark', key, text: event.text });
     else if (event.type === 'decision') amend(event.callId, { decision: event });
     else if (event.type === 'result') amend(event.callId, { result: { ...event, seq } });
     else if (event.type === 'end') entries.push({ kind: 'end', key, end: event });

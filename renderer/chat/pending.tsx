@@ -6,19 +6,25 @@ import { control, useChat, useSummary } from '../state/chat.ts';
 import { messageBox, report } from '../state/ui.ts';
 import { Spinner } from '../ui/icon.tsx';
 import { ConfirmationCard } from './confirmation-card.tsx';
-import { restoreText } from './unsent.ts';
+import { ContentView } from './content.tsx';
+import { InquiryCard } from './inquiry-card.tsx';
+import { SentAttachments } from './sent-attachments.tsx';
+import { attach, restoreText } from './unsent.ts';
 
 /** What is not history yet, below the last row. */
 export function Pending({ chatId }: { chatId: string }): ReactNode {
-  const { confirmation, retry, queued, writingCall, progress } = useChat((chat) => chat.live);
+  const { confirmation, inquiry, retry, queued, writingCall, progress, status, waitingFor } = useChat(
+    (chat) => chat.live,
+  );
   const writing = useChat(({ draft }) => draft.at(-1)?.type === 'text');
   const running = useSummary()?.state === 'running';
+  const activity = waitingFor.length > 0 ? `Waiting for the tools of ${waitingFor.join(', ')}` : 'Working';
   return (
     <div className="pending stack">
       {retry && <BackOff retry={retry} />}
-      {running && !retry && !progress && (writingCall || !writing) && (
+      {running && !retry && !progress && !status && (writingCall || !writing) && (
         <p className="line muted">
-          <Spinner /> {writingCall ? `Preparing ${writingCall}` : 'Working'}
+          <Spinner /> {writingCall ? `Preparing ${writingCall}` : activity}
         </p>
       )}
       {queued.map((message) => (
@@ -26,6 +32,7 @@ export function Pending({ chatId }: { chatId: string }): ReactNode {
       ))}
       {/* Last, so that nothing can push it out of view. */}
       {confirmation && <ConfirmationCard key={confirmation.id} chatId={chatId} confirmation={confirmation} />}
+      {inquiry && <InquiryCard key={inquiry.id} chatId={chatId} inquiry={inquiry} />}
     </div>
   );
 }
@@ -44,10 +51,14 @@ function BackOff({ retry: { message, at, attempt, attempts } }: { retry: Pending
   );
 }
 
-function Queued({ chatId, message: { id, text } }: { chatId: string; message: QueuedMessage }): ReactNode {
+function Queued({ chatId, message }: { chatId: string; message: QueuedMessage }): ReactNode {
+  const { id, text, attachments = [] } = message;
   const idle = useSummary()?.state === 'idle';
   const withdraw = async (): Promise<void> => {
-    if (await request('chat.withdraw', { chatId, id })) restoreText(chatId, text);
+    if (await request('chat.withdraw', { chatId, id })) {
+      restoreText(chatId, text);
+      attach(chatId, attachments);
+    }
     messageBox.current?.focus();
   };
   return (
@@ -55,6 +66,9 @@ function Queued({ chatId, message: { id, text } }: { chatId: string; message: Qu
       <div className="bubble" dir="auto">
         <p>{text.slice(0, 2000)}</p>
       </div>
+      <SentAttachments id={`queued ${id}`} attachments={attachments}>
+        {(index) => <ContentView content={attachments[index]?.content ?? []} />}
+      </SentAttachments>
       <small>
         {idle ? 'Goes with your next message' : 'Waits for the next step'} ·{' '}
         {idle && (

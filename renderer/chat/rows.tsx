@@ -1,14 +1,16 @@
 import './rows.css';
+import './cards.css';
 import { memo, type ReactNode, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import { Markdown } from '../markdown/markdown.tsx';
 import { loadEarlier, useChat, useOpened } from '../state/chat.ts';
 import { report } from '../state/ui.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
-import { Chevron } from '../ui/icon.tsx';
+import { Chevron, Icon } from '../ui/icon.tsx';
 import { CallRow, Reads } from './call-row.tsx';
 import { proseEntries, type Row, rowsOf } from './log.ts';
 import { Pending } from './pending.tsx';
+import { SentAttachments, StoredAttachment } from './sent-attachments.tsx';
 import { TurnEndRow } from './turn-end.tsx';
 import { logElement } from './use-following.ts';
 
@@ -60,7 +62,20 @@ const RowView = memo(function RowView({ row }: { row: Row }): ReactNode {
 function content(row: Row): ReactNode {
   switch (row.kind) {
     case 'message':
-      return <Message id={row.key} text={row.text} />;
+      return (
+        <>
+          <Message id={row.key} text={row.text} />
+          <SentAttachments id={row.key} attachments={row.attachments}>
+            {(index) => <StoredAttachment seq={Number(row.key)} index={index} />}
+          </SentAttachments>
+        </>
+      );
+    case 'remark':
+      return (
+        <small className="line">
+          <Icon name="info" /> {row.text}
+        </small>
+      );
     case 'text':
       return (
         <>

@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { Offer, Scope } from '../../preload/contract/permissions.ts';
+import type { Offer, Scope, ToolApproval } from '../../preload/contract/permissions.ts';
 import { shortPath } from '../state/app.ts';
 import { Exact } from '../ui/exact.tsx';
 
@@ -17,6 +17,7 @@ const code = (text: string): ReactNode => (
 
 /** Exactly what an approval covers. */
 export function ApprovalText({ approval, scope }: Offer): ReactNode {
+  if (approval.kind === 'tools') return <ToolApprovalText {...approval} />;
   if (approval.kind === 'command') {
     return (
       <>
@@ -48,6 +49,20 @@ export function ApprovalText({ approval, scope }: Offer): ReactNode {
     <>
       {approval.access === 'read' ? 'Reading' : 'Reading and writing'} {approval.kind === 'folder' && 'files in '}
       {code(shortPath(approval.path))}
+    </>
+  );
+}
+
+function ToolApprovalText({ origin, extent, steps, definitions }: ToolApproval): ReactNode {
+  const tools = {
+    tool: <>the tool {code(definitions[0]?.[0] ?? '')} of</>,
+    'read-only': 'the tools said to be read-only by',
+    server: 'all tools of the server',
+  };
+  return (
+    <>
+      {steps.includes('call') ? 'Calls to' : 'Responses from'} {tools[extent]} {code(origin.name)}
+      {steps.length > 1 && ', and their responses'}
     </>
   );
 }

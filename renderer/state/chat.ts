@@ -28,7 +28,16 @@ interface ChatState {
 const BLANK = {
   log: EMPTY_LOG,
   earlier: undefined,
-  live: { queued: [], confirmation: null, progress: null, retry: null, writingCall: null },
+  live: {
+    queued: [],
+    confirmation: null,
+    inquiry: null,
+    progress: null,
+    status: null,
+    waitingFor: [],
+    retry: null,
+    writingCall: null,
+  },
   draft: [],
   opened: new Set<string>(),
 } satisfies Partial<ChatState>;

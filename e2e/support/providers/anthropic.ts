@@ -1,8 +1,10 @@
 import { checkAnswered, checkToolName, checkTools, demand, halves, isObject, namedEvent, newId } from './format.ts';
+import { checkImage } from './format.ts';
 import { pageSize, Rejection, sign, textOf, tokens, type Conversation, type Format, type Schema } from './format.ts';
 
 interface Block {
-  type: 'text' | 'thinking' | 'tool_use' | 'tool_result';
+  type: 'text' | 'thinking' | 'tool_use' | 'tool_result' | 'image';
+  source?: { media_type: string; data: string };
   text?: string;
   thinking?: string;
   signature?: string;
@@ -43,10 +45,17 @@ const blockChecks: Record<Block['type'], (block: Block, model: string) => void> 
     checkToolName(name);
     demand(isObject(input), 'tool_use.input: Input should be an object');
   },
-  tool_result({ is_error, content }) {
+  image: ({ source }) => checkImage(`data:${source?.media_type};base64,${source?.data}`),
+  tool_result({ is_error, content }, model) {
+    for (const block of Array.isArray(content) ? content : []) blockChecks[block.type](block, model);
     demand(!is_error || textOf(content), 'tool_result: content cannot be empty if `is_error` is true');
   },
 };
+
+function checkKeys({ properties = {} }: Schema): void {
+  for (const key of Object.keys(properties))
+    demand(/^[\w.-]{1,64}$/.test(key), "Property keys should match pattern '^[a-zA-Z0-9_.-]{1,64}$'");
+}
 
 function ofType(blocks: Block[], type: Block['type']): Block[] {
   return blocks.filter((block) => block.type === type);
@@ -79,7 +88,10 @@ export const anthropic: Format<Body> = {
 
   check({ max_tokens, system = [], tools = [], messages }, model) {
     demand(max_tokens, 'max_tokens: Field required');
-    checkTools(tools.map(({ name, input_schema }) => ({ name, schema: input_schema })));
+    checkTools(
+      tools.map(({ name, input_schema }) => ({ name, schema: input_schema })),
+      { schema: checkKeys },
+    );
     const blocks = [...system, ...messages.flatMap(({ content }) => content)];
     for (const block of blocks) blockChecks[block.type](block, model);
     const breakpoints = [...tools, ...blocks].filter((block) => block.cache_control).length;

@@ -1,10 +1,11 @@
-import { checkAnswered, checkToolName, checkTools, demand, event, halves, newId, textOf, tokens } from './format.ts';
+import { checkAnswered, checkImage, checkToolName, checkTools, demand, event, halves } from './format.ts';
+import { newId, textOf, tokens } from './format.ts';
 import type { Format, Schema } from './format.ts';
 import { openai } from './openai.ts';
 
 interface Message {
   role: 'system' | 'user' | 'assistant' | 'tool';
-  content: string | { text?: string }[] | null;
+  content: string | { text?: string; image_url?: { url: string } }[] | null;
   tool_calls?: { id: string; function: { name: string; arguments: string } }[];
   tool_call_id?: string;
 }
@@ -24,6 +25,12 @@ function isJson(text: string): boolean {
   }
 }
 
+/** As llama.cpp, which compiles a schema to a grammar. */
+function checkGrammar({ pattern = '^$', maxLength = 0 }: Schema): void {
+  demand(/^\^.*\$$/.test(pattern), "Pattern must start with '^' and end with '$'");
+  demand(!/\\[dws]/.test(pattern) && maxLength < 2000, 'Failed to parse grammar');
+}
+
 /** Rejects what OpenAI does, and what the chat templates of local servers do. */
 export const chatCompletions: Format<Body> = {
   ...openai,
@@ -36,11 +43,18 @@ export const chatCompletions: Format<Body> = {
 
   check({ messages, tools }) {
     demand(tools?.length !== 0, "Invalid 'tools': empty array");
-    checkTools((tools ?? []).map((tool) => ({ name: tool.function.name, schema: tool.function.parameters })));
+    checkTools(
+      (tools ?? []).map((tool) => ({ name: tool.function.name, schema: tool.function.parameters })),
+      { schema: checkGrammar },
+    );
     demand(messages.length > 0, "Invalid 'messages': empty array");
     let calls: string[] = [];
     let results: unknown[] = [];
     for (const [index, { role, content, tool_calls = [], tool_call_id }] of messages.entries()) {
+      for (const { image_url } of Array.isArray(content) ? content : []) {
+        demand(!image_url || role === 'user', 'Image URLs are only allowed for messages with role user');
+        if (image_url) checkImage(image_url.url);
+      }
       if (role === 'tool') {
         results.push(tool_call_id);
         continue;

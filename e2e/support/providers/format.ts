@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import { Ajv2020 } from 'ajv/dist/2020.js';
 
 /** What a request says, in the same shape for every wire format. */
 export interface Conversation {
@@ -37,6 +38,11 @@ export interface Schema {
   oneOf?: Schema[];
   anyOf?: Schema[];
   allOf?: Schema[];
+  enum?: unknown[];
+  pattern?: string;
+  maxLength?: number;
+  $ref?: string;
+  additionalProperties?: boolean | Schema;
 }
 
 export class Rejection extends Error {
@@ -92,24 +98,61 @@ export function checkToolName(name: string): void {
   demand(/^[\w-]{1,64}$/.test(name), `Invalid tool name '${name}': it must match ^[a-zA-Z0-9_-]{1,64}$`);
 }
 
-export function checkTools(tools: { name: string; schema: Schema }[], checkName = checkToolName): void {
+interface ToolChecks {
+  name?: (name: string) => void;
+  /** For each schema within a tool's. */
+  schema?: (schema: Schema) => void;
+}
+
+const ajv = new Ajv2020();
+/** The same tools come with every request, and the benchmarks time those. */
+const validSchemas = new Set<string>();
+
+export function checkTools(tools: { name: string; schema: Schema }[], checks: ToolChecks = {}): void {
   demand(tools.length <= 128, `Too many tools: at most 128 are allowed, but got ${tools.length}`);
   demand(new Set(tools.map((tool) => tool.name)).size === tools.length, 'Tool names must be unique');
   for (const { name, schema } of tools) {
-    checkName(name);
+    (checks.name ?? checkToolName)(name);
     demand(schema.type === 'object' && schema.properties, `${name}: the schema root must be an object with properties`);
-    demand(!(schema.oneOf ?? schema.anyOf ?? schema.allOf), `${name}: no oneOf, anyOf or allOf at the schema root`);
-    checkSchema(name, schema);
+    const combined = schema.oneOf ?? schema.anyOf ?? schema.allOf ?? schema.enum;
+    demand(!combined, `${name}: no oneOf, anyOf, allOf or enum at the schema root`);
+    checkSchema(name, schema, checks);
+    const json = JSON.stringify(schema);
+    if (!validSchemas.has(json)) {
+      const { $schema: _dialect, ...rest } = schema as Record<string, unknown>;
+      demand(ajv.validateSchema(rest), `${name}: the schema must match JSON Schema draft 2020-12`);
+      validSchemas.add(json);
+    }
   }
 }
 
-function checkSchema(tool: string, schema: Schema): void {
+function checkSchema(tool: string, schema: Schema, checks: ToolChecks): void {
   const { type, items, properties = {}, required = [], oneOf = [], anyOf = [], allOf = [] } = schema;
-  demand(type !== 'array' || items, `${tool}: array schema missing items`);
+  demand(![type].flat().includes('array') || items, `${tool}: array schema missing items`);
+  demand(typeof schema.$ref !== 'string', `${tool}: reference to an undefined schema`);
+  demand(!/\(\?<?[=!]/.test(schema.pattern ?? ''), `${tool}: regex lookaround is not supported`);
   for (const name of required) demand(name in properties, `${tool}: required property '${name}' is not defined`);
-  for (const child of [...Object.values(properties), ...oneOf, ...anyOf, ...allOf, ...(items ? [items] : [])]) {
-    checkSchema(tool, child);
+  checks.schema?.(schema);
+  for (const child of [
+    ...Object.values(properties),
+    ...oneOf,
+    ...anyOf,
+    ...allOf,
+    items,
+    schema.additionalProperties,
+  ]) {
+    if (typeof child === 'object') checkSchema(tool, child, checks);
   }
+}
+
+/** `url` is a data URL. */
+export function checkImage(url: string, types = ['png', 'jpeg', 'gif', 'webp']): void {
+  const [head = '', data = ''] = url.split(',');
+  const type = /^data:image\/(\w+);base64$/.exec(head)?.[1] ?? '';
+  demand(types.includes(type), `Unsupported image type in ${head}`);
+  demand(data.length <= 5 * 2 ** 20, 'The image exceeds 5 MB');
+  const mark = { png: 'PNG', jpeg: '\xff\xd8', gif: 'GIF', webp: 'WEBP' }[type] ?? '';
+  demand(atob(data.slice(0, 16)).includes(mark), 'The image does not match its media type');
 }
 
 /** `calls` are those of one reply, and `results` those that directly follow it. */

@@ -1,12 +1,13 @@
 import { checkAnswered, checkTools, demand, event, isObject, pageSize, Rejection, sign } from './format.ts';
-import { textOf, tokens, type Conversation, type Format, type Schema } from './format.ts';
+import { checkImage, textOf, tokens, type Conversation, type Format, type Schema } from './format.ts';
 
 interface Part {
   text?: string;
   thought?: boolean;
   thoughtSignature?: string;
   functionCall?: { name: string; args?: unknown };
-  functionResponse?: { name: string; response: { content?: string; error?: string } };
+  functionResponse?: { name: string; response: { content?: string; error?: string }; parts?: Part[] };
+  inlineData?: { mimeType: string; data: string };
 }
 
 interface Content {
@@ -38,7 +39,15 @@ function checkName(name: string): void {
   demand(/^[a-z_][\w.:-]{0,63}$/i.test(name), `Invalid tool name '${name}': it must start with a letter or underscore`);
 }
 
-function checkPart({ text, thoughtSignature, functionCall, functionResponse }: Part, model: string): void {
+function checkEnum(schema: Schema): void {
+  demand(!('const' in schema), 'Unknown name "const"');
+  for (const value of schema.enum ?? [])
+    demand(typeof value === 'string' && value, 'enum: only allowed for STRING type');
+}
+
+function checkPart({ text, thoughtSignature, functionCall, functionResponse, inlineData }: Part, model: string): void {
+  if (inlineData) return checkImage(`data:${inlineData.mimeType};base64,${inlineData.data}`, ['png', 'jpeg', 'webp']);
+  for (const part of functionResponse?.parts ?? []) checkPart(part, model);
   demand(text || thoughtSignature || functionCall || functionResponse, 'A part must not have an empty text parameter');
   const accepted = [undefined, sign(model, 'thought'), 'skip_thought_signature_validator'];
   demand(accepted.includes(thoughtSignature), 'Corrupted thought signature');
@@ -88,7 +97,7 @@ export const gemini: Format<Body> = {
 
   check(body, model) {
     const { contents } = body;
-    checkTools(declarations(body), checkName);
+    checkTools(declarations(body), { name: checkName, schema: checkEnum });
     for (const part of body.systemInstruction?.parts ?? []) checkPart(part, model);
     let calls: string[] = [];
     for (const [index, { parts }] of contents.entries()) {

@@ -1,16 +1,21 @@
 import { checkAnswered, checkToolName, checkTools, demand, halves, namedEvent, newId } from './format.ts';
-import { sign, textOf, tokens, type Conversation, type Format, type Schema } from './format.ts';
+import { checkImage, sign, textOf, tokens, type Conversation, type Format, type Schema } from './format.ts';
 import { openai } from './openai.ts';
+
+interface Piece {
+  text?: string;
+  image_url?: string;
+}
 
 interface Item {
   type?: 'message' | 'reasoning' | 'function_call' | 'function_call_output' | 'item_reference';
   role?: 'system' | 'developer' | 'user' | 'assistant';
   id?: string;
-  content?: string | { text?: string }[];
+  content?: string | Piece[];
   encrypted_content?: string | null;
   call_id?: string;
   name?: string;
-  output?: string;
+  output?: string | Piece[];
 }
 
 interface Body {
@@ -47,7 +52,7 @@ export const responses: Format<Body> = {
       const last = messages.at(-1);
       const text = textOf(item.content);
       if (item.role === 'user') messages.push({ role: 'user', text });
-      else if (item.type === 'function_call_output') messages.push({ role: 'tool', text: item.output ?? '' });
+      else if (item.type === 'function_call_output') messages.push({ role: 'tool', text: textOf(item.output) });
       else if (last && isFromModel(item) && isFromModel(input[index - 1])) last.text += text;
       else if (isFromModel(item)) messages.push({ role: 'assistant', text });
     }
@@ -62,6 +67,8 @@ export const responses: Format<Body> = {
       const { type, id, call_id = '', name = '' } = item;
       const isReference = type === 'item_reference' || (type === 'reasoning' && !item.encrypted_content);
       demand(store !== false || !isReference, `Item '${id}' not found. Items are not persisted when store is false`);
+      const pieces = item.output ?? item.content;
+      for (const { image_url } of Array.isArray(pieces) ? pieces : []) if (image_url) checkImage(image_url);
       if (type === 'reasoning') checkReasoning(item, input[index + 1], model);
       if (type !== 'function_call') continue;
       checkToolName(name);

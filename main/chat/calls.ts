@@ -1,0 +1,81 @@
+import type { CallSummary } from '../../preload/contract/chat.ts';
+import type { ToolCall } from '../../preload/contract/models.ts';
+import { type CallHost, callTool, interrupted } from '../tools/call.ts';
+import { resolveTool, type Selection } from '../tools/catalog.ts';
+import type { CallResult } from '../tools/tool.ts';
+import type { CommandRows } from './command-rows.ts';
+import { labelOf, QUITTING } from './endings.ts';
+import type { Scene } from './scene.ts';
+import { ServerRequests } from './server-requests.ts';
+
+/** Runs a chat's calls, and logs exactly one result for each. */
+export class Calls {
+  readonly #scene: Scene;
+  readonly #rows: CommandRows;
+  #background = new AbortController();
+
+  constructor(scene: Scene, rows: CommandRows) {
+    this.#scene = scene;
+    this.#rows = rows;
+  }
+
+  async run(call: ToolCall, offered: Selection, signal: AbortSignal): Promise<void> {
+    const { live, equipment, history, selection, append } = this.#scene;
+    const { context, gate, secrets, outputs } = equipment;
+    const host: CallHost = {
+      context,
+      gate,
+      secrets,
+      outputs,
+      // A tool must have been enabled, and still be: the user may have switched to Ask meanwhile.
+      resolve: (name) => resolveTool(resolveTool(name, offered).name, selection()),
+      oneAtATime: (job) => live.oneAtATime(job),
+      ask: async (question) => (signal.aborted ? { type: 'stop' } : live.ask(question)),
+      inquire: (inquiry) => live.inquire(inquiry, signal),
+      record: (decision) => append({ type: 'decision', callId: call.id, ...decision }),
+    };
+    let sampled: CallSummary['sampled'];
+    const result = await callTool(call, host, {
+      callId: call.id,
+      signal,
+      background: this.#background.signal,
+      onProgress: (progress) => this.#rows.showProgress({ ...progress, callId: call.id }),
+      serve: async (origin, job) => {
+        const requests = new ServerRequests(this.#scene, call.id, origin.name, signal);
+        try {
+          return await job(requests.handlers);
+        } finally {
+          requests.close();
+          if (requests.samples > 0) sampled = { by: origin.name, times: requests.samples };
+        }
+      },
+    });
+    await this.#rows.hideProgress(call.id);
+    const cutByQuit = result.status === 'interrupted' && signal.reason === QUITTING;
+    const started = history().openCalls.get(call.id)?.started ?? false;
+    this.#log(call.id, {
+      ...result,
+      ...(cutByQuit && interrupted(started, QUITTING.message)),
+      summary: { ...result.summary, sampled },
+    });
+    if (result.summary?.running) this.#rows.awaitEnd(call.id);
+  }
+
+  sendToBackground(): void {
+    this.#background.abort();
+    this.#background = new AbortController();
+  }
+
+  closeOpen(): void {
+    for (const [callId, { started }] of this.#scene.history().openCalls)
+      this.#log(callId, interrupted(started, 'Belay was closed or failed'));
+  }
+
+  #log(callId: string, { status, summary = {}, ...detail }: CallResult): void {
+    const { history, equipment, services, append } = this.#scene;
+    const undecided = status === 'interrupted' ? history().openCalls.get(callId)?.undecided : undefined;
+    const label = undecided && labelOf(undecided, equipment.context, services.toolSource);
+    const shows = detail.images?.length || detail.forUser?.length ? true : undefined;
+    append({ type: 'result', callId, status, summary: { ...summary, label, shows } }, detail);
+  }
+}

@@ -1,0 +1,16 @@
+import type { CallDetail, ChatEvent } from '../../preload/contract/chat.ts';
+import type { Selection } from '../tools/catalog.ts';
+import type { History } from './history.ts';
+import type { Live } from './live.ts';
+import type { ChatServices, Equipment } from './services.ts';
+
+/** What the steps of a turn see of their chat. The functions answer for the moment at which they are called. */
+export interface Scene {
+  services: ChatServices;
+  equipment: Equipment;
+  live: Live;
+  history: () => History;
+  model: () => string;
+  selection: () => Selection;
+  append: (event: ChatEvent, detail?: CallDetail) => void;
+}

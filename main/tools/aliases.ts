@@ -1,0 +1,41 @@
+import { hash } from 'node:crypto';
+import type { ExternalTool } from './external.ts';
+
+const MAX_LENGTH = 64;
+const MAX_SERVER_LENGTH = 24;
+const HASH_LENGTH = 8;
+
+function safe(name: string): string {
+  return name.replace(/[^\w-]+/g, '_');
+}
+
+/** How the aliases of a server's tools start. */
+export function prefixOf(server: string): string {
+  return `mcp_${safe(server.toLowerCase()).slice(0, MAX_SERVER_LENGTH)}_`;
+}
+
+function marked(alias: string, ...identity: string[]): string {
+  const mark = hash('sha256', JSON.stringify(identity)).slice(0, HASH_LENGTH);
+  return `${alias.slice(0, MAX_LENGTH - HASH_LENGTH - 1)}_${mark}`;
+}
+
+function aliasOf({ origin, name }: ExternalTool): string {
+  const alias = prefixOf(origin.name) + safe(name);
+  const losesMuch = alias.length > MAX_LENGTH || /[^ -~]/.test(origin.name + name);
+  return losesMuch ? marked(alias, origin.name, name) : alias;
+}
+
+/** The tools by names that every provider accepts. The order of `tools` has no bearing on them. */
+export function byAlias(tools: readonly ExternalTool[]): Map<string, ExternalTool> {
+  return new Map(
+    [...Map.groupBy(tools, aliasOf)].flatMap(([alias, group]) =>
+      group.map((tool) => [group.length === 1 ? alias : marked(alias, tool.origin.id, tool.name), tool] as const),
+    ),
+  );
+}
+
+/** What users' files may call a tool. VS Code writes a server's name in lower case, with `-` for white space. */
+export function referencesOf({ origin, name }: ExternalTool): string[] {
+  const servers = new Set([origin.name.toLowerCase().replace(/\s+/g, '-'), origin.name]);
+  return [...[...servers].flatMap((server) => [`${server}/${name}`, `${server}/*`, server]), name];
+}
