@@ -51,7 +51,7 @@ function prepare(tool: ExternalTool, siblings: ToolFacts[], input: ToolInput): P
     responseEffects: () => (openWorld ? [{ kind: 'response', ...about }] : []),
     cutAt: MAX_TEXT,
     label: { action: 'call', subject },
-    question: visible(`Call ${name} on ${origin.name}?`),
+    question: visible(`Call ${name} on the server ${origin.name}?`),
     basis: () => hash('sha256', JSON.stringify(input)),
     preview: () => ({ kind: 'call', subject, description, claimsReadOnly, input }),
     run: async ({ signal, serve }) =>

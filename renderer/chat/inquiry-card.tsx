@@ -35,7 +35,7 @@ function Frame({ chatId, inquiry: { id, from }, name, wants, yes, values, childr
   return (
     <fieldset className="notice asking card inquiry stack" aria-label={name}>
       <h2>
-        {visible(from)} {wants}
+        The server {visible(from)} {wants}
       </h2>
       {children}
       <Problem text={problem} />

@@ -35,11 +35,11 @@ export function ParameterForm({ parameters, input, onChange }: FormProps): React
   ));
 }
 
-function Field({ parameter, value, onChange }: FieldProps): ReactNode {
+function Field({ parameter, value, onChange, isItem }: FieldProps & { isItem?: true }): ReactNode {
   const { name, title = name, description, required } = parameter;
   const hintId = useId();
   const hint = description && <small id={hintId}>{description}</small>;
-  const need = required && parameter.type !== 'boolean' && <small aria-hidden> required</small>;
+  const need = required && !isItem && parameter.type !== 'boolean' && <small aria-hidden> required</small>;
   if (parameter.type !== 'object' && parameter.type !== 'list') {
     const control = <Scalar {...{ parameter, value, onChange }} label={title} hintId={description && hintId} />;
     return parameter.type === 'boolean' ? (
@@ -91,7 +91,11 @@ function List({ item, values, onChange }: ListProps & { item: Parameter }): Reac
           <div key={`${index} of ${values.length}`} className="line list-item">
             <div className="grow">
               {isRecord(value) || Array.isArray(value) ? (
-                <Field parameter={{ ...item, title: label, description: undefined, required: true }} {...props} />
+                <Field
+                  parameter={{ ...item, title: label, description: undefined, required: true }}
+                  isItem
+                  {...props}
+                />
               ) : (
                 <Scalar parameter={item} label={label} {...props} />
               )}

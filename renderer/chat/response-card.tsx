@@ -25,7 +25,8 @@ export function ResponseCard({ chatId, inquiry }: InquiryProps<'response'>): Rea
       <div className="whole stack">
         {edit ? (
           <textarea
-            className="input mono"
+            // Esc in a form does not stop the turn, which would lose the response.
+            className="input mono parameter-form"
             aria-label="Response"
             value={edit.text}
             onChange={({ target }) => change({ edit: { ...edit, text: target.value } })}
