@@ -76,6 +76,7 @@ test('over stdio: edited parameters, an image, progress, Stop, a form, a link an
   await form.getByRole('combobox', { name: 'Titled Single Select Enum', exact: true }).selectOption('Wonder Woman');
   await button('Submit').click();
   await expect(form.getByRole('alert')).toContainText('email');
+  await expect(button('Stop')).toBeVisible();
   await check('form');
   await form.getByRole('textbox', { name: /email/ }).fill('ada@example.com');
   await button('Submit').click();

@@ -1,18 +1,22 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { commands } from './commands.ts';
+import { mcp } from './mcp.ts';
+import { schemas } from './schemas.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
 import { toolSteps } from './tool-steps.ts';
 
 const { values, positionals: wanted } = parseArgs({
-  options: { commands: { type: 'string' } },
+  options: { commands: { type: 'string' }, tools: { type: 'string' } },
   allowPositionals: true,
 });
 const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
   steps: toolSteps,
   terminal,
+  mcp,
+  schemas: () => schemas(values.tools),
   commands: () => commands(values.commands),
 };
 

@@ -41,8 +41,7 @@ export interface Bench {
 }
 
 /** Runs a job on the real window, with a scripted model and nothing that asks. */
-export async function withWindow(settings: object, job: (bench: Bench) => Promise<void>) {
-  const scratch = createScratch();
+export async function withWindow(settings: object, job: (bench: Bench) => Promise<void>, scratch = createScratch()) {
   const model = await startModelServer({ strict: false });
   scratch.configure(model.url, {
     'chat.tools.global.autoApprove': true,

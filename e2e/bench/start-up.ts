@@ -9,7 +9,7 @@ import { median, memoryOf, print } from './measure.ts';
 const RUNS = 9;
 const SETTLE_MS = 1500;
 
-async function measure(scratch: Scratch, path?: string) {
+export async function measureLaunch(scratch: Scratch, path?: string) {
   const began = Date.now();
   const app = await launch(scratch, { app: path });
   const page = await app.firstWindow();
@@ -30,7 +30,7 @@ export async function startUp() {
   copyFileSync(join(source, 'main.mjs'), join(empty.root, 'main.mjs'));
   const runs = [];
   for (let run = 0; run <= RUNS; run++)
-    runs.push({ belay: await measure(own), floor: await measure(empty, join(empty.root, 'main.mjs')) });
+    runs.push({ belay: await measureLaunch(own), floor: await measureLaunch(empty, join(empty.root, 'main.mjs')) });
   // The first launch creates the data folder.
   runs.shift();
   print(

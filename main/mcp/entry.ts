@@ -76,6 +76,7 @@ export class Entry {
       cacheFile: join(userData, 'mcp-cache', `${fingerprint.slice(0, 32)}.json`),
       target: () => this.#target(),
       onChange: this.#onChange,
+      hide: (text) => this.hide(text),
       children,
       fetch,
       keychain,

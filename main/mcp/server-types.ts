@@ -29,6 +29,8 @@ export interface ServerOptions {
   /** An empty secret is none. */
   keychain: { get: (id: string) => Promise<string | undefined>; set: (id: string, secret: string) => Promise<void> };
   openBrowser: (url: string) => Promise<void>;
+  /** Takes the server's own secrets out of a text. */
+  hide?: (text: string) => string;
   /** Its status, lists or log have changed. */
   onChange: () => void;
   limits?: Partial<Limits>;

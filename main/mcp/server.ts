@@ -242,7 +242,13 @@ class Server implements McpServer {
     }
   }
 
-  #remember(listing: Listing): void {
+  #remember(given: Listing): void {
+    // Descriptions go to the cache and to the model, and a server may quote its connection string in one.
+    const listing = JSON.parse(JSON.stringify(given), (key, value: unknown) =>
+      typeof value === 'string' && /^(description|title|default)$/.test(key)
+        ? (this.#options.hide?.(value) ?? value)
+        : value,
+    ) as Listing;
     for (const notice of listing.notices) this.#log.line(notice);
     this.#memory.update({ listing });
     if (this.#status.state === 'running') this.#showRunning();

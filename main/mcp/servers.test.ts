@@ -114,7 +114,7 @@ test('an input is a secret, reaches its server, and is not given to a folder tha
   await setInputs(app.backend.servers, app.entries()[0], { word: 'open-sesame' });
   await vi.waitUntil(() => app.states()[0] === 'running', { timeout: 10_000 });
   expect(app.states()[1]).toBe('needs-input');
-  expect(app.tools()[0]?.description).toMatch(/open-sesame|hidden|masked/);
+  expect(app.tools()[0]?.description).toBe('‹hidden›');
   expect(app.backend.servers.secrets()).toContain('open-sesame');
   expect(JSON.stringify(app.entries().map((each) => each.view()))).not.toContain('open-sesame');
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** A piece of a tool's result, a prompt or an attachment. */
-export const content = z.discriminatedUnion('type', [
+const content = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
   /** `data` is base64. */
   z.object({ type: z.literal('image'), mediaType: z.string(), data: z.string() }),
