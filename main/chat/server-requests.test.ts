@@ -36,7 +36,7 @@ test.each(['Stop', 'the end of its call'])('%s cancels a form', async (cause) =>
 
 test('only a web address is offered as a link', async () => {
   const { newChat, inquiry, reply } = await asking(async (run) => [
-    await run.askToOpen('', 'file:///tmp/a'),
+    await run.askToOpen('', 'file:///a'),
     await run.askToOpen('', 'http://127.0.0.1:1/a'),
   ]);
   const chat = newChat();

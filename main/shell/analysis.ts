@@ -26,7 +26,7 @@ export interface World extends ShellState {
   real: (path: string) => string;
 }
 
-export interface FileUse {
+interface FileUse {
   access: Access;
   /** Absolute, with any `..` left in, since it may follow a link. Undefined if it cannot be known. */
   path: string | undefined;

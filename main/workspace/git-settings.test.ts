@@ -145,9 +145,9 @@ test('a work tree elsewhere is reported', async () => {
 });
 
 test('an included file counts, also one that is made later', async () => {
-  git('config include.path ../shared.cfg');
+  git('config include.path ../included.cfg');
   expect(await settings(join(repository, 'src'))).toBeUndefined();
-  writeFileSync(join(repository, 'shared.cfg'), '[diff]\nexternal=a');
+  writeFileSync(join(repository, 'included.cfg'), '[diff]\nexternal=a');
   expect(await settings(join(repository, 'src'))).toEqual(['diff.external=a']);
 });
 
