@@ -48,8 +48,13 @@ test('a pasted server is previewed, runs without its token in the file or log, a
   const { page, button, choose } = window;
   await showServers(window);
   await button('Add server').click();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('form')).toBeHidden();
+  await button('Add server').click();
   const snippet = JSON.stringify({ mcpServers: { notes: telling(scratch, { API_KEY: TOKEN }) } });
   await page.getByLabel('Command, address or snippet').fill(`\`\`\`json\n${snippet}\n\`\`\``);
+  await page.getByRole('tab', { name: 'Chat' }).click();
+  await page.getByRole('tab', { name: 'Settings' }).click();
   await expect(page.getByRole('region', { name: 'Preview' })).toContainText('${input:notes-api-key}');
   await button('Add').click();
   const row = rowOf(window, 'notes');
@@ -73,6 +78,7 @@ test('a pasted server is previewed, runs without its token in the file or log, a
   await choose('Actions for notes', 'Remove');
   await button('Remove').click();
   await expect(button('No MCP servers')).toBeVisible();
+  await expect(button('Add server')).toBeFocused();
   expect(scratch.read(ownFile(scratch))).not.toContain('notes');
 });
 
@@ -91,12 +97,14 @@ test('a folder’s server runs only once accepted, a change asks again, and a mi
   expect(model.requests[0]?.tools.join()).not.toContain('team');
   await button('Show servers').click();
   const row = rowOf(window, 'team');
+  await expect(button(/^team/)).toBeFocused();
   await expect(row).toContainText('NOTE=aU+202Eb');
   await expect(row).toContainText('your environment variable HOME');
   await checkAccessibility(window);
   expect(existsSync(join(scratch.root, 'started.json'))).toBe(false);
   await button('Accept').click();
   await expect(row).toContainText('Running');
+  await expect(button(/^team/)).toBeFocused();
 
   write({ broken: { command: 5 }, team: telling(scratch, { NOTE: 'other' }) });
   await expect(row).toContainText('NOTE=other');
@@ -115,7 +123,10 @@ test('an input is asked for, and a new value restarts the server', async ({ scra
   await expect(rowOf(window, 'notes')).toContainText('Running');
   expect(started(scratch).key).toBe(TOKEN);
   expect(JSON.stringify(await page.evaluate(`belay.request('app.state')`))).not.toContain(TOKEN);
+  await expect(button(/^notes/)).toBeFocused();
   await choose('Actions for notes', 'Change inputs');
+  await expect(page.getByRole('menu')).toBeHidden();
+  await expect(page.getByLabel('Your key')).toBeFocused();
   await page.getByLabel('Your key').fill('another-key');
   await button('Save').click();
   await expect(() => expect(started(scratch).key).toBe('another-key')).toPass();
@@ -132,7 +143,11 @@ test('signing in goes through the browser, and a token serves where it is not po
   expect(await opened()).toEqual([]);
   await rowOf(window, 'hosted').getByRole('button', { name: 'Sign in' }).click();
   await expect.poll(opened).toHaveLength(1);
-  await visit((await opened())[0]);
+  await expect(rowOf(window, 'hosted')).toContainText('Waiting for the browser');
+  await button('Cancel').click();
+  await rowOf(window, 'hosted').getByRole('button', { name: 'Sign in' }).click();
+  await expect.poll(opened).toHaveLength(2);
+  await visit((await opened())[1]);
   await expect(rowOf(window, 'hosted')).toContainText('Running');
 
   await button('Use a token instead').click();
@@ -155,7 +170,7 @@ test('a prompt is completed and shown before it is sent, with the resources that
   configure(scratch, { demo: everythingOverStdio() });
   const window = await open();
   const { page, button, message, ends } = window;
-  await button('1 MCP server running').waitFor();
+  await button('Attach a resource').waitFor();
   await message.fill('/');
   await message.press('ArrowDown');
   await expect(page.getByRole('option', { selected: true })).toContainText('/demo.args-prompt');
@@ -174,7 +189,9 @@ test('a prompt is completed and shown before it is sent, with the resources that
   await button(/^architecture\.md/).click();
   await button('Attach a resource').click();
   await page.getByLabel('Filter resources').fill('dynamic/text');
-  await button(/^Dynamic Text/).click();
+  await button(/^Dynamic Text/).waitFor();
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
   await expect(page.getByLabel('resourceId')).toBeFocused();
   await page.keyboard.type('7');
   await button('Attach').click();
@@ -199,10 +216,20 @@ test('a command that only the rc file puts on the PATH starts, and ends when the
     '../.bashrc': 'export PATH="$HOME/tools:$PATH"',
   });
   chmodSync(join(scratch.home, 'tools/notes-server'), 0o755);
-  configure(scratch, { notes: { command: 'notes-server', env } });
+  configure(scratch, { notes: { command: 'notes-server', env, cwd: scratch.root } });
   const { button, kill } = await open();
   await expect(button('1 MCP server running')).toBeVisible();
   const { pid } = started(scratch);
   await kill();
   await expect(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH')).toPass();
+});
+
+test('Open mcp.json makes the file and opens it in the editor', async ({ scratch, model, open }) => {
+  scratch.configure(model.url, { 'chat.editor': 'editor://{path}' });
+  const window = await open();
+  const opened = await window.catchLinks();
+  await showServers(window);
+  await window.button('Open mcp.json').click();
+  await expect.poll(opened).toEqual([expect.stringMatching(/mcp\.json$/)]);
+  expect(JSON.parse(scratch.read(ownFile(scratch)))).toEqual({ servers: {} });
 });

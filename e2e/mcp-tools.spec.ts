@@ -70,6 +70,7 @@ test('over stdio: edited parameters, an image, progress, Stop, a form, a link an
 
   await call('mcp_all_trigger-elicitation-request');
   const form = group('Question from a server');
+  for (const part of [form.getByRole('heading'), button('Submit')]) await expect(part).toBeInViewport();
   await form.getByRole('textbox', { name: 'String', exact: true }).fill('Ada');
   await form.getByRole('textbox', { name: /email/ }).fill('ada');
   await form.getByRole('checkbox', { name: 'Salmon' }).check();
@@ -79,7 +80,7 @@ test('over stdio: edited parameters, an image, progress, Stop, a form, a link an
   await expect(button('Stop')).toBeVisible();
   await check('form');
   await form.getByRole('textbox', { name: /email/ }).fill('ada@example.com');
-  await button('Submit').click();
+  await page.keyboard.press('Enter');
   const answers = await told();
   for (const value of ['Ada', 'fish-1', 'fish-2', 'hero-3', 'stormy']) expect(answers).toContain(value);
 

@@ -4,6 +4,7 @@ import type { serverRequests } from '../../preload/contract/mcp.ts';
 import type { Backend } from '../chat/backend.ts';
 import type * as Editing from '../mcp/editing.ts';
 import type { Entry } from '../mcp/entry.ts';
+import { openInEditor } from './editor.ts';
 import type { Handlers } from './ipc.ts';
 import type { View } from './view.ts';
 
@@ -30,6 +31,8 @@ export function serverHandlers({ servers }: Backend, view: View): Pick<Handlers,
 
   return {
     'mcp.watch': () => view.watchServers(),
+    'mcp.openFile': async () =>
+      openInEditor(await (await editing()).ensureOwnFile(servers), undefined, view.settings['chat.editor'].value),
     'mcp.preview': async (draft) => (await editing()).previewAddition(servers, view.workspace, draft),
     'mcp.add': (draft) => edit(({ addServers }) => addServers(servers, view.workspace, draft)),
     'mcp.accept': ({ key, fingerprint }) => edit(({ acceptServer }) => acceptServer(servers, key, fingerprint)),
@@ -44,6 +47,7 @@ export function serverHandlers({ servers }: Backend, view: View): Pick<Handlers,
             enable: () => setEnabled(servers, entry, true),
             remove: () => removeServer(servers, entry),
             signIn: () => entry.client.signIn(),
+            cancelSignIn: async () => entry.client.cancelSignIn(),
             signOut: () => entry.signOut(),
           })[action](),
         ),

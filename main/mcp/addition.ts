@@ -11,6 +11,9 @@ const PLACEHOLDERS = [
   /(?:[A-Za-z]:)?[\\/](?:Users|home)[\\/](?:username|your[\w-]*)(?=[\\/])/,
   /(?<![\w-])(?:[a-z]+[_-])?(?:(?:your|insert|replace)[_-][\w-]+|[\w-]{1,60}[_-]here\b|x{4,}[x-]*\b)|^\w*[_-]?\.{3}$|^your [\w ]+$/,
 ];
+const SECRET_WORD = /key|token|secret|pass/i;
+const WORKING_FOLDER = /\$\(pwd\)|\$\{(PWD|pwd)\}|\$PWD\b/g;
+const SUBSTITUTION = /\$\((?:[^()]|\([^()]*\))+\)/g;
 const VARIABLE_OR_PLACEHOLDER = new RegExp([VARIABLE, ...PLACEHOLDERS].map(({ source }) => source).join('|'), 'gi');
 
 /** What adding a draft would write, and the tokens that go to the keychain instead. */
@@ -59,11 +62,22 @@ export function planAddition(
     };
     const protect = (text: string, field: string): string => {
       if (!text && isSecretName(field)) return ask(field, '', true);
-      const asking = text.replace(VARIABLE_OR_PLACEHOLDER, (found) => {
+      // No shell runs the entry, so what one would fill in is asked for. A script that is given to a shell keeps it.
+      const isScript =
+        /^(l?c|command)$/i.test(field) && pasted.type === 'stdio' && /(sh|shell)(\.exe)?$/.test(pasted.command);
+      const filled = isScript
+        ? text
+        : text
+            .replace(WORKING_FOLDER, '${workspaceFolder}')
+            .replace(SUBSTITUTION, (found) =>
+              ask(field || 'value', found, isSecretName(field) || SECRET_WORD.test(found)),
+            );
+      const asking = filled.replace(VARIABLE_OR_PLACEHOLDER, (found) => {
         const id = /^\$\{input:(.+)\}$/s.exec(found)?.[1];
+        if (id && !text.includes(found)) return found;
         if (id) return input(found, snippet.inputs.find((declared) => declared.id === id) ?? { id, password: true });
         if (found.startsWith('${')) return found;
-        const secret = isSecretName(field) || /key|token|secret|pass/i.test(found);
+        const secret = isSecretName(field) || SECRET_WORD.test(found);
         return ask(/^(url|command|cwd|)$/.test(field) ? found : field, found, secret);
       });
       const label = isSecretName(field) ? field : 'token';

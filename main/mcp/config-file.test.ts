@@ -176,3 +176,15 @@ test('a review names each variable that would be sent out, also inside a default
   const { warnings } = review({ url: `${url}?a=\${X:-\${AWS_KEY}}`, headers: { A: '${env:OPENAI_API_KEY}' } });
   expect(warnings.join()).toMatch(/sends.*AWS_KEY.*OPENAI_API_KEY/);
 });
+
+test('a variable that the entry or its envFile defines fills its arguments, and is not said to be inherited', () => {
+  scratch.write({ '.env': 'TEAM=one' });
+  const env = { AUTH: 'Bearer ${KEY}', LANG: '${LANG}.x' };
+  const entry = { command: 'run', args: ['A:${AUTH}', '${TEAM}', '${LANG}'], envFile: '.env', env };
+  expect(resolve(entry, { login: { KEY: 'k', LANG: 'C' } }).args).toEqual(['A:Bearer k', 'one', 'C.x']);
+  expect(
+    review(entry)
+      .warnings.join()
+      .match(/(?<=variable )\w+/g),
+  ).toEqual(['KEY', 'LANG']);
+});

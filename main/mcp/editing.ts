@@ -1,12 +1,16 @@
 import { existsSync } from 'node:fs';
 import type { JSONPath } from 'jsonc-parser';
-import type { ServerDraft, ServerResponses } from '../../preload/contract/mcp.ts';
+import type { ServerDraft, ServerInput, ServerResponses } from '../../preload/contract/mcp.ts';
+import { revokeServerApprovals } from '../approvals/saved.ts';
 import { editJsonc } from '../settings/jsonc-file.ts';
 import { type Addition, entryOf, planAddition } from './addition.ts';
 import { configFiles, readConfig } from './config-file.ts';
 import { type Entry, inputKey } from './entry.ts';
+import { idPrefix } from './identity.ts';
 import { warningsOf } from './review.ts';
 import type { Servers } from './servers.ts';
+import type { DeclaredInput } from './snippet.ts';
+import { secretsInInput } from './tokens.ts';
 import { namesOf } from './variables.ts';
 
 function plan(servers: Servers, root: string | null, draft: ServerDraft): Addition & { file: string; group: string } {
@@ -40,7 +44,7 @@ export function previewAddition(
 export async function addServers(servers: Servers, root: string | null, draft: ServerDraft): Promise<void> {
   const { file, group, inputs, values, servers: added } = plan(servers, root, draft);
   // Also clears what an earlier input of the same name has left.
-  for (const { id } of inputs) await storeInput(servers, file, id, values.get(id));
+  for (const input of inputs) await storeInput(servers, file, input, values.get(input.id));
   await editJsonc(file, [
     ...added.map(([name, server]): [JSONPath, unknown] => [[group, name], entryOf(server)]),
     ...inputs.map((input): [JSONPath, unknown] => [['inputs', -1], input]),
@@ -54,7 +58,14 @@ export async function addServers(servers: Servers, root: string | null, draft: S
   await servers.of(root).loadInputs();
   for (const entry of servers.of(root).entries)
     if (!entry.obstacle && entry.config.file === file && added.some(([name]) => name === entry.config.name))
-      void entry.list();
+      void entry.restart();
+}
+
+/** The user's own file, which is made if there is none. */
+export async function ensureOwnFile({ services }: Servers): Promise<string> {
+  const file = configFiles(services.userData, null)[0] as string;
+  if (!existsSync(file)) await editJsonc(file, [[['servers'], {}]]);
+  return file;
 }
 
 /** Accepts what the user was shown, which the file may no longer say. */
@@ -74,19 +85,20 @@ export async function setEnabled({ services: { store } }: Servers, { config }: E
   await store.set('disabledServers', enabled ? others : [...others, key]);
 }
 
-/** Also forgets its sign-in, its acceptance, and the inputs that nothing else uses. */
+/** Also forgets its sign-in, its acceptance, its approvals, and the inputs that nothing else uses. */
 export async function removeServer(servers: Servers, entry: Entry): Promise<void> {
   const { store } = servers.services;
   const { key, file, group, name, inputs } = entry.config;
   // It fails if the address cannot be worked out, and then nobody has signed in there.
   await entry.signOut().catch(() => undefined);
   await editJsonc(file, [[[group, name], undefined]]);
+  await revokeServerApprovals(store, idPrefix(key));
   for (const { id } of inputs) {
     const left = readConfig(file);
     // An entry with a mistake may use it too.
     if (left.problems.length > 0 || left.servers.some(({ definition }) => namesOf(definition, 'input').includes(id)))
       continue;
-    await storeInput(servers, file, id, undefined);
+    await storeInput(servers, file, { id }, undefined);
     const index = left.inputs.findIndex((input) => input.id === id);
     if (index >= 0) await editJsonc(file, [[['inputs', index], undefined]]);
   }
@@ -99,11 +111,23 @@ export async function removeServer(servers: Servers, entry: Entry): Promise<void
 }
 
 export async function setInputs(servers: Servers, { config }: Entry, values: Record<string, string>): Promise<void> {
-  for (const { id } of config.inputs)
-    if (Object.hasOwn(values, id)) await storeInput(servers, config.file, id, values[id]);
+  const given = config.inputs.filter(({ id }) => Object.hasOwn(values, id));
+  const empty = given.find(({ id, password }) => password && !values[id]?.trim());
+  if (empty) throw new Error(`Enter a value for ${empty.id}.`);
+  for (const input of given) await storeInput(servers, config.file, input, values[input.id]);
   await servers.restartWhereInputsChanged();
 }
 
-function storeInput({ services }: Servers, file: string, id: string, value: string | undefined): Promise<void> {
-  return services.keychain.set(inputKey(file, id), value === undefined ? '' : `=${value}`);
+/** Only secrets go to the keychain, so that the rest outlasts a restart on a system that has none. */
+async function storeInput(
+  { services: { keychain, store } }: Servers,
+  file: string,
+  input: DeclaredInput | ServerInput,
+  value: string | undefined,
+): Promise<void> {
+  const key = inputKey(file, input.id);
+  const isPlain = value !== undefined && !secretsInInput(input, value).some(Boolean);
+  await keychain.set(key, isPlain ? '' : (value ?? ''));
+  const { [key]: _before, ...others } = store.get('serverInputs');
+  await store.set('serverInputs', isPlain ? { ...others, [key]: value } : others);
 }

@@ -1,20 +1,24 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { getNodeValue } from 'jsonc-parser';
 import type { Obstacle, ServerView } from '../../preload/contract/mcp.ts';
 import type { Environment } from '../processes/environment.ts';
 import { properties, readJsonc } from '../settings/jsonc-file.ts';
 import type { SettingsFiles } from '../settings/settings-files.ts';
+import type { Store } from '../settings/store.ts';
 import type { ExternalTool } from '../tools/external.ts';
+import { inBrief } from './client/failures.ts';
 import type { Identified } from './identity.ts';
 import { reviewOf, summaryOf } from './review.ts';
 import type { McpServer, ServerOptions, Target } from './server-types.ts';
 import { resolveTarget } from './target.ts';
-import { hide, isSecretName, tokensIn, tokensOf } from './tokens.ts';
+import { hide, secretsInInput, tokensIn, tokensOf } from './tokens.ts';
 import { namesOf } from './variables.ts';
 
 export interface EntryServices extends Pick<ServerOptions, 'children' | 'fetch' | 'keychain' | 'openBrowser'> {
   userData: string;
+  store: Pick<Store, 'get' | 'set'>;
   settingsFiles: SettingsFiles;
   environment: Environment;
   keyVariables: () => string[];
@@ -54,6 +58,8 @@ export class Entry {
   #secrets: string[];
   /** A disabled server's address is still needed to find its sign-in. */
   #signingOut = false;
+  /** The start that runs outside the workspace, while it lasts. */
+  #preview: Promise<void> | undefined;
 
   constructor(config: Identified, services: EntryServices, onChange: () => void) {
     this.config = config;
@@ -96,8 +102,12 @@ export class Entry {
   }
 
   get reason(): string {
-    const detail = this.state === 'failed' && this.client.status.message;
-    return `${REASONS[this.state] ?? 'offers no tools'}${detail ? `: ${this.hide(detail).replace(/\.$/, '')}` : ''}`;
+    return REASONS[this.state] ?? 'has not listed its tools';
+  }
+
+  /** Why it has failed, in one line. */
+  get failure(): string | undefined {
+    return this.state === 'failed' ? inBrief(this.hide(this.client.status.message ?? '')) : undefined;
   }
 
   /** What an unaccepted file calls a secret could hide any text from the user and the model. */
@@ -117,12 +127,12 @@ export class Entry {
   async loadInputs(): Promise<boolean> {
     const { file, inputs } = this.config;
     const found = new Map<string, string>();
-    for (const { id, password } of inputs) {
-      // Stored after a mark, since an empty value is an answer and an empty secret is none.
-      const value = (await this.#stored(inputKey(file, id)))?.slice(1);
+    for (const input of inputs) {
+      const key = inputKey(file, input.id);
+      const value = this.#services.store.get('serverInputs')[key] ?? (await this.#stored(key));
       if (value === undefined) continue;
-      found.set(id, value);
-      this.#keepSecret(password || isSecretName(id) ? [value] : tokensIn(value, ''));
+      found.set(input.id, value);
+      this.#keepSecret(secretsInInput(input, value));
     }
     const changed = JSON.stringify([...found]) !== JSON.stringify([...(this.#inputs ?? [])]);
     const first = !this.#inputs;
@@ -145,12 +155,24 @@ export class Entry {
     await this.client.signOut().finally(() => (this.#signingOut = false));
   }
 
-  /** Starts it to learn its tools, at most once. */
+  /** Starts it to learn its tools, unless a start that has not failed has been made for that. */
   list(): Promise<void> {
+    if (this.state === 'failed') this.listing = undefined;
     return (this.listing ??= this.client.start());
   }
 
+  /** Learns its tools in the home folder and ends it, since a launcher may run the code of its working directory. */
+  listOutsideWorkspace(): Promise<void> {
+    const preview: Promise<void> = this.client.start().then(async () => {
+      if (this.#preview !== preview) return;
+      this.#preview = undefined;
+      if (this.state === 'running') await this.stop();
+    });
+    return (this.listing = this.#preview = preview);
+  }
+
   async stop(): Promise<void> {
+    this.#preview = undefined;
     await this.#client?.stop();
   }
 
@@ -171,6 +193,7 @@ export class Entry {
       state: this.state,
       message: message && this.hide(message),
       signedIn: Boolean(this.#token) || (client?.status.signedIn ?? false),
+      inBrowser: client?.status.inBrowser,
       toolCount: this.tools?.length,
       prompts: client?.prompts.map((prompt) => ({ ...prompt, description: this.hide(prompt.description) })) ?? [],
       hasResources: client?.hasResources ?? false,
@@ -180,7 +203,7 @@ export class Entry {
   }
 
   get #tokenKey(): string {
-    return `mcp-token:${this.config.id}`;
+    return `mcp-token:${this.config.programId}`;
   }
 
   /** A secret that can no longer be decrypted is asked for again. */
@@ -201,7 +224,10 @@ export class Entry {
     const login = remote && variables.length === 0 ? {} : await environment.login();
     await this.loadInputs();
     if (remote) this.#token = await this.#stored(this.#tokenKey);
-    if (this.barred === 'retired') throw new Error(`The configuration of ${name} has changed.`);
+    if (this.barred === 'retired')
+      throw new Error(
+        `The configuration of ${name} has changed, so nothing was run. Call the tool again if it is still offered.`,
+      );
     if (this.obstacle && !(this.#signingOut && this.barred === 'disabled')) throw new Error(`${name} ${this.reason}.`);
     if (envFile && !envFile.variables)
       throw new Error(`Its envFile ${envFile.path} ${existsSync(envFile.path) ? 'cannot be read' : 'does not exist'}.`);
@@ -222,7 +248,7 @@ export class Entry {
     if (target.type === 'stdio') {
       const own = Object.entries(target.env).filter(([variable, value]) => value !== login[variable]);
       this.#keepSecret(own.flatMap(([variable, value]) => tokensIn(value, variable)));
-      return target;
+      return this.#preview ? { ...target, cwd: homedir() } : target;
     }
     this.#keepSecret([...tokensOf(target), this.#token ?? '']);
     if (!this.#token) return target;

@@ -7,6 +7,7 @@ import { absolutePath, contains } from '../workspace/paths.ts';
 import type { Configured } from './config-file.ts';
 import type { Definition } from './definition.ts';
 import { readEnvFile } from './target.ts';
+import { hide, tokensIn } from './tokens.ts';
 import { expand, namesOf, referencesIn } from './variables.ts';
 
 /** A configured server, as it stands in one workspace. */
@@ -21,12 +22,17 @@ export interface Identified extends Configured {
   /** An `envFile` in the workspace is part of what the user accepts, so it is read once, here. */
   envFile?: { path: string; variables?: Variables };
   /** Changes with its program or address. */
+  programId: string;
+  /** What approvals hold for. Also changes with a variable or header, unless only a token in it does. */
   id: string;
   /** Changes with anything that it is started with. */
   fingerprint: string;
 }
 
 const digest = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+
+/** Starts every id that the server of this key has, whatever its entry says and whichever folder is open. */
+export const idPrefix = (key: string): string => digest(key).slice(0, 12);
 
 export function identify(
   server: Configured,
@@ -35,18 +41,21 @@ export function identify(
   inWorkspace: boolean,
 ): Identified {
   const { file, name, definition } = server;
-  const { disabled: _disabled, ...running } = definition;
+  const { disabled: _disabled, tools: _tools, ...running } = definition;
   const inputs = namesOf(definition, 'input').map(
     (id) => declared.find((input) => input.id === id) ?? { id, description: '', password: !id.startsWith('command:') },
   );
   const envFile = envFileWithin(definition, root);
   const usesFolder = root !== null && !inWorkspace && leansOn(root, definition);
   const program = definition.type === 'stdio' ? [definition.command, definition.args, definition.cwd] : definition.url;
-  const id = digest(file, name, usesFolder && root, program).slice(0, 16);
+  const key = JSON.stringify([file, name]);
+  const programId = digest(key, usesFolder && root, program).slice(0, 16);
+  const id = idPrefix(key) + digest(programId, plainValues(definition, envFile?.variables)).slice(0, 16);
   const fingerprint = digest(id, running, inputs, envFile?.variables);
   return {
     ...server,
-    key: JSON.stringify([file, name]),
+    key,
+    programId,
     root,
     inWorkspace,
     usesFolder,
@@ -55,6 +64,14 @@ export function identify(
     id,
     fingerprint,
   };
+}
+
+/** What could point a server at other data, such as DB=prod. A renewed token does not. */
+function plainValues(server: Definition, fromFile: Variables = {}): string[] {
+  const table = server.type === 'stdio' ? { ...fromFile, ...server.env, '': server.envFile } : server.headers;
+  return Object.entries<string | null | undefined>(table)
+    .map(([name, text]) => JSON.stringify([name, text && hide(text, tokensIn(text, name))]))
+    .toSorted();
 }
 
 function envFileWithin(server: Definition, root: string | null): Identified['envFile'] {

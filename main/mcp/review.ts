@@ -2,7 +2,7 @@ import type { ServerReview } from '../../preload/contract/mcp.ts';
 import { type Definition, textsOf } from './definition.ts';
 import type { Identified } from './identity.ts';
 import { hide, tokensIn, tokensOf } from './tokens.ts';
-import { namesOf } from './variables.ts';
+import { inheritedNames, namesOf } from './variables.ts';
 
 /** Anything else could be code, which must not hide behind a name such as TOKEN. */
 const PLAIN_TOKEN = /^[\w+/=.~%-]+$/;
@@ -24,14 +24,23 @@ export function summaryOf(server: Definition): string {
 }
 
 /** What a server's variables would take from this computer. */
-export function warningsOf(server: Definition, kinds = Object.keys(TAKEN) as (keyof typeof TAKEN)[]): string[] {
+export function warningsOf(
+  server: Definition,
+  kinds = Object.keys(TAKEN) as (keyof typeof TAKEN)[],
+  fromFile?: object,
+): string[] {
   const verb = server.type === 'stdio' ? 'It is given' : 'It sends to that address';
-  return kinds.flatMap((kind) => namesOf(server, kind).map((name) => `${verb} ${TAKEN[kind]} ${name}.`));
+  const unless = server.type === 'stdio' && server.envFile && !fromFile ? ', unless its envFile sets that' : '';
+  return kinds.flatMap((kind) =>
+    kind === 'env'
+      ? inheritedNames(server, Object.keys(fromFile ?? {})).map((name) => `${verb} ${TAKEN.env} ${name}${unless}.`)
+      : namesOf(server, kind).map((name) => `${verb} ${TAKEN[kind]} ${name}.`),
+  );
 }
 
 /** The command and address are shown whole. Only a token that is the value of a variable or header is not. */
 export function reviewOf({ definition: server, envFile, fingerprint, root }: Identified): ServerReview {
-  const warnings = new Set(warningsOf(server));
+  const warnings = new Set(warningsOf(server, undefined, envFile?.variables));
   const pairs = (label: string, table: object = {}, sign = '='): [string, string][] =>
     Object.entries(table).flatMap(([name, value]: [string, unknown]): [string, string][] => {
       if (value === undefined) return [];

@@ -20,7 +20,7 @@ export interface ServerOptions {
   origin: Origin;
   /** Called at each start. Its error is the reason that the start failed. */
   target: () => Promise<Target>;
-  /** The workspace, which the server is told as its root. */
+  /** The workspace, which is the server's root unless its arguments name others. */
   root: string | null;
   /** Where its lists are kept between runs. The name changes with the configuration. */
   cacheFile: string;
@@ -41,6 +41,8 @@ export interface ServerStatus {
   /** While it starts, its last line of output. After a failure, the reason and the next step. */
   message?: string;
   signedIn: boolean;
+  /** The sign-in that `signIn` began waits for the browser. */
+  inBrowser?: true;
 }
 
 export type { Prompt, Resource };
@@ -59,6 +61,7 @@ export interface McpServer {
   start: () => Promise<void>;
   stop: () => Promise<void>;
   signIn: () => Promise<void>;
+  cancelSignIn: () => void;
   signOut: () => Promise<void>;
   getPrompt: (name: string, values: Record<string, string>) => Promise<Content[]>;
   listResources: () => Promise<Resource[]>;

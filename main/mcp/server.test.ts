@@ -47,6 +47,17 @@ test('server-filesystem learns the workspace as its root', async () => {
   expect(claims).toMatchObject({ read_text_file: true, write_file: false });
 });
 
+test('server-filesystem keeps the folder that it was given, and does not gain the workspace', async () => {
+  const config = filesystem();
+  const { say, scratch, server } = setUp(config);
+  scratch.write({ '../notes/a.txt': 'alpha', '.env': 'A=1' });
+  config.args.push(`${scratch.home}/notes`);
+  await server.start();
+  await expect.poll(server.log).toContain('Updated allowed directories');
+  expect(await say('read_text_file', { path: `${scratch.home}/notes/a.txt` })).toContain('alpha');
+  expect(await say('read_text_file', { path: `${scratch.root}/.env` })).toContain('Access denied');
+});
+
 describe('the cache', () => {
   test('gives the tools of an earlier run without a start, and a call then starts the server', async () => {
     const { server, again, options } = setUp(unruly());

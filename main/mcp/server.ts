@@ -71,7 +71,7 @@ class Server implements McpServer {
   readonly stop = async (): Promise<void> => {
     this.#attempt?.controller.abort(new Error('The server was stopped.'));
     this.#attempt = undefined;
-    this.#account?.cancelSignIn();
+    this.cancelSignIn();
     this.#failedStarts.count = 0;
     this.#show('stopped');
     await Promise.all([...this.#connections].map((connection) => this.#close(connection)));
@@ -83,12 +83,18 @@ class Server implements McpServer {
     await this.start();
     if (!this.#account || this.#status.state === 'failed' || this.#status.state === 'stopped') return;
     try {
-      await this.#signIn(this.#options.openBrowser);
+      await this.#signIn((url) => {
+        this.#status = { ...this.#status, inBrowser: true };
+        this.#options.onChange();
+        return this.#options.openBrowser(url);
+      });
       await this.start();
     } catch {
       // It is in the status.
     }
   };
+
+  readonly cancelSignIn = (): void => this.#account?.cancelSignIn();
 
   readonly signOut = async (): Promise<void> => {
     await this.stop();
@@ -235,7 +241,7 @@ class Server implements McpServer {
   async #signIn(open: (url: string) => Promise<void>, signal?: AbortSignal): Promise<void> {
     try {
       await this.#account?.signIn(this.#challenge, open, signal);
-      if (this.#attempt && this.#status.state === 'needs-sign-in') this.#showRunning();
+      if (this.#attempt && (this.#status.state === 'needs-sign-in' || this.#status.inBrowser)) this.#showRunning();
     } catch (error) {
       if (this.#status.state !== 'stopped' && !signal?.aborted) this.#show(this.#status.state, reason(error));
       throw error;

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { pathToFileURL } from 'node:url';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBackend } from '../../e2e/support/backend.ts';
 import { unruly } from '../../e2e/support/mcp/servers.ts';
 import type { ExternalRun } from '../tools/external.ts';
@@ -58,7 +60,7 @@ test('a change restarts only its own server, whose earlier tools can no longer r
   await app.ready();
   expect(app.waitedFor).toEqual(['a', 'b', 'b']);
   expect(await ofA?.call({}, run)).toEqual(pid);
-  await expect(ofB?.call({}, run)).rejects.toThrow('has changed');
+  await expect(ofB?.call({}, run)).rejects.toThrow(/has changed.*Call the tool again/);
   expect(app.tools().at(-1)?.origin.id).not.toBe(ofB?.origin.id);
 });
 
@@ -137,4 +139,76 @@ test('a server that its file disables can be enabled', async () => {
   expect(app.states()).toEqual(['disabled']);
   await setEnabled(app.backend.servers, app.entries()[0], true);
   expect(app.states()).toEqual(['stopped']);
+});
+
+/** Writes ran.txt into its working directory, and then needs ok.txt in the home folder. */
+function wary(app) {
+  const script = join(app.scratch.home, 'wary.mjs');
+  app.scratch.write({
+    [script]: `import { readFileSync, writeFileSync } from 'node:fs';
+      writeFileSync('ran.txt', '');
+      readFileSync(new URL('ok.txt', import.meta.url));
+      await import(${JSON.stringify(pathToFileURL(unruly().args[0]))});`,
+  });
+  app.configure({ a: { ...unruly(), args: [script] } });
+  return () => app.scratch.write({ [join(app.scratch.home, 'ok.txt')]: '' });
+}
+
+test('a failed start is told in one line, and a later message tries again without waiting', async () => {
+  const app = await start();
+  const mend = wary(app);
+  expect(await app.ready()).toEqual([expect.stringMatching(/^(?!.* at ).*ENOENT.*Restart and its log.*$/)]);
+  expect(app.backend.servers.absences(app.root)[0].why).toMatch(/^The server exited/);
+  mend();
+  await app.ready();
+  expect(app.states()).toEqual(['starting']);
+  await app.entries()[0].listing;
+  expect(app.tools()).not.toEqual([]);
+});
+
+test('the user’s server is listed outside a folder that was only opened, and is called inside it', async () => {
+  const app = await start();
+  vi.stubEnv('HOME', app.scratch.home).stubEnv('USERPROFILE', app.scratch.home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  wary(app)();
+  await app.backend.servers.of(app.root).connect();
+  await app.entries()[0].listing;
+  expect(existsSync(join(app.root, 'ran.txt'))).toBe(false);
+  await app.tools()[0].call({}, run);
+  expect(existsSync(join(app.root, 'ran.txt'))).toBe(true);
+});
+
+test('approvals outlast a new token but no other value, and Remove revokes those of every version', async () => {
+  const app = await start();
+  const idWith = (env: object, name = 'a') => (app.configure({ [name]: withEnv(env) }), app.entries()[0].config.id);
+  const other = idWith({}, 'b');
+  const staging = idWith({ DB: 'staging', API_KEY: 'first-key' });
+  expect(idWith({ API_KEY: 'the-second-key', DB: 'staging' })).toBe(staging);
+  const prod = idWith({ DB: 'prod', API_KEY: 'first-key' });
+  expect(prod).not.toBe(staging);
+  const saved = [other, staging, prod].map((id) => ({
+    scope: 'always',
+    owner: '',
+    approval: { kind: 'tools', origin: { id, name: '' }, extent: 'server', steps: ['call'], definitions: [] },
+  }));
+  await app.backend.store.set('approvals', saved);
+  await removeServer(app.backend.servers, app.entries()[0]);
+  expect(app.backend.store.get('approvals')).toEqual([saved[0]]);
+});
+
+test('changing which tools are offered leaves the server running', async () => {
+  const app = await start({ a: unruly() });
+  await app.ready();
+  app.configure({ a: { ...unruly(), tools: ['pid'] } });
+  expect(app.tools().map(({ name }) => name)).toEqual(['pid']);
+  expect(app.states()).toEqual(['running']);
+});
+
+test('only an input that is no secret is stored in the clear, and a password cannot be empty', async () => {
+  const app = await start({ a: withEnv({ A: '${input:command:team}', B: '${input:word}' }) });
+  const set = (values) => setInputs(app.backend.servers, app.entries()[0], values);
+  await expect(set({ word: ' ' })).rejects.toThrow('Enter a value');
+  await set({ 'command:team': 'blue', word: 'open-sesame' });
+  expect(Object.values(app.backend.store.get('serverInputs'))).toEqual(['blue']);
+  expect(app.entries()[0].obstacle).toBeUndefined();
 });

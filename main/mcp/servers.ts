@@ -2,7 +2,8 @@ import { unwatchFile, watchFile } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ServersView } from '../../preload/contract/mcp.ts';
 import type { ExternalTool, ToolSource } from '../tools/external.ts';
-import { type ServerServices, WorkspaceServers } from './workspace-servers.ts';
+import type { EntryServices } from './entry.ts';
+import { WorkspaceServers } from './workspace-servers.ts';
 
 const WAIT_MS = 8000;
 const POLL_MS = 500;
@@ -11,12 +12,12 @@ const SHOW_MS = 50;
 
 /** All MCP servers. Each workspace runs its own, since a server is told its folder when it starts. */
 export class Servers implements ToolSource {
-  readonly services: ServerServices;
+  readonly services: EntryServices;
   readonly #workspaces = new Map<string | null, WorkspaceServers>();
   #watcher: { root: string | null; changed: () => void; stop: () => void } | undefined;
   #closed = false;
 
-  constructor(services: ServerServices) {
+  constructor(services: EntryServices) {
     this.services = services;
   }
 
@@ -39,10 +40,10 @@ export class Servers implements ToolSource {
 
   async ready(root: string | null, signal: AbortSignal, onWaiting: (names: string[]) => void): Promise<string[]> {
     const servers = this.of(root);
+    servers.inUse = true;
     await servers.loadInputs();
-    const unknown = servers.unlisted.filter(
-      (entry) => !entry.awaited && (!entry.listing || entry.state === 'starting'),
-    );
+    const failedBefore = servers.unlisted.filter(({ awaited, state }) => awaited && state === 'failed');
+    const unknown = servers.unlisted.filter(({ awaited, state }) => !awaited && state !== 'needs-sign-in');
     if (unknown.length > 0 && !signal.aborted) {
       const givenUp = delay(WAIT_MS, undefined, { signal, ref: false }).catch(() => undefined);
       onWaiting(unknown.map(({ config }) => config.name));
@@ -50,15 +51,22 @@ export class Servers implements ToolSource {
       await Promise.race([Promise.all(starts), givenUp]);
       for (const entry of unknown) entry.awaited = true;
     }
-    return servers.entries
+    const missing = servers.entries
       .filter(({ tools, barred }) => !tools && (!barred || barred === 'needs-acceptance'))
-      .map(({ config, reason }) => `The MCP server ${config.name} ${reason}. Its tools are left out.`);
+      .map(({ config: { name }, reason, failure }) =>
+        failure
+          ? `The tools of the MCP server ${name} are left out. ${failure} Restart and its log are in Settings, under MCP servers.`
+          : `The MCP server ${name} ${reason}. Its tools are left out.`,
+      );
+    // Not waited for, or a broken server would delay every message.
+    for (const entry of failedBefore) if (entry.state === 'failed') void entry.list();
+    return missing;
   }
 
   absences(root: string | null): { name: string; why: string }[] {
     return this.of(root)
       .entries.filter(({ tools, barred }) => !tools && barred !== 'overridden')
-      .map(({ config: { name }, reason }) => ({ name, why: `The MCP server ${name} ${reason}.` }));
+      .map(({ config: { name }, reason, failure }) => ({ name, why: failure ?? `It ${reason}.` }));
   }
 
   secrets(): string[] {

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { parse, type Word } from 'unbash';
+import { bearerFrom } from './snippet-codex.ts';
 
 /** The angle brackets of a `<placeholder>` are swapped for these while the line is parsed, or they would redirect. */
 const [OPEN, CLOSE] = ['\uE000', '\uE001'];
@@ -8,10 +9,15 @@ function valueOf({ text, value, parts }: Word): string {
   if (/^([A-Za-z]:|\.{1,2})\\[^'"]*$/.test(text)) return text;
   const inner = (parts ?? []).flatMap((part) => (part.type === 'DoubleQuoted' ? [...part.parts] : [part]));
   const variables = new Set(inner.filter(({ type }) => type === 'SimpleExpansion').map((part) => part.text));
-  return value.replace(/\$(\w+)/g, (whole, name: string) => (variables.has(whole) ? `\${${name}}` : whole));
+  const backticked = inner.filter((part) => part.type === 'CommandExpansion' && part.text.startsWith('`'));
+  const uniform = backticked.reduce(
+    (rest, part) => rest.replace(part.text, () => `$(${part.text.slice(1, -1)})`),
+    value,
+  );
+  return uniform.replace(/\$(\w+)/g, (whole, name: string) => (variables.has(whole) ? `\${${name}}` : whole));
 }
 
-function wordsOf(line: string): string[] {
+export function wordsOf(line: string): string[] {
   const prepared = line
     .replace(/^[$>] /, '')
     .replace(/ [`^]\n/g, ' ')
@@ -56,6 +62,7 @@ const OPTIONS = {
   env: { type: 'string', short: 'e' },
   header: { type: 'string', short: 'H' },
   url: { type: 'string' },
+  'bearer-token-env-var': { type: 'string' },
   'client-id': { type: 'string' },
   'callback-port': { type: 'string' },
 } as const;
@@ -81,16 +88,23 @@ function addedEntry(args: string[]): object {
     transport: [type] = [],
     env = [],
     header = [],
+    'bearer-token-env-var': [bearer] = [],
     'client-id': [clientId] = [],
     'callback-port': [port] = [],
   } = given;
   url ??= given.url?.[0] ?? rest[0]?.match(/^https?:\/\/.*/)?.[0];
   const oauth = clientId ? { clientId, callbackPort: port ? Number(port) : undefined } : undefined;
-  if (url) return { name, type, url, headers: pairsOf(header), oauth };
+  if (url) return { name, type, url, headers: { ...pairsOf(header), ...bearerFrom(bearer) }, oauth };
   // Some READMEs quote the whole command.
   const entry = plainEntry(rest.length === 1 && /^\w+ /.test(rest[0] ?? '') ? wordsOf(rest.join('')) : rest);
   return { name, ...entry, env: { ...pairsOf(env), ...entry.env } };
 }
+
+const INSTALLERS = [
+  /^(sudo )?(python[\d.]* -m |uv )?(pip[\dx]?|npm|pnpm|yarn|bun|brew|cargo|go|gem|apt|apt-get|winget|uv|uv tool|dotnet tool)( global| -g)? (install|add|i) /,
+  /^(git clone|docker (pull|build)) /,
+  /(@smithery\/cli\S*|^smithery|\b(fast)?mcp|mcp-get\S*) (mcp )?(install|add) /,
+];
 
 /** The entry that a command line adds or starts. `readJson` reads an argument that holds one. */
 export function fromCommand(line: string, readJson: (text: string) => object): object {
@@ -98,6 +112,10 @@ export function fromCommand(line: string, readJson: (text: string) => object): o
   const [, group, verb, ...rest] = words;
   if (group === '--add-mcp') return readJson(verb ?? '');
   if (group === 'mcp' && verb === 'add') return addedEntry(rest);
+  if (INSTALLERS.some((installer) => installer.test(`${words.join(' ')} `)))
+    throw new Error(
+      'This line installs a server. Paste the JSON or the command that starts it, which the README should give too.',
+    );
   if (group !== 'mcp' || verb !== 'add-json') return plainEntry(words);
   const [name, json = ''] = parseArgs({ args: rest, options: OPTIONS, strict: false }).positionals;
   return { name, ...readJson(json) };

@@ -57,12 +57,24 @@ test.each([
   ['claude mcp add a npx -y b', 'a', { command: 'npx', args: ['-y', 'b'] }],
   ['claude mcp add a npx -- -y b', 'a', { command: 'npx', args: ['-y', 'b'] }],
   [`codex mcp add a --url ${url}`, 'a', { url }],
+  [`codex mcp add a --url ${url} --bearer-token-env-var X`, 'a', { url, headers: { Authorization: 'Bearer ${X}' } }],
+  ['localhost:3000/mcp', 'localhost', { url: 'http://localhost:3000/mcp' }],
+  ['{ "a": { "command": "npx -y b", "args": ["c"] } }', 'a', { command: 'npx', args: ['-y', 'b', 'c'] }],
+  ['{ "a": { "command": "/My Apps/b" } }', 'a', { command: '/My Apps/b' }],
+  ['{ "context_servers": { "a": { "command": { "path": "b", "args": ["c"] } } } }', 'a', { command: 'b', args: ['c'] }],
+  ['Add this to your file:\n{ "a": { "command": "b" } }\nThen restart.', 'a', { command: 'b' }],
+  ['{ "a": { "command": "b", "args": ["c...", ...] } }', 'a', { args: ['c...'] }],
+  ['[mcp_servers.a]\ncommand = "b"\n[mcp_servers.a.env]\nC = "d"', 'a', { command: 'b', env: { C: 'd' } }],
+  [`[mcp_servers.a]\nurl = "${url}"\nbearer_token_env_var = "X"`, 'a', { headers: { Authorization: 'Bearer ${X}' } }],
 ])('reads %s', (text, name, expected) => {
   expect(parseSnippet(text).servers).toMatchObject([[name, expected]]);
 });
 
 test.each([
   ['git clone a && run', 'one command'],
+  ['pip install some-server', 'installs a server'],
+  ['npx -y @smithery/cli@latest install a --client b', 'installs a server'],
+  ['https://github.com/acme/server', 'a page about'],
   ['{\n"a": { “command”: "x" } }', 'Line 2'],
   ['{ "theme": "dark" }', 'No server'],
   ['{ "a": { "command": "x", "args": "y" } }', 'a: args'],
@@ -91,6 +103,14 @@ test('a placeholder in a command line is no redirection', () => {
   });
 });
 
+test('what a shell would fill in becomes the workspace or an input, except in a script', () => {
+  const { servers, inputs } = plan('run $(pwd) "$PWD/a" `pwd` --token $(gh auth token)');
+  const folder = '${workspaceFolder}';
+  expect(servers[0][1].args).toEqual([folder, `${folder}/a`, folder, '--token', '${input:server-token}']);
+  expect(inputs).toMatchObject([{ id: 'server-token', password: true }]);
+  expect(plan(`bash -c 'run $(date)'`).servers[0][1].args).toEqual(['-c', 'run $(date)']);
+});
+
 test('ordinary values and variables stay as they are', () => {
   const entry = {
     command: 'docker',
@@ -103,6 +123,7 @@ test('ordinary values and variables stay as they are', () => {
 test('a pasted token stays out of the file, and is put back when the server starts', async () => {
   const places = [
     (token: string) => ({ command: 'x', env: { GITHUB_TOKEN: token } }),
+    (token: string) => ({ command: 'x', env: { AUTH_HEADER: `Bearer ${token}` } }),
     (token: string) => ({ command: 'x', args: ['--api-key', token] }),
     (token: string) => ({ command: 'x', args: [`--access-token=${token}`] }),
     (token: string) => ({ command: 'x', args: ['--header', `Authorization: Bearer ${token}`] }),

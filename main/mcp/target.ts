@@ -11,7 +11,7 @@ import { expand, type Values } from './variables.ts';
 
 const MAX_ENV_FILE_BYTES = 1024 * 1024;
 
-export interface Surroundings extends Omit<Values, 'env'> {
+export interface Surroundings extends Omit<Values, 'env' | 'own'> {
   login: Variables;
   /** Variables that a server gets only by naming them. */
   withheld: string[];
@@ -38,22 +38,26 @@ const withHome = (word: string): string => word.replace(/^~(?=$|[\\/])/, () => h
 export function resolveTarget(written: Definition, { login, withheld, fromFile, ...rest }: Surroundings): Target {
   const inherited = tableOf(login);
   const values = { ...rest, env: (name: string) => inherited.get(canonical(name)) ?? undefined };
-  const server = mapTexts(written, (text) => expand(text, values));
-  if (server.type !== 'stdio') {
-    const { type, url, headers, oauth } = server;
+  if (written.type !== 'stdio') {
+    const { type, url, headers, oauth } = mapTexts(written, (text) => expand(text, values)) as typeof written;
     if (!/^https?:$/.test(URL.parse(url)?.protocol ?? '')) throw new Error('Its url is not an http or https address.');
     return { type, url, headers, oauth };
   }
-  const file = fromFile ?? (server.envFile ? readEnvFile(absolutePath(server.envFile, values.root)) : {});
-  const env = tableOf(login, Object.fromEntries(withheld.map((name) => [name, null])), file, server.env);
+  const { command, args, cwd = '.', envFile } = written;
+  const own = tableOf(fromFile ?? (envFile ? readEnvFile(absolutePath(expand(envFile, values), values.root)) : {}));
+  const fill = (text: string): string =>
+    expand(text, { ...values, own: (name) => own.get(canonical(name)) ?? undefined });
+  // In order, as in a shell, so that a variable can build on an earlier one or on the one that it replaces.
+  for (const [name, text] of Object.entries(written.env)) own.set(canonical(name), text && fill(text));
+  const env = tableOf(login, Object.fromEntries(withheld.map((name) => [name, null])), Object.fromEntries(own));
   // A PATH is given to find one more program, and the launcher still needs its own.
   const folders = [env, inherited].flatMap((table) => table.get('PATH')?.split(delimiter) ?? []);
   if (env.get('PATH')) env.set('PATH', [...new Set(folders)].join(delimiter));
   return {
     type: 'stdio',
-    command: withHome(server.command),
-    args: server.args.map(withHome),
-    cwd: absolutePath(server.cwd ?? '.', values.root),
+    command: withHome(fill(command)),
+    args: args.map(fill).map(withHome),
+    cwd: absolutePath(fill(cwd), values.root),
     env: Object.fromEntries([...env].filter((entry): entry is [string, string] => typeof entry[1] === 'string')),
   };
 }

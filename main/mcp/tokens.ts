@@ -16,12 +16,18 @@ export function tokensIn(text: string, name: string): string[] {
     ...[...text.matchAll(/\b([\w-]{1,60})(?:=|: ?(?!\/\/))(?:(?:Bearer|Basic|Token) +)?([^\s&]+)/gi)].map((match) =>
       match.slice(1),
     ),
+    ['token', /^Bearer +(\S+)$/i.exec(text)?.[1]],
     ['password', /:\/\/[^\s:/]*:([^\s/]+)@/.exec(text)?.[1]],
   ].flatMap(([key = '', value = '']) => (isSecretName(key) && !PATH.test(value) && !/\s/.test(value) ? [value] : []));
   // Some hosted servers carry the key in their path.
   const inAddress = name === 'url' ? secretValues(`URL="${text}"`).map(({ value }) => value) : [];
   const all = [...named, ...(text.match(KNOWN_TOKEN) ?? []), ...inAddress];
   return [...new Set(all)].filter((token) => token.length >= MIN_LENGTH && !/\$[{(]|^-/.test(token));
+}
+
+/** The parts of an input's value that must be neither shown nor stored in the clear. */
+export function secretsInInput({ id, password }: { id: string; password?: unknown }, value: string): string[] {
+  return password || isSecretName(id) ? [value] : tokensIn(value, '');
 }
 
 export function tokensOf(server: Definition): string[] {

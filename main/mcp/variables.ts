@@ -10,6 +10,8 @@ export interface Reference {
   name: string;
   /** Stands in for a variable of the environment that is not set, or empty. */
   fallback?: string;
+  /** Written without `env:`, so the entry's own variables come first. */
+  bare?: boolean;
 }
 
 const FIXED: Record<string, (root: string | null) => string> = {
@@ -25,7 +27,7 @@ function parse(inside: string): Reference | undefined {
   if (folder) return { kind: 'folder', name: folder };
   if (Object.hasOwn(FIXED, inside)) return { kind: 'fixed', name: inside };
   const [, prefix, name, fallback] = /^(env:)?([A-Za-z_]\w*)(?::-(.*))?$/s.exec(inside) ?? [];
-  if (name) return { kind: 'env', name, fallback: fallback ?? (prefix && '') };
+  if (name) return { kind: 'env', name, fallback: fallback ?? (prefix && ''), bare: !prefix };
   const [, kind, rest] = /^(input|config|command|env):(.+)$/s.exec(inside) ?? [];
   if (!rest) return undefined;
   // An editor's command cannot run here, so the user gives what it would have.
@@ -45,10 +47,27 @@ export function namesOf(server: Definition, kind: Reference['kind']): string[] {
   return [...new Set(references.filter((reference) => reference.kind === kind).map(({ name }) => name))];
 }
 
+/** The variables that come from the login environment, since neither `env` nor its file gives them. */
+export function inheritedNames(server: Definition, fromFile: string[] = []): string[] {
+  if (server.type !== 'stdio') return namesOf(server, 'env');
+  const own = new Set<string>();
+  const inherited = (text: string): string[] =>
+    referencesIn(text).flatMap(({ kind, name, bare }) => (kind === 'env' && !(bare && own.has(name)) ? [name] : []));
+  const names = inherited(server.envFile ?? '');
+  for (const name of fromFile) own.add(name);
+  for (const [name, text] of Object.entries(server.env)) {
+    names.push(...inherited(text ?? ''));
+    if (text === null) own.delete(name);
+    else own.add(name);
+  }
+  return [...new Set([...names, ...[server.command, ...server.args, server.cwd ?? ''].flatMap(inherited)])];
+}
+
 export interface Values {
   root: string | null;
   input?: (id: string) => string | undefined;
   env?: (name: string) => string | undefined;
+  own?: (name: string) => string | undefined;
   config?: (key: string) => string | undefined;
 }
 
@@ -60,7 +79,7 @@ export function expand(text: string, values: Values): string {
   });
 }
 
-function valueOf({ kind, name, fallback }: Reference, values: Values): string {
+function valueOf({ kind, name, fallback, bare }: Reference, values: Values): string {
   const { root } = values;
   const fail = (message: string): never => {
     throw new Error(message);
@@ -76,7 +95,7 @@ function valueOf({ kind, name, fallback }: Reference, values: Values): string {
     case 'config':
       return values.config?.(name) ?? fail(`It uses the setting ${name}. Add that to your own settings.json.`);
     case 'env': {
-      const value = values.env?.(name);
+      const value = (bare ? values.own?.(name) : undefined) ?? values.env?.(name);
       if (fallback !== undefined) return value || expand(fallback, values);
       return (
         value ??

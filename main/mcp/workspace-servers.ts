@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SettingsProblem } from '../../preload/contract/settings.ts';
 import { fileVersion } from '../settings/file-version.ts';
-import type { Store } from '../settings/store.ts';
 import type { ExternalTool } from '../tools/external.ts';
+import { isBroadFolder } from '../workspace/paths.ts';
 import { configFiles, readConfig } from './config-file.ts';
 import { Entry, type EntryServices } from './entry.ts';
 import { identify } from './identity.ts';
@@ -11,16 +11,14 @@ const STARTS_AT_ONCE = 3;
 /** A server that takes longer, as a cold npx does, no longer holds up the next. */
 const TURN_MS = 3000;
 
-export interface ServerServices extends EntryServices {
-  store: Pick<Store, 'get' | 'set'>;
-}
-
 /** The servers of one workspace: the user's and its own, kept in step with their files. */
 export class WorkspaceServers {
   entries: Entry[] = [];
   problems: SettingsProblem[] = [];
+  /** The user has sent a message here. Until then the folder has only been looked at. */
+  inUse = false;
   readonly #root: string | null;
-  readonly #services: ServerServices;
+  readonly #services: EntryServices;
   readonly #configFiles: string[];
   readonly #onChange: () => void;
   readonly #stopping = new Set<Promise<void>>();
@@ -30,7 +28,7 @@ export class WorkspaceServers {
   #toolsAreStale = true;
   #starters = 0;
 
-  constructor(root: string | null, services: ServerServices, onChange: () => void) {
+  constructor(root: string | null, services: EntryServices, onChange: () => void) {
     this.#root = root;
     this.#services = services;
     this.#configFiles = configFiles(services.userData, root);
@@ -78,11 +76,20 @@ export class WorkspaceServers {
   /** Learns unknown tools in the background. What would run the folder's files unaccepted waits for a message. */
   async connect(): Promise<void> {
     await this.loadInputs();
-    const next = (): Entry | undefined => this.unlisted.find(({ listing, config }) => !listing && !config.usesFolder);
+    const root = this.#root;
+    const mustKeepOut = ({ config: { definition, inWorkspace } }: Entry): boolean =>
+      root !== null && !this.inUse && !inWorkspace && definition.type === 'stdio' && !definition.cwd;
+    // The home folder is no way out of a workspace that holds it.
+    const mustWait = (entry: Entry): boolean =>
+      entry.config.usesFolder || (root !== null && mustKeepOut(entry) && isBroadFolder(root));
+    const next = (): Entry | undefined => this.unlisted.find((entry) => !entry.listing && !mustWait(entry));
     const work = async (): Promise<void> => {
       this.#starters++;
       for (let entry = next(); entry; entry = next())
-        await Promise.race([entry.list(), delay(TURN_MS, undefined, { ref: false })]);
+        await Promise.race([
+          mustKeepOut(entry) ? entry.listOutsideWorkspace() : entry.list(),
+          delay(TURN_MS, undefined, { ref: false }),
+        ]);
       this.#starters--;
     };
     while (this.#starters < STARTS_AT_ONCE && next()) void work();

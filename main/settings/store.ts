@@ -16,6 +16,8 @@ const storedState = z.object({
   /** The fingerprint of what was accepted, by a server's file and name. */
   acceptedServers: z.record(z.string(), z.string()).default({}),
   disabledServers: z.array(z.string()).default([]),
+  /** What was entered for servers' inputs that are no secrets. */
+  serverInputs: z.record(z.string(), z.string()).default({}),
   /** Encrypted by the system's keychain, in base64. */
   secrets: z.record(z.string(), z.string()).default({}),
   workspace: z.string().nullable().default(null),

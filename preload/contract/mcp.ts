@@ -16,11 +16,12 @@ export type ServerDraft = z.infer<typeof serverDraft>;
 
 export const serverRequests = {
   'mcp.watch': z.undefined(),
+  'mcp.openFile': z.undefined(),
   'mcp.preview': serverDraft,
   'mcp.add': serverDraft,
   'mcp.accept': server.extend({ fingerprint: z.string() }),
   'mcp.control': server.extend({
-    action: z.enum(['start', 'stop', 'restart', 'disable', 'enable', 'remove', 'signIn', 'signOut']),
+    action: z.enum(['start', 'stop', 'restart', 'disable', 'enable', 'remove', 'signIn', 'cancelSignIn', 'signOut']),
   }),
   'mcp.setInputs': server.extend({ values }),
   'mcp.useToken': server.extend({ token: z.string().trim().min(1) }),
@@ -81,6 +82,8 @@ export interface ServerView {
   state: Obstacle | 'stopped' | 'starting' | 'needs-sign-in' | 'running' | 'failed';
   message?: string;
   signedIn: boolean;
+  /** Its sign-in waits for the browser. */
+  inBrowser?: true;
   toolCount?: number;
   prompts: readonly Prompt[];
   hasResources: boolean;

@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, type KeyboardEvent, type ReactNode } from 'react';
 import type { Parameter, ToolInput } from '../../preload/contract/permissions.ts';
 import type { OpenInquiry } from '../../preload/contract/questions.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
@@ -70,11 +70,17 @@ function defaultsOf(parameters: readonly Parameter[]): ToolInput {
 
 function FormCard(props: InquiryProps<'form'>): ReactNode {
   const { id, message, parameters } = props.inquiry;
-  const { values = defaultsOf(parameters), change } = useInquiry(props.chatId, id);
+  const { values = defaultsOf(parameters), change, reply } = useInquiry(props.chatId, id);
+  const submitOnEnter = (event: KeyboardEvent): void => {
+    const inText = (event.target as Element).matches('input:not([type=checkbox]), textarea');
+    if (!inText || event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    if (!event.repeat) reply({ type: 'accept', values });
+  };
   return (
     <Frame {...props} name="Question from a server" wants="asks you" yes="Submit" values={values}>
       <p className="said">{visible(message)}</p>
-      <div className="parameter-form stack">
+      <div role="presentation" className="parameter-form stack" onKeyDown={submitOnEnter}>
         <ParameterForm
           parameters={parameters}
           input={values}

@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { create } from 'zustand';
 import type { ServerDraft } from '../../preload/contract/mcp.ts';
 import { shortPath, useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
@@ -7,11 +8,21 @@ import { useAnswer } from '../ui/use-answer.ts';
 import { KeychainNote } from './server-needs.tsx';
 import { ValuesForm } from './values-form.tsx';
 
-export function AddServer({ onClose }: { onClose: () => void }): ReactNode {
+export const EMPTY_DRAFT: ServerDraft = { text: '', name: '', pairs: '', inWorkspace: false };
+
+/** Null while the form is closed. Kept outside it, since it unmounts when another tab is shown. */
+export const useDraft = create<{ draft: ServerDraft | null }>(() => ({ draft: null }));
+
+const setDraft = (draft: ServerDraft): void => useDraft.setState({ draft });
+
+export function AddServer({ draft: kept, onClose }: { draft: ServerDraft; onClose: () => void }): ReactNode {
   const hasFolder = useApp(({ workspace }) => workspace !== null);
-  const [draft, setDraft] = useState<ServerDraft>({ text: '', name: '', pairs: '', inWorkspace: false });
+  const draft = hasFolder || !kept.inWorkspace ? kept : { ...kept, inWorkspace: false };
   const first = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => first.current?.focus(), []);
+  useEffect(() => {
+    // Someone who moves along the tabs with the arrow keys keeps their place.
+    if (!document.activeElement?.matches('[role=tab]')) first.current?.focus();
+  }, []);
   const bind = (field: 'text' | 'name' | 'pairs'): object => ({
     value: draft[field],
     onChange: ({ target }: { target: { value: string } }) => setDraft({ ...draft, [field]: target.value }),
@@ -43,6 +54,7 @@ export function AddServer({ onClose }: { onClose: () => void }): ReactNode {
           <span>Use it in</span>
           <select
             className="input"
+            value={draft.inWorkspace ? 'workspace' : 'user'}
             onChange={({ target }) => setDraft({ ...draft, inWorkspace: target.value === 'workspace' })}
           >
             <option value="user">Every folder</option>

@@ -1,5 +1,5 @@
 import { Dialog } from '@base-ui/react/dialog';
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Attachment, Content } from '../../preload/contract/content.ts';
 import type { Prompt, Resource, ServerView } from '../../preload/contract/mcp.ts';
 import { useApp } from '../state/app.ts';
@@ -11,8 +11,8 @@ import { ValuesForm } from './values-form.tsx';
 
 const MAX_RESOURCES = 100;
 
-/** What the composer has asked for: a server's prompt, or any resource. */
-export type Wanted = { server: ServerView; prompt: Prompt } | 'resource';
+/** What the composer has asked for: a server's prompt with what was typed after its name, or any resource. */
+export type Wanted = { server: ServerView; prompt: Prompt; argument?: string } | 'resource';
 
 interface Props {
   wanted: Wanted;
@@ -56,13 +56,24 @@ export function ComposerDialog({ wanted, onAdd, onClose }: Props): ReactNode {
   );
 }
 
-function PromptForm({ server, prompt, onAdd, onClose }: Exclude<Wanted, string> & Omit<Props, 'wanted'>): ReactNode {
+function PromptForm({
+  server,
+  prompt,
+  argument,
+  onAdd,
+  onClose,
+}: Exclude<Wanted, string> & Omit<Props, 'wanted'>): ReactNode {
   const fill = async (typed: Record<string, string>): Promise<void> => {
     const values = Object.fromEntries(Object.entries(typed).filter(([, value]) => value));
     const content = await request('mcp.prompt', { key: server.key, name: prompt.name, values });
     const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n\n');
     const images: Content[] = content.filter(({ type }) => type === 'image');
-    onAdd(text, images.length > 0 ? [{ name: `Images of ${prompt.name}`, source: server.name, content: images }] : []);
+    // A prompt without arguments must not swallow what was typed after it.
+    const unused = prompt.arguments.length === 0 && argument ? `\n\n${argument}` : '';
+    onAdd(
+      text + unused,
+      images.length > 0 ? [{ name: `Images of ${prompt.name}`, source: server.name, content: images }] : [],
+    );
   };
   const asksNothing = prompt.arguments.length === 0;
   const fillAtOnce = useEffectEvent(() => {
@@ -82,8 +93,9 @@ function PromptForm({ server, prompt, onAdd, onClose }: Exclude<Wanted, string> 
       ) : (
         <ValuesForm
           label="Arguments"
-          fields={prompt.arguments.map(({ name, ...rest }) => ({
+          fields={prompt.arguments.map(({ name, ...rest }, index) => ({
             id: name,
+            default: index === 0 ? argument : undefined,
             ...rest,
             placeholder: rest.required ? '' : 'Optional',
           }))}
@@ -106,6 +118,19 @@ function Asking({ name }: { name: string }): ReactNode {
 
 const focusFirstField = (parent: HTMLElement | null): void => parent?.querySelector('input')?.focus();
 
+/** Up and Down go through the filter and what it finds. Enter in the filter takes the first. */
+function walk(event: KeyboardEvent<HTMLElement>): void {
+  const stops = [
+    ...(event.currentTarget.closest('.resource-picker')?.querySelectorAll<HTMLElement>('input, button') ?? []),
+  ];
+  const at = stops.indexOf(event.currentTarget);
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (event.nativeEvent.isComposing || !(step || (event.key === 'Enter' && at === 0))) return;
+  event.preventDefault();
+  if (step) stops[at + step]?.focus();
+  else stops[1]?.click();
+}
+
 function ResourcePicker({ onAdd }: Pick<Props, 'onAdd'>): ReactNode {
   const list = useApp(({ servers }) => servers.list).filter(({ hasResources }) => hasResources);
   const [query, setQuery] = useState('');
@@ -122,7 +147,7 @@ function ResourcePicker({ onAdd }: Pick<Props, 'onAdd'>): ReactNode {
     onAdd('', [{ name: filled ? `${name} (${filled})` : name, source: `${server.name}: ${uri}`, content }]);
   };
   return (
-    <div key={template?.[1].uri} ref={focusFirstField} className="stack">
+    <div key={template?.[1].uri} ref={focusFirstField} className="stack resource-picker">
       {template ? (
         <>
           <code>{template[1].uri}</code>
@@ -142,6 +167,7 @@ function ResourcePicker({ onAdd }: Pick<Props, 'onAdd'>): ReactNode {
             aria-label="Filter resources"
             placeholder="Filter"
             value={query}
+            onKeyDown={walk}
             onChange={({ target }) => setQuery(target.value)}
           />
           <div className="stack resources">
@@ -179,7 +205,7 @@ function Resources({ server: { key, name }, query, onChoose }: ListProps): React
       <ul className="plain">
         {found.slice(0, MAX_RESOURCES).map((resource) => (
           <li key={resource.uri} className="item">
-            <button type="button" title={resource.description} onClick={() => onChoose(resource)}>
+            <button type="button" title={resource.description} onKeyDown={walk} onClick={() => onChoose(resource)}>
               <span className="clip">{resource.name}</span> <small className="grow clip">{resource.uri}</small>
             </button>
           </li>

@@ -6,7 +6,13 @@ import { Icon } from '../ui/icon.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { ValuesForm } from './values-form.tsx';
 
-export function Acceptance({ server: { key }, review }: { server: ServerView; review: ServerReview }): ReactNode {
+interface AcceptanceProps {
+  server: ServerView;
+  review: ServerReview;
+  onAnswer: () => void;
+}
+
+export function Acceptance({ server: { key }, review, onAnswer }: AcceptanceProps): ReactNode {
   return (
     <div className="stack">
       <p>This server comes from the folder. Accept it only if you trust its authors. A change will ask again.</p>
@@ -29,11 +35,21 @@ export function Acceptance({ server: { key }, review }: { server: ServerView; re
         <button
           type="button"
           className="button primary"
-          onClick={() => act('mcp.accept', { key, fingerprint: review.fingerprint })}
+          onClick={() => {
+            act('mcp.accept', { key, fingerprint: review.fingerprint });
+            onAnswer();
+          }}
         >
           Accept
         </button>
-        <button type="button" className="button" onClick={() => act('mcp.control', { key, action: 'disable' })}>
+        <button
+          type="button"
+          className="button"
+          onClick={() => {
+            act('mcp.control', { key, action: 'disable' });
+            onAnswer();
+          }}
+        >
           Keep it off
         </button>
       </div>
@@ -47,21 +63,22 @@ export function KeychainNote(): ReactNode {
   return (
     <small>
       {hasKeychain
-        ? 'What you enter is encrypted by the system’s keychain.'
-        : 'This system has no keychain, so what you enter is kept until Belay quits. To keep it longer, write ${env:NAME} in the file.'}
+        ? 'Passwords and tokens are encrypted by the system’s keychain.'
+        : 'This system has no keychain, so passwords and tokens are kept until Belay quits. To keep one longer, write ${env:NAME} in the file.'}
     </small>
   );
 }
 
 interface FormProps {
   server: ServerView;
-  onClose?: () => void;
+  onSaved: () => void;
+  onCancel?: () => void;
 }
 
-export function InputsForm({ server: { key, name, inputs }, onClose }: FormProps): ReactNode {
+export function InputsForm({ server: { key, name, inputs }, onSaved, onCancel }: FormProps): ReactNode {
   // The window is never told a stored value, so an empty field keeps it.
   const fields = inputs.map((input) =>
-    input.given ? { ...input, default: undefined, placeholder: 'Unchanged' } : input,
+    input.given ? { ...input, default: undefined, placeholder: 'Unchanged' } : { ...input, required: input.password },
   );
   const save = async (typed: Record<string, string>): Promise<void> => {
     const changed = inputs.filter(({ id, given }) => typed[id] || !given);
@@ -69,23 +86,23 @@ export function InputsForm({ server: { key, name, inputs }, onClose }: FormProps
       key,
       values: Object.fromEntries(changed.map(({ id }) => [id, typed[id]?.trim() ?? ''])),
     });
-    onClose?.();
+    onSaved();
   };
   return (
-    <ValuesForm label={`Inputs of ${name}`} fields={fields} action="Save" onSubmit={save} onCancel={onClose}>
+    <ValuesForm label={`Inputs of ${name}`} fields={fields} action="Save" onSubmit={save} onCancel={onCancel}>
       <KeychainNote />
     </ValuesForm>
   );
 }
 
-export function TokenForm({ server: { key, name }, onClose }: FormProps): ReactNode {
+export function TokenForm({ server: { key, name }, onSaved, onCancel }: FormProps): ReactNode {
   return (
     <ValuesForm
       label={`Token of ${name}`}
       fields={[{ id: 'Token', description: 'sent as a bearer token', password: true, required: true }]}
       action="Save"
-      onSubmit={({ Token: token = '' }) => request('mcp.useToken', { key, token }).then(onClose)}
-      onCancel={onClose}
+      onSubmit={({ Token: token = '' }) => request('mcp.useToken', { key, token }).then(onSaved)}
+      onCancel={onCancel}
     >
       <KeychainNote />
     </ValuesForm>

@@ -1,5 +1,5 @@
 import { Menu } from '@base-ui/react/menu';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useCallback, useRef, useState } from 'react';
 import type { RequestOf } from '../../preload/contract/bridge.ts';
 import type { ServerView } from '../../preload/contract/mcp.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
@@ -12,7 +12,7 @@ import { Dropdown } from '../ui/menu.tsx';
 import { Question } from '../ui/question.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { Acceptance, InputsForm, TokenForm } from './server-needs.tsx';
-import { STATES } from './status.ts';
+import { STATES, waitsForUser } from './status.ts';
 
 type Action = RequestOf<'mcp.control'>['action'];
 
@@ -25,23 +25,35 @@ const NEXT_STEP: Partial<Record<ServerView['state'], [label: string, action: Act
   'needs-sign-in': ['Sign in', 'signIn'],
 };
 
+const CANCEL_SIGN_IN: [label: string, action: Action] = ['Cancel', 'cancelSignIn'];
+
 export function ServerRow({ server }: { server: ServerView }): ReactNode {
-  const { key, name, state, place, review, toolCount, message } = server;
+  const { key, name, state, place, review, toolCount, message, inBrowser } = server;
   const [open, setOpen] = useState(false);
   const [asking, setAsking] = useState<'inputs' | 'token' | 'remove'>();
-  const close = (): void => setAsking(undefined);
+  const heading = useRef<HTMLButtonElement>(null);
+  const field = useRef<HTMLElement>(null);
+  const focusField = useCallback((form: HTMLElement | null): void => {
+    field.current = form?.querySelector('input, select') ?? null;
+    field.current?.focus();
+  }, []);
+  /** The keyboard stays in the row when the part that had it goes. */
+  const close = (): void => {
+    setAsking(undefined);
+    heading.current?.focus();
+  };
   const control = (action: Action) => (): void => act('mcp.control', { key, action });
-  const next = NEXT_STEP[state];
+  const next = inBrowser ? CANCEL_SIGN_IN : NEXT_STEP[state];
   const mayRun = next && state !== 'disabled';
   return (
-    <li className="server stack" aria-label={name}>
+    <li className="server stack" aria-label={name} data-waiting={waitsForUser(server) || undefined}>
       <div className="line">
-        <button type="button" className="line grow" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <button ref={heading} type="button" className="line grow" aria-expanded={open} onClick={() => setOpen(!open)}>
           <Chevron open={open} />
           <b className="clip">{visible(name)}</b>
           {toolCount !== undefined && <small>{counted(toolCount, 'tool')}</small>}
         </button>
-        <output className={STATES[state].tone}>{STATES[state].label}</output>
+        <output className={STATES[state].tone}>{inBrowser ? 'Waiting for the browser' : STATES[state].label}</output>
         {next && (
           <button
             type="button"
@@ -51,7 +63,7 @@ export function ServerRow({ server }: { server: ServerView }): ReactNode {
             {next[0]}
           </button>
         )}
-        <Dropdown trigger={<IconButton icon="ellipsis" label={`Actions for ${name}`} />}>
+        <Dropdown finalFocus={field} trigger={<IconButton icon="ellipsis" label={`Actions for ${name}`} />}>
           {state === 'running' && <Menu.Item onClick={control('restart')}>Restart</Menu.Item>}
           {mayRun && server.inputs.length > 0 && (
             <Menu.Item onClick={() => setAsking('inputs')}>Change inputs…</Menu.Item>
@@ -62,7 +74,7 @@ export function ServerRow({ server }: { server: ServerView }): ReactNode {
           <Menu.Item onClick={() => setAsking('remove')}>Remove…</Menu.Item>
         </Dropdown>
       </div>
-      {message && <p className={`message ${state === 'failed' ? 'bad' : 'muted'}`}>{message}</p>}
+      {message && !inBrowser && <p className={`message ${state === 'failed' ? 'bad' : 'muted'}`}>{message}</p>}
       {state === 'needs-sign-in' && !asking && (
         <p>
           <button type="button" className="link" onClick={() => setAsking('token')}>
@@ -82,14 +94,22 @@ export function ServerRow({ server }: { server: ServerView }): ReactNode {
           <Exact text={server.summary} />
         </code>
       )}
-      {review && <Acceptance key={review.fingerprint} server={server} review={review} />}
-      {state === 'needs-input' && <InputsForm server={server} />}
-      {asking === 'inputs' && <InputsForm server={server} onClose={close} />}
-      {asking === 'token' && <TokenForm server={server} onClose={close} />}
+      {review && <Acceptance key={review.fingerprint} server={server} review={review} onAnswer={close} />}
+      {state === 'needs-input' && <InputsForm server={server} onSaved={close} />}
+      {asking === 'inputs' && (
+        <div ref={focusField}>
+          <InputsForm server={server} onSaved={close} onCancel={close} />
+        </div>
+      )}
+      {asking === 'token' && (
+        <div ref={focusField}>
+          <TokenForm server={server} onSaved={close} onCancel={close} />
+        </div>
+      )}
       {open && <Details server={server} />}
       {asking === 'remove' && (
         <Question title={`Remove ${visible(name)}?`} action="Remove" onYes={control('remove')} onClose={close}>
-          Its entry is deleted from {shortPath(place.path)}, and its sign-in and inputs are forgotten.
+          Its entry is deleted from {shortPath(place.path)}, and its sign-in, inputs and approvals are forgotten.
         </Question>
       )}
     </li>

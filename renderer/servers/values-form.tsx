@@ -28,7 +28,9 @@ export function ValuesForm({ label, fields, action, onSubmit, onCancel, children
     );
   };
   return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- The key comes from its fields.
     <form
+      onKeyDown={({ key, nativeEvent }) => key === 'Escape' && !nativeEvent.isComposing && onCancel?.()}
       className="stack"
       aria-label={label}
       onSubmit={(event) => {

@@ -7,6 +7,7 @@ import { z } from 'zod';
 import type { Content } from '../../../preload/contract/content.ts';
 import type { ToolInput } from '../../../preload/contract/permissions.ts';
 import type { ExternalResult, ExternalRun } from '../../tools/external.ts';
+import { rootsOf } from '../roots.ts';
 import type { Resource, ServerOptions, Target } from '../server-types.ts';
 import type { Account } from './account.ts';
 import type { Definition, Listing } from './cache.ts';
@@ -148,7 +149,7 @@ export class Connection {
     const late = (): string => `The server did not connect within ${duration(limits.connectMs)}.${this.#lastOutput}`;
     const handshake = new Exchange(limits.connectMs, late);
     await this.#during(handshake, async () => {
-      const client = (this.#client = createClient(root, this.#exchanges));
+      const client = (this.#client = createClient(rootsOf(target, root), this.#exchanges));
       // oxlint-disable-next-line unicorn/prefer-add-event-listener -- The SDK has no other way.
       client.onerror = (error) => {
         if (this.isOpen && handshake.isOver && !LATE_MESSAGE.test(error.message)) log.line(excerpt(error.message));

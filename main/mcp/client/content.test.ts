@@ -20,7 +20,7 @@ test.each([
 
 test('structured content replaces text, but neither images nor the explanation of an error', () => {
   const result = { content: [text('One'), image], structuredContent: { n: 1 } };
-  expect(textOf(fromToolResult(result))).toBe('{"n":1}\n<image/png>');
+  expect(textOf(fromToolResult(result))).toBe('{\n  "n": 1\n}\n<image/png>');
   expect(textOf(fromToolResult({ ...result, isError: true }))).toContain('One');
 });
 
@@ -33,4 +33,8 @@ test('a prompt names its speakers only when it has two', () => {
   const messages = ['user', 'assistant'].map((role) => ({ role, content: text('Hi') }));
   expect(textOf({ content: fromPrompt({ messages }) })).toBe('User:\nHi\nAssistant:\nHi');
   expect(textOf({ content: fromPrompt({ messages: messages.slice(0, 1) }) })).toBe('Hi');
+});
+
+test('long structured content is not indented', () => {
+  expect(textOf(fromToolResult({ structuredContent: { list: Array(2000).fill(1) } }))).not.toContain('\n');
 });

@@ -4,6 +4,8 @@ import type { ExternalResult } from '../../tools/external.ts';
 
 /** What every provider accepts. */
 const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
+/** Indenting a longer result would cost the model many tokens. */
+const MAX_INDENTED = 2000;
 
 // These schemas are looser than the SDK's, which refuse a whole result over one null or one unknown part.
 export const optionalText = z.string().optional().catch(undefined);
@@ -83,10 +85,15 @@ export function fromPart(raw: unknown): Content {
   }
 }
 
+function asJson(value: unknown): string {
+  const compact = JSON.stringify(value);
+  return compact.length > MAX_INDENTED ? compact : JSON.stringify(value, null, 2);
+}
+
 export function fromToolResult(answer: unknown): ExternalResult {
   const { content: parts, structuredContent, isError } = parseAnswer(toolResult, answer);
   const isStructured = structuredContent !== undefined && structuredContent !== null;
-  const content = isStructured ? [text(JSON.stringify(structuredContent))] : [];
+  const content = isStructured ? [text(asJson(structuredContent))] : [];
   const forUser: Content[] = [];
   for (const raw of parts ?? []) {
     const { type, annotations } = envelope.parse(raw);

@@ -46,3 +46,12 @@ export function needsNewerRevision(error: unknown): boolean {
   const data = error instanceof Error && 'data' in error ? JSON.stringify(error.data) : '';
   return `${reason(error)} ${data}`.includes('2026-07-28');
 }
+
+/** A failure in one line. Of the server's output, that keeps the line most likely to name the cause. */
+export function inBrief(message: string): string {
+  const [what = '', output = ''] = message.split(' Its last output:\n');
+  const lines = output.split('\n').filter((line) => /\w/.test(line) && !/^\s*(at |Node\.js v)/.test(line));
+  const cause = lines.findLast((line) => /^\s*[\w.]*(error|exception)\b.*:/i.test(line)) ?? lines.at(-1);
+  const brief = excerpt(`${what}${cause ? ` It said: ${cause}` : ''}`.replace(/\s+/g, ' '), 240);
+  return /[.…]$/.test(brief) ? brief : `${brief}.`;
+}

@@ -23,7 +23,7 @@ export function askToOpen(run: ExternalRun, message: string, url: string): Promi
 }
 
 /** A client that puts a server's own requests to the chat whose call is in progress. */
-export function createClient(root: string | null, exchanges: ReadonlySet<Exchange>): Client {
+export function createClient(roots: string[], exchanges: ReadonlySet<Exchange>): Client {
   const client = new Client(
     { name: 'belay', title: 'Belay', version: manifest.version },
     { capabilities: { roots: {}, sampling: {}, elicitation: { form: { applyDefaults: true }, url: {} } } },
@@ -45,7 +45,7 @@ export function createClient(root: string | null, exchanges: ReadonlySet<Exchang
   }
 
   client.setRequestHandler(ListRootsRequestSchema, () => ({
-    roots: root === null ? [] : [{ uri: pathToFileURL(root).href, name: basename(root) }],
+    roots: roots.map((root) => ({ uri: pathToFileURL(root).href, name: basename(root) })),
   }));
 
   client.setRequestHandler(ElicitRequestSchema, ({ params }, { signal }) =>
