@@ -60,7 +60,7 @@ function alwaysAsks(fact: Fact, { toolNames }: Call, settings: Settings): Findin
 }
 
 function isOrdinaryRead(fact: Fact): boolean {
-  if (fact.kind === 'terminal') return true;
+  if (fact.kind === 'terminal' || fact.kind === 'chat') return true;
   return fact.kind === 'read' && !fact.secret && (fact.place === 'workspace' || fact.place === 'output');
 }
 
@@ -80,6 +80,8 @@ function judge(fact: Fact, rules: Rules): Finding[] {
     case 'call':
     case 'response':
       return [judgeTool(fact, rules)];
+    case 'chat':
+      return [allowed('Touches nothing outside this chat by itself')];
     case 'sample':
       return [uncovered('A server’s request to the model costs you tokens')];
     case 'terminal':

@@ -57,6 +57,7 @@ export function createBackend(host: Host): Backend {
   const services = {
     userData,
     database,
+    environment,
     models,
     settingsFiles,
     store,

@@ -6,6 +6,8 @@ import type { ChatServices, Equipment } from './services.ts';
 
 /** What the steps of a turn see of their chat. The functions answer for the moment at which they are called. */
 export interface Scene {
+  /** Set for a subagent, to the scene of its chat. */
+  parent?: Scene;
   services: ChatServices;
   equipment: Equipment;
   live: Live;

@@ -4,6 +4,7 @@ import type { ChatSummary } from '../../preload/contract/chat.ts';
 import { concealer } from '../approvals/file-facts.ts';
 import { createGate, type Gate } from '../approvals/gate.ts';
 import type { Models } from '../models/models.ts';
+import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
@@ -19,6 +20,7 @@ export interface ChatServices {
   /** Belay's data folder, with links resolved. */
   userData: string;
   database: ChatDatabase;
+  environment: Environment;
   models: Pick<Models, 'request' | 'keys'>;
   settingsFiles: SettingsFiles;
   store: Store;
@@ -39,7 +41,7 @@ export interface Equipment {
 }
 
 export function equip(services: ChatServices, chat: () => ChatSummary, seen: ToolContext['seen']): Equipment {
-  const { userData, models, settingsFiles, store, terminals, toolSource } = services;
+  const { userData, environment, models, settingsFiles, store, terminals, toolSource } = services;
   const { id: chatId, workspace: root } = chat();
   const settings = (): Settings => settingsFiles.read(root);
   const outputs = join(userData, 'outputs', chatId);
@@ -54,7 +56,7 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
       ...toolSource.secrets().map((value) => ({ name: 'server_secret', value })),
       ...(await envFiles.secrets()),
     ],
-    context: { root, settings, shell, terminals, seen, concealer: (base) => concealer(places, base) },
+    context: { root, settings, environment, shell, terminals, seen, concealer: (base) => concealer(places, base) },
     gate: createGate({
       chatId,
       places,

@@ -1,4 +1,4 @@
-import type { ToolInput } from '../../preload/contract/permissions.ts';
+import type { Hunk, ToolInput } from '../../preload/contract/permissions.ts';
 import type { Secret } from '../workspace/env-files.ts';
 import type { ToolResult } from './tool.ts';
 
@@ -27,12 +27,14 @@ export function maskResult<Result extends ToolResult>(
   if (pieces.length === 0) return result;
 
   const mask = (text: string): string => pieces.reduce((rest, [piece, label]) => rest.replaceAll(piece, label), text);
-  const { text, output, diff, forUser, summary } = result;
+  const maskHunk = (hunk: Hunk): Hunk => ({ ...hunk, lines: hunk.lines.map(mask) });
+  const { text, output, diff, diffs, forUser, summary } = result;
   return {
     ...result,
     text: mask(text),
     output: output && mask(output),
-    diff: diff?.map((hunk) => ({ ...hunk, lines: hunk.lines.map(mask) })),
+    diff: diff?.map(maskHunk),
+    diffs: diffs?.map((file) => ({ ...file, diff: file.diff.map(maskHunk) })),
     forUser: forUser?.map((piece) => (piece.type === 'text' ? { ...piece, text: mask(piece.text) } : piece)),
     summary: summary && {
       ...summary,

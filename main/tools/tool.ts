@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { CallDetail, CallLabel, CallProgress, CallStatus, CallSummary } from '../../preload/contract/chat.ts';
 import type { Effect, Parameter, Preview, ToolInput } from '../../preload/contract/permissions.ts';
+import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
@@ -11,6 +12,7 @@ import { parametersOf } from './parameters.ts';
 export interface ToolContext {
   root: string | null;
   settings: () => Settings;
+  environment: Environment;
   shell: ChatShell;
   terminals: Pick<Terminals, 'lastUsed' | 'selection'>;
   /** Tells which files a search of a folder must leave out. */
@@ -25,6 +27,8 @@ export interface Run {
   /** Fires when the user sends the call to the background. */
   background: AbortSignal;
   onProgress: (progress: Omit<CallProgress, 'callId'>) => void;
+  /** Has a subagent carry out a task, and gives its answer. */
+  delegate: (prompt: string) => Promise<ToolResult>;
   /** Runs a job during which a server may report to the chat, and ask of it. */
   serve: <Value>(origin: Origin, job: (chat: Omit<ExternalRun, 'signal'>) => Promise<Value>) => Promise<Value>;
 }

@@ -168,6 +168,14 @@ async function inspect(folder: string, inspection: Inspection): Promise<Reposito
   };
 }
 
+/** The settings with which git starts no filter program in a repository. */
+export function withoutFilters({ filters }: Repository): [key: string, value: string][] {
+  return filters.flatMap((key): [string, string][] => [
+    [key, ''],
+    [key.replace(/\w+$/, 'required'), 'false'],
+  ]);
+}
+
 const remembered = new Map<string, { watch: Watch; repository: Repository | undefined }>();
 
 /** The repository that git finds from `folder`. Git is asked again only when a file that mattered has changed. */

@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { gitFailure, type GitOptions, runGit, shellEnvironment, statOf, type Variables } from './git-process.ts';
-import { repositoryAround } from './git-settings.ts';
+import { repositoryAround, withoutFilters } from './git-settings.ts';
 import { contains, realPath } from './paths.ts';
 import { ripgrepRecords } from './search.ts';
 
@@ -123,11 +123,7 @@ async function filesOfGit(args: string[], options: GitOptions): Promise<string[]
     : [];
   if (!repository || args.includes('--no-index')) return compared;
 
-  const filters = repository.filters.flatMap((key): [string, string][] => [
-    [key, ''],
-    [key.replace(/\w+$/, 'required'), 'false'],
-  ]);
-  const git: GitOptions = { ...options, settings: [...filters, ['log.diffMerges', 'separate']] };
+  const git: GitOptions = { ...options, settings: [...withoutFilters(repository), ['log.diffMerges', 'separate']] };
   if (verb === 'remote') return checkRemotes(git);
 
   const blobs = await blobsAmong(revisions, verb, repository.top, git);

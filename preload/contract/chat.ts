@@ -1,8 +1,17 @@
 import { z } from 'zod';
 import type { Attachment, Content, Image } from './content.ts';
 import type { ModelFailure, PendingRetry, Prose, ReplyPart, Usage } from './models.ts';
-import { type Confirmation, type Hunk, level, type Offer, type ToolInput, type Verdict } from './permissions.ts';
+import {
+  type Confirmation,
+  type FileDiff,
+  type Hunk,
+  level,
+  type Offer,
+  type ToolInput,
+  type Verdict,
+} from './permissions.ts';
 import type { OpenInquiry } from './questions.ts';
+import type { Todo } from './todos.ts';
 
 export const chatOptions = z.object({
   agent: z.enum(['agent', 'ask']),
@@ -22,7 +31,22 @@ export interface ChatSummary extends ChatOptions {
 
 /** A call in the user's words. */
 export interface CallLabel {
-  action: 'read' | 'list' | 'find' | 'search' | 'create' | 'edit' | 'run' | 'watch' | 'type' | 'kill' | 'look' | 'call';
+  action:
+    | 'read'
+    | 'list'
+    | 'find'
+    | 'search'
+    | 'create'
+    | 'edit'
+    | 'run'
+    | 'watch'
+    | 'type'
+    | 'kill'
+    | 'look'
+    | 'call'
+    | 'make'
+    | 'plan'
+    | 'delegate';
   subject: string;
   /** Where a click on the subject leads. */
   file?: { path: string; line?: number };
@@ -56,6 +80,7 @@ export interface CallSummary {
   sampled?: { by: string; times: number };
   /** Its detail has images, or something else for the user. */
   shows?: true;
+  todos?: Todo[];
 }
 
 export type CallStatus = 'ok' | 'error' | 'skipped' | 'interrupted';
@@ -72,11 +97,13 @@ export interface CallDetail {
   /** Of a message, whose event holds only their names. */
   attachments?: Attachment[];
   diff?: Hunk[];
+  /** Of a call that edits several files. */
+  diffs?: FileDiff[];
   output?: string;
   /** Holds the whole output where `output` is cut, or else the rest of `text`. */
   outputFile?: string;
-  /** The content of a file as the model now knows it, less the lines that it was not shown in full. */
-  seen?: { path: string; hash: string; unseen: LineSpan[] };
+  /** The content of files as the model now knows it, less the lines that it was not shown in full. */
+  seen?: { path: string; hash: string; unseen: LineSpan[] }[];
 }
 
 export type TurnEnd =
@@ -92,6 +119,8 @@ export type ChatEvent =
   | { type: 'result'; callId: string; status: CallStatus; summary: CallSummary }
   /** The end of a command that outlived its call. It is for the row only, and the model is not told. */
   | { type: 'command-end'; callId: string; summary: CallSummary }
+  /** A step of the subagent that the call `parent` runs. The chat's own model is not told. */
+  | { type: 'nested'; parent: string; event: ChatEvent }
   /** For the user only. */
   | { type: 'notice'; text: string }
   | ({ type: 'end' } & TurnEnd);

@@ -1,7 +1,7 @@
 import type { Content, Image } from './content.ts';
 
 /** In base64 characters. It is Anthropic's limit, which is the lowest. */
-const MAX_SIZE = 5 * 2 ** 20;
+export const MAX_SIZE = 5 * 2 ** 20;
 const MAX_IMAGES = 20;
 
 const signatures: [mediaType: string, start: RegExp][] = [
@@ -12,7 +12,7 @@ const signatures: [mediaType: string, start: RegExp][] = [
 ];
 
 /** The type is read from the data, since providers reject an image whose declared type is wrong. */
-function typeOf(data: string): string | undefined {
+export function typeOf(data: string): string | undefined {
   if (data.length % 4 !== 0 || /[^A-Za-z\d+/]/.test(data.replace(/==?$/, ''))) return undefined;
   const start = atob(data.slice(0, 16));
   return signatures.find(([, signature]) => signature.test(start))?.[0];

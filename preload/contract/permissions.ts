@@ -22,6 +22,8 @@ export interface ToolEffect {
 
 /** What a tool call would do. */
 export type Effect =
+  /** Touches nothing but the chat itself. */
+  | { kind: 'chat'; subject: string }
   | { kind: 'read' | 'write'; path: string }
   | { kind: 'run'; commandLine: string; shell: ShellKind; cwd: string; background?: boolean }
   | { kind: 'input'; terminal: string; program: string; text: string }
@@ -103,7 +105,13 @@ export interface Hunk {
   lines: string[];
 }
 
+export interface FileDiff {
+  path: string;
+  diff: Hunk[];
+}
+
 export type Preview =
+  | { kind: 'files'; files: FileDiff[] }
   | { kind: 'command'; commandLine: string; shell: string; cwd: string }
   | { kind: 'text'; text: string }
   | { kind: 'call'; subject: string; description: string; claimsReadOnly: boolean; input: ToolInput }
