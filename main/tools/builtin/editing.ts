@@ -6,7 +6,7 @@ import { atomicWriter } from '../../settings/atomic-write.ts';
 import { countChanges, diffTexts } from '../../workspace/diff.ts';
 import { contains, displayPath, realPath } from '../../workspace/paths.ts';
 import { hashOf, partOf, readEditable } from '../../workspace/text-file.ts';
-import type { PreparedCall, ToolContext } from '../tool.ts';
+import type { PreparedCall, ToolContext, ToolResult } from '../tool.ts';
 import type { Target } from './files.ts';
 
 /** Gives a file's new text. `current` is undefined if there is no such file, and `known` if the model has seen all of it. */
@@ -15,7 +15,7 @@ type Change = (current: { text: string; known: boolean } | undefined) => string;
 const EVERY_LINE: LineSpan = [1, Number.MAX_SAFE_INTEGER];
 
 /** Throws unless the folders that a new file needs can be made. */
-function checkFolders(path: string, root: string | null): void {
+export function checkFolders(path: string, root: string | null): void {
   if (root && contains(root, path) && !existsSync(root))
     throw new Error(`The workspace folder ${root} no longer exists, so nothing was written.`);
   let above = dirname(path);
@@ -24,9 +24,23 @@ function checkFolders(path: string, root: string | null): void {
     throw new Error(`${displayPath(above, root)} is a file, so nothing can be written under it.`);
 }
 
+interface Plan {
+  path: string;
+  before: string | undefined;
+  after: string;
+  bytes: Buffer;
+  known: boolean;
+}
+
+/** The steps before and after the write are open to a call that changes several files. */
+export interface Edit extends PreparedCall {
+  plan: () => Plan;
+  report: (plan: Plan) => Promise<ToolResult>;
+}
+
 /** What all calls that change one file have in common. */
-export function editing(action: 'create' | 'edit', target: Target, context: ToolContext, change: Change): PreparedCall {
-  const plan = (): { path: string; before: string | undefined; after: string; bytes: Buffer; known: boolean } => {
+export function editing(action: 'create' | 'edit', target: Target, context: ToolContext, change: Change): Edit {
+  const plan = (): Plan => {
     const path = realPath(target.path);
     const file = existsSync(path) ? readEditable(path) : undefined;
     if (!file) checkFolders(path, context.root);
@@ -39,7 +53,16 @@ export function editing(action: 'create' | 'edit', target: Target, context: Tool
     return { path, before: file?.text, after, bytes: file ? file.encode(after) : Buffer.from(after), known };
   };
 
+  const report = async ({ path, before, after, bytes, known }: Plan): Promise<ToolResult> => {
+    const diff = await diffTexts(before ?? '', after);
+    const summary = countChanges(diff);
+    const text = `${before === undefined ? 'Created' : 'Edited'} ${target.shown} (+${summary.added} -${summary.removed}).`;
+    return { text, summary, diff, seen: [{ path, hash: hashOf(bytes), unseen: known ? [] : [EVERY_LINE] }] };
+  };
+
   return {
+    plan,
+    report,
     effects: [{ kind: 'write', path: target.path }],
     label: { action, subject: target.shown, file: { path: target.path } },
     question: action === 'create' ? 'Write this file?' : 'Edit this file?',
@@ -57,12 +80,9 @@ export function editing(action: 'create' | 'edit', target: Target, context: Tool
     },
     run: async () => {
       const write = await atomicWriter();
-      const { path, before, after, bytes, known } = plan();
-      write(path, bytes);
-      const diff = await diffTexts(before ?? '', after);
-      const summary = countChanges(diff);
-      const text = `${before === undefined ? 'Created' : 'Edited'} ${target.shown} (+${summary.added} -${summary.removed}).`;
-      return { text, summary, diff, seen: { path, hash: hashOf(bytes), unseen: known ? [] : [EVERY_LINE] } };
+      const planned = plan();
+      write(planned.path, planned.bytes);
+      return report(planned);
     },
   };
 }
