@@ -17,6 +17,8 @@ export class History {
   /** Calls without a result, whether each was let run, and the call itself until it has a decision. */
   readonly openCalls = new Map<string, { started: boolean; undecided?: ToolCall }>();
   readonly notices = new Set<string>();
+  /** The histories of running subagents, by the id of the call that runs each. */
+  readonly nested = new Map<string, History>();
   readonly #seen = new Map<string, { hash: string; unseen: LineSpan[] }>();
 
   constructor(events: readonly StoredEvent[]) {
@@ -51,12 +53,18 @@ export class History {
           isError: event.status === 'error',
         });
         this.openCalls.delete(event.callId);
-        if (detail?.seen) {
-          const { path, hash, unseen } = detail.seen;
+        this.nested.delete(event.callId);
+        for (const { path, hash, unseen } of detail?.seen ?? []) {
           const known = this.#seen.get(path);
           this.#seen.set(path, { hash, unseen: known?.hash === hash ? overlap(known.unseen, unseen) : unseen });
         }
         break;
+      case 'nested': {
+        const history = this.nested.get(event.parent) ?? new History([]);
+        this.nested.set(event.parent, history);
+        history.add({ event: event.event, detail });
+        break;
+      }
       case 'notice':
         this.notices.add(event.text);
         break;

@@ -10,9 +10,11 @@ import { Exact } from '../ui/exact.tsx';
 import { IconButton } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { AllowButton } from './allow-button.tsx';
+import { FileDiffs } from './file-diffs.tsx';
 import { MarkedCommand } from './marked-command.tsx';
 import { ParameterForm } from './parameter-form.tsx';
 import { Reasons } from './reasons.tsx';
+import { SubagentNote } from './subagent-note.tsx';
 import { useAllowKey } from './use-allow-key.ts';
 import { useCard } from './use-card.ts';
 import { useChatKey } from './use-chat-key.ts';
@@ -68,6 +70,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
           <small className="grow where">The server says that it only reads</small>
         )}
       </div>
+      <SubagentNote />
       {preview.kind === 'call' && <p className="muted explanation said">{visible(preview.description)}</p>}
       {explanation && !editing && <p className="muted explanation">{explanation}</p>}
       {editing && (
@@ -104,10 +107,12 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
 function textOf(preview: Preview): string {
   if (preview.kind === 'command') return preview.commandLine;
   if (preview.kind === 'call') return preview.subject;
+  if (preview.kind === 'files') return '';
   return preview.kind === 'file' ? preview.path : preview.text;
 }
 
 function PreviewView({ preview, verdict }: Review): ReactNode {
+  if (preview.kind === 'files') return <FileDiffs files={preview.files} />;
   if (preview.kind === 'call') {
     return (
       <div className="box whole values">

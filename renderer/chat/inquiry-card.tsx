@@ -6,6 +6,7 @@ import { Problem } from '../ui/problem.tsx';
 import { ContentView } from './content.tsx';
 import { ParameterForm } from './parameter-form.tsx';
 import { ResponseCard } from './response-card.tsx';
+import { SubagentNote } from './subagent-note.tsx';
 import { type InquiryProps, useInquiry } from './use-inquiry.ts';
 
 export function InquiryCard({ chatId, inquiry }: { chatId: string; inquiry: OpenInquiry }): ReactNode {
@@ -37,6 +38,7 @@ function Frame({ chatId, inquiry: { id, from }, name, wants, yes, values, childr
       <h2>
         The server {visible(from)} {wants}
       </h2>
+      <SubagentNote />
       {children}
       <Problem text={problem} />
       <div className="line wrap">

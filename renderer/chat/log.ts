@@ -17,6 +17,8 @@ export interface Call {
   input: string;
   decision?: CallDecision;
   result?: { seq: number; status: CallStatus; summary: CallSummary };
+  /** The steps of the subagent that it runs. */
+  nested?: Log;
 }
 
 export type Entry =
@@ -50,9 +52,18 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
     const call = entries[index];
     if (call?.kind === 'call') entries[index] = { ...call, ...change };
   };
+  const nest = (seq: number, event: LoggedEvent['event'], isParent: (call: Call) => unknown): void => {
+    const parent = entries.findLast((entry): entry is Call => entry.kind === 'call' && Boolean(isParent(entry)));
+    if (parent) amend(parent.key, { nested: extendLog(parent.nested ?? EMPTY_LOG, [{ seq, event }]) });
+  };
   for (const { seq, event } of events) {
     const key = String(seq);
+    if (event.type === 'nested') {
+      nest(seq, event.event, (call) => call.key === event.parent);
+      continue;
+    }
     if (event.type === 'command-end') {
+      nest(seq, event, (call) => call.nested?.entries.some((entry) => entry.key === event.callId));
       amend(event.callId, { result: { seq, status: 'ok', summary: event.summary } });
       // It can come in the midst of streamed text, whose key must stay.
       continue;

@@ -6,6 +6,7 @@ import { Problem } from '../ui/problem.tsx';
 import { AllowButton } from './allow-button.tsx';
 import { Picture, TextBox } from './content.tsx';
 import { Reasons } from './reasons.tsx';
+import { SubagentNote } from './subagent-note.tsx';
 import { useAllowKey } from './use-allow-key.ts';
 import { type InquiryProps, useInquiry } from './use-inquiry.ts';
 
@@ -22,6 +23,7 @@ export function ResponseCard({ chatId, inquiry }: InquiryProps<'response'>): Rea
   return (
     <fieldset ref={card} className="notice asking card inquiry stack" aria-label="Review response">
       <h2>Let the model see this response from {visible(from)}?</h2>
+      <SubagentNote />
       <div className="whole stack">
         {edit ? (
           <textarea
