@@ -63,3 +63,19 @@ test('a file that is not UTF-8 says so, and one that only holds a replacement ch
   expect(await read('latin')).toMatch(/^caf\uFFFD\n\n\[This file is not valid UTF-8/);
   expect(await read('valid')).toBe('caf\uFFFD');
 });
+
+test.each([
+  ['png', '\x89PNG\r\n\x1A\n\0\0\0\r'],
+  ['jpeg', '\xFF\xD8\xFF\xE0\0\x10JFIF\0\x01'],
+  ['gif', 'GIF89a\x01\0\x01\0\0\0'],
+  ['webp', 'RIFF\0\0\0\0WEBPVP8 '],
+])('a %s goes to the model whatever its name, unless it is too large', async (type, start) => {
+  const bytes = Buffer.from(start, 'latin1');
+  const app = await startBackend({ files: { small: bytes, large: Buffer.concat([bytes], 4 * 2 ** 20) } });
+  const chat = app.newChat();
+  expect(await app.call(chat, 'read_file', { filePath: 'large' })).toContain('image of 4.0 MB, which is too large');
+  await app.call(chat, 'read_file', { filePath: 'small' });
+  expect(JSON.stringify(app.model.requests.at(-1)?.body).match(/data:image[^"]*/g)).toEqual([
+    `data:image/${type};base64,${bytes.toString('base64')}`,
+  ]);
+});

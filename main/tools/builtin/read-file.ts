@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { LineSpan } from '../../../preload/contract/chat.ts';
 import { counted } from '../../../preload/contract/text.ts';
+import { MAX_IMAGE_BYTES, readImage } from '../../workspace/image-file.ts';
 import { realPath } from '../../workspace/paths.ts';
 import { describeSize, readLines } from '../../workspace/text-file.ts';
 import { defineTool, type ToolResult } from '../tool.ts';
@@ -12,10 +13,25 @@ const MAX_LINE_LENGTH = 4000;
 const UNDECODABLE =
   '[This file is not valid UTF-8; it may be Latin-1. \uFFFD stands for bytes that could not be read. It cannot be edited.]';
 
+async function describeBinary(path: string, shown: string, size: string): Promise<ToolResult> {
+  const image = await readImage(path);
+  if (!image)
+    return {
+      text: `${shown} is a binary file of ${size}, with no text to show.`,
+      summary: { note: `binary, ${size}` },
+    };
+  const text = `${shown} is an image of ${size}`;
+  if (image !== 'too large') return { text: `${text}.`, images: [image], summary: { note: `image, ${size}` } };
+  return {
+    text: `${text}, which is too large to show you. The limit is ${describeSize(MAX_IMAGE_BYTES)}; read a smaller copy.`,
+    summary: { note: `image too large, ${size}` },
+  };
+}
+
 export const readFile = defineTool({
   name: 'read_file',
   references: ['read/readFile', 'search/readFile'],
-  description: `Read a text file, or a range of its lines. Long files come in parts of up to ${MAX_LINES} lines.`,
+  description: `Read a text file, a range of its lines, or an image. Long files come in parts of up to ${MAX_LINES} lines.`,
   readOnly: true,
   input: {
     filePath: pathInput,
@@ -44,11 +60,7 @@ export const readFile = defineTool({
         };
         const excerpt = await readLines(path, range, signal);
         const size = describeSize(excerpt.size);
-        if (excerpt.binary)
-          return {
-            text: `${target.shown} is a binary file of ${size}, with no text to show.`,
-            summary: { note: `binary, ${size}` },
-          };
+        if (excerpt.binary) return describeBinary(path, target.shown, size);
 
         const { lines, shortened, undecodable, total, hash } = excerpt;
         const last = first + lines.length - 1;
@@ -57,7 +69,7 @@ export const readFile = defineTool({
           ...shortened.map((line): LineSpan => [line, line]),
           [last + 1, total ?? 0],
         ];
-        const seen = hash ? { path, hash, unseen: gaps.filter(([from, to]) => from <= to) } : undefined;
+        const seen = hash ? [{ path, hash, unseen: gaps.filter(([from, to]) => from <= to) }] : undefined;
         if (total === 0) return { text: `${target.shown} is empty.`, summary: { note: 'empty' }, seen };
         if (lines.length === 0) throw new Error(`${target.shown} has only ${counted(total ?? 0, 'line')}.`);
         const text = lines.join('\n') + (undecodable ? `\n\n${UNDECODABLE}` : '');
