@@ -5,6 +5,7 @@ import { Diff } from '../ui/diff.tsx';
 import { FileLink } from '../ui/file-link.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { ContentView } from './content.tsx';
+import { FileDiffs } from './file-diffs.tsx';
 import type { Call } from './log.ts';
 import { Reasons } from './reasons.tsx';
 import { Values } from './values.tsx';
@@ -54,6 +55,7 @@ function Result({ seq }: { seq: number }): ReactNode {
   const chatId = useChat((chat) => chat.id ?? '');
   const { value: detail, error } = useAnswer('chat.detail', { chatId, seq });
   if (!detail) return <small className={error && 'bad'}>{error ?? 'Loading…'}</small>;
+  if (detail.diffs) return <FileDiffs files={detail.diffs} />;
   if (detail.diff) return <Diff hunks={detail.diff} />;
   return (
     <>
