@@ -7,8 +7,9 @@ import type { CommandRows } from './command-rows.ts';
 import { labelOf, QUITTING } from './endings.ts';
 import type { Scene } from './scene.ts';
 import { ServerRequests } from './server-requests.ts';
+import { runSubagentTurn, subagentScene } from './subagent.ts';
 
-/** Runs a chat's calls, and logs exactly one result for each. */
+/** Runs the calls of a chat and its subagents, and logs exactly one result for each. */
 export class Calls {
   readonly #scene: Scene;
   readonly #rows: CommandRows;
@@ -19,8 +20,8 @@ export class Calls {
     this.#rows = rows;
   }
 
-  async run(call: ToolCall, offered: Selection, signal: AbortSignal): Promise<void> {
-    const { live, equipment, history, selection, append } = this.#scene;
+  async run(call: ToolCall, offered: Selection, signal: AbortSignal, scene = this.#scene): Promise<void> {
+    const { live, equipment, history, selection, append } = scene;
     const { context, gate, secrets, outputs } = equipment;
     const host: CallHost = {
       context,
@@ -40,8 +41,12 @@ export class Calls {
       signal,
       background: this.#background.signal,
       onProgress: (progress) => this.#rows.showProgress({ ...progress, callId: call.id }),
+      delegate: (prompt) => {
+        const nested = subagentScene(scene, call.id);
+        return runSubagentTurn(nested, prompt, signal, (each, tools) => this.run(each, tools, signal, nested));
+      },
       serve: async (origin, job) => {
-        const requests = new ServerRequests(this.#scene, call.id, origin.name, signal);
+        const requests = new ServerRequests(scene, call.id, origin.name, signal);
         try {
           return await job(requests.handlers);
         } finally {
@@ -53,7 +58,7 @@ export class Calls {
     await this.#rows.hideProgress(call.id);
     const cutByQuit = result.status === 'interrupted' && signal.reason === QUITTING;
     const started = history().openCalls.get(call.id)?.started ?? false;
-    this.#log(call.id, {
+    this.#log(scene, call.id, {
       ...result,
       ...(cutByQuit && interrupted(started, QUITTING.message)),
       summary: { ...result.summary, sampled },
@@ -66,13 +71,14 @@ export class Calls {
     this.#background = new AbortController();
   }
 
-  closeOpen(): void {
-    for (const [callId, { started }] of this.#scene.history().openCalls)
-      this.#log(callId, interrupted(started, 'Belay was closed or failed'));
+  closeOpen(scene = this.#scene): void {
+    for (const [callId, { started }] of scene.history().openCalls)
+      this.#log(scene, callId, interrupted(started, 'Belay was closed or failed'));
   }
 
-  #log(callId: string, { status, summary = {}, ...detail }: CallResult): void {
-    const { history, equipment, services, append } = this.#scene;
+  #log(scene: Scene, callId: string, { status, summary = {}, ...detail }: CallResult): void {
+    const { history, equipment, services, append } = scene;
+    if (history().nested.has(callId)) this.closeOpen(subagentScene(scene, callId));
     const undecided = status === 'interrupted' ? history().openCalls.get(callId)?.undecided : undefined;
     const label = undecided && labelOf(undecided, equipment.context, services.toolSource);
     const shows = detail.images?.length || detail.forUser?.length ? true : undefined;

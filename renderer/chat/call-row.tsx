@@ -1,3 +1,4 @@
+import './call-row.css';
 import { Fragment, type ReactNode } from 'react';
 import type { CallLabel } from '../../preload/contract/chat.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
@@ -7,7 +8,8 @@ import { control, useChat, useOpened } from '../state/chat.ts';
 import { showTerminal } from '../state/ui.ts';
 import { Chevron, Spinner } from '../ui/icon.tsx';
 import { CallDetails, Shown } from './call-details.tsx';
-import type { Call } from './log.ts';
+import { type Call, type Log, rowsOf } from './log.ts';
+import { TodoList } from './todo-list.tsx';
 
 const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: string]> = {
   read: ['Reading', 'Read', 'read'],
@@ -22,6 +24,9 @@ const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: st
   kill: ['Stopping', 'Stopped', 'stop'],
   call: ['Calling', 'Called', 'call'],
   look: ['Reading', 'Read', 'read'],
+  make: ['Creating', 'Created', 'create'],
+  plan: ['Updating', 'Updated', 'update'],
+  delegate: ['Delegating', 'Delegated', 'finish'],
 };
 
 const TAIL = /(?:[^\n]*\n){0,5}[^\n]*$/;
@@ -63,6 +68,27 @@ function whyOf({ decision }: Call): ReactNode {
 }
 
 export function CallRow({ call }: { call: Call }): ReactNode {
+  const todos = call.result?.summary.todos;
+  return todos ? <TodoList id={call.key} todos={todos} /> : <PlainCall call={call} />;
+}
+
+/** What a subagent has called. What it says on the way is meant for nobody. */
+function SubagentCalls({ log }: { log: Log }): ReactNode {
+  const rows = rowsOf(log.entries.filter(({ kind }) => kind === 'call'));
+  if (rows.length === 0) return null;
+  return (
+    <fieldset className="subagent" aria-label="Calls of the subagent">
+      {rows.map((row) => (
+        <div key={row.key}>
+          {row.kind === 'call' && <CallRow call={row} />}
+          {row.kind === 'reads' && <Reads id={row.key} calls={row.calls} />}
+        </div>
+      ))}
+    </fieldset>
+  );
+}
+
+function PlainCall({ call }: { call: Call }): ReactNode {
   const { key, result } = call;
   const [open, toggle] = useOpened(key);
   const progress = useChat(({ live }) => (live.progress?.callId === key ? live.progress : undefined));
@@ -127,6 +153,7 @@ export function CallRow({ call }: { call: Call }): ReactNode {
             <span className="clip">{visible(status.message)}</span>
           </small>
         )}
+        {call.nested && <SubagentCalls log={call.nested} />}
         {progress?.needsUser && <output className="notice asking">{progress.needsUser}</output>}
       </div>
     </>
