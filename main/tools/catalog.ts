@@ -3,15 +3,20 @@ import { counted } from '../../preload/contract/text.ts';
 import type { Settings } from '../settings/resolve.ts';
 import { adaptTools } from './adapter.ts';
 import { prefixOf } from './aliases.ts';
+import { createDirectory } from './builtin/create-directory.ts';
 import { createFile } from './builtin/create-file.ts';
 import { fileSearch } from './builtin/file-search.ts';
+import { getChangedFiles } from './builtin/get-changed-files.ts';
 import { getTerminalOutput } from './builtin/get-terminal-output.ts';
 import { grepSearch } from './builtin/grep-search.ts';
 import { killTerminal } from './builtin/kill-terminal.ts';
 import { listDir } from './builtin/list-dir.ts';
+import { manageTodoList } from './builtin/manage-todo-list.ts';
+import { multiReplaceStringInFile } from './builtin/multi-replace-string-in-file.ts';
 import { readFile } from './builtin/read-file.ts';
 import { replaceStringInFile } from './builtin/replace-string-in-file.ts';
 import { runInTerminal } from './builtin/run-in-terminal.ts';
+import { runSubagent } from './builtin/run-subagent.ts';
 import { sendToTerminal } from './builtin/send-to-terminal.ts';
 import { terminalLastCommand, terminalSelection } from './builtin/user-terminal.ts';
 import type { ToolSource } from './external.ts';
@@ -22,14 +27,19 @@ const builtIn = [
   listDir,
   fileSearch,
   grepSearch,
+  getChangedFiles,
   createFile,
+  createDirectory,
   replaceStringInFile,
+  multiReplaceStringInFile,
   runInTerminal,
   getTerminalOutput,
   sendToTerminal,
   killTerminal,
   terminalLastCommand,
   terminalSelection,
+  manageTodoList,
+  runSubagent,
 ];
 const reading = builtIn.filter((tool) => tool.readOnly);
 
