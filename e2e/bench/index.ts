@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { commands } from './commands.ts';
+import { language } from './language.ts';
 import { mcp } from './mcp.ts';
 import { schemas } from './schemas.ts';
 import { startUp } from './start-up.ts';
@@ -15,6 +16,7 @@ const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
   steps: toolSteps,
   terminal,
+  language,
   mcp,
   schemas: () => schemas(values.tools),
   commands: () => commands(values.commands),

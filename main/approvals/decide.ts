@@ -4,6 +4,7 @@ import { type Fact, filesOf } from './facts.ts';
 import { allowed, type Finding, flagged, isAllowed, type Rules, sourceWords, uncovered } from './findings.ts';
 import { judgeCommand } from './judge-command.ts';
 import { judgeFile } from './judge-file.ts';
+import { judgeLanguageServer } from './judge-language-server.ts';
 import { judgeTool } from './judge-tool.ts';
 
 /** A call as the gate sees it. `toolNames` are all the names by which a setting may refer to its tool. */
@@ -82,6 +83,8 @@ function judge(fact: Fact, rules: Rules): Finding[] {
       return [judgeTool(fact, rules)];
     case 'chat':
       return [allowed('Touches nothing outside this chat by itself')];
+    case 'language-server':
+      return [judgeLanguageServer(fact, rules)];
     case 'sample':
       return [uncovered('A server’s request to the model costs you tokens')];
     case 'terminal':

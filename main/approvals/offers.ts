@@ -6,6 +6,7 @@ import { type Fact, filesOf } from './facts.ts';
 import type { FileFact } from './file-facts.ts';
 import { isAllowed, type Rules } from './findings.ts';
 import { judgeFile } from './judge-file.ts';
+import { languageServerApprovals } from './judge-language-server.ts';
 import { toolApprovals } from './judge-tool.ts';
 
 const MAX_PREFIXES = 6;
@@ -46,6 +47,7 @@ export function offersFor(call: Call, rules: Rules, scopes: readonly Scope[]): O
   };
   return call.facts
     .flatMap(candidates)
+    .concat(languageServerApprovals(call.facts))
     .flatMap((approval) => scopes.map((scope) => ({ scope, approval })))
     .filter(works);
 }

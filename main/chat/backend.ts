@@ -10,6 +10,7 @@ import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { Terminals } from '../terminal/terminals.ts';
+import { LanguageServers } from '../workspace/language/language-servers.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
 import type { ChatServices } from './services.ts';
@@ -62,6 +63,7 @@ export function createBackend(host: Host): Backend {
     settingsFiles,
     store,
     terminals,
+    languageServers: new LanguageServers(processes),
     toolSource: servers,
     openBrowser,
     publish,
@@ -73,7 +75,7 @@ export function createBackend(host: Host): Backend {
     servers,
     close: async () => {
       await chats.stopAll();
-      await Promise.all([terminals.closeAll(), servers.close()]);
+      await Promise.all([terminals.closeAll(), servers.close(), services.languageServers.stop()]);
       children.release();
       database.close();
     },

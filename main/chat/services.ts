@@ -13,6 +13,7 @@ import type { Terminals } from '../terminal/terminals.ts';
 import type { ToolSource } from '../tools/external.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { EnvFiles, type Secret } from '../workspace/env-files.ts';
+import type { LanguageServers } from '../workspace/language/language-servers.ts';
 import type { ChatDatabase } from './database.ts';
 
 /** What all chats share. */
@@ -25,6 +26,7 @@ export interface ChatServices {
   settingsFiles: SettingsFiles;
   store: Store;
   terminals: Terminals;
+  languageServers: LanguageServers;
   toolSource: ToolSource;
   openBrowser: (url: string) => Promise<void>;
   publish: (push: Push) => void;
@@ -41,7 +43,7 @@ export interface Equipment {
 }
 
 export function equip(services: ChatServices, chat: () => ChatSummary, seen: ToolContext['seen']): Equipment {
-  const { userData, environment, models, settingsFiles, store, terminals, toolSource } = services;
+  const { userData, environment, models, settingsFiles, store, terminals, toolSource, languageServers } = services;
   const { id: chatId, workspace: root } = chat();
   const settings = (): Settings => settingsFiles.read(root);
   const outputs = join(userData, 'outputs', chatId);
@@ -56,7 +58,16 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
       ...toolSource.secrets().map((value) => ({ name: 'server_secret', value })),
       ...(await envFiles.secrets()),
     ],
-    context: { root, settings, environment, shell, terminals, seen, concealer: (base) => concealer(places, base) },
+    context: {
+      root,
+      settings,
+      environment,
+      shell,
+      terminals,
+      languageServers,
+      seen,
+      concealer: (base) => concealer(places, base),
+    },
     gate: createGate({
       chatId,
       places,

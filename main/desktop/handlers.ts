@@ -50,7 +50,10 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'settings.accept': async (shown) => {
       if (view.workspace) await settingsFiles.accept(view.workspace, shown);
     },
-    'approvals.revoke': (approval) => revokeApproval(store, approval),
+    'approvals.revoke': async (saved) => {
+      await revokeApproval(store, saved);
+      if (saved.approval.kind === 'language-servers') await backend.languageServers.stop(saved.owner);
+    },
 
     'models.offers': async () => ({ offers: await models.offers(), hasKeychain: hasKeychain() }),
     'models.findLocal': () => {

@@ -70,6 +70,17 @@ const profileFor = (system: string): Declaration<TerminalProfile | null> & { tab
     workspace: { widens: () => true },
   });
 
+const languageServer = z
+  .strictObject({
+    command: z.string().min(1),
+    args: z.array(z.string()),
+    languages: z.record(z.string().regex(/^\.[a-z\d_+-]+$/), z.string()),
+    settings: z.record(z.string(), z.unknown()),
+    maxFiles: z.int().min(1),
+    timeoutMs: z.int().min(1).max(600_000),
+  })
+  .partial();
+
 const writeChecks = ['never', 'outsideWorkspace', 'all'] as const;
 
 const serverAccess = ['all', 'registry', 'none'] as const;
@@ -121,6 +132,14 @@ export const schema = {
     description: 'Model requests in one turn, after which Belay asks whether to go on.',
     workspace: { widens: (value, inherited = 0) => value > inherited },
   }),
+  'chat.languageServers': table(
+    z.union([z.literal(false), languageServer]),
+    {},
+    {
+      description: 'Adds or changes [language servers](language-servers.md), by name. `false` turns one off.',
+      workspace: { widens: (value) => value !== false },
+    },
+  ),
   'chat.mcp.access': single(z.enum(serverAccess), 'all', {
     description: 'With `none`, no [MCP server](mcp.md) runs. Belay has no registry, so `registry` means the same.',
     workspace: { widens: (value) => value === 'all' },

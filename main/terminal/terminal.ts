@@ -25,6 +25,7 @@ export interface TerminalOptions extends ShellOptions {
 type Phase = 'starting' | 'prompting' | 'idle' | 'dispatched' | 'running' | 'exited';
 
 const INITIAL_SIZE: Size = { cols: AGENT_COLUMNS, rows: 30 };
+const LOST_TRIGGER_MS = 1000;
 const REPLACED_CHECK_MS = 200;
 
 export async function openTerminal(options: TerminalOptions): Promise<Terminal> {
@@ -248,6 +249,14 @@ export class Terminal {
       this.cwd = payload || this.cwd;
     } else if (kind === 'B') {
       if (this.phase === 'prompting') this.#enter('idle');
+    } else if (kind === 'D' && this.phase === 'dispatched') {
+      // A late Ctrl+C, or a stray key, has ended the line. The trigger may be lost or still unread, so if it does not
+      // start soon, only the end of this shell makes sure that it never does.
+      const { command } = this;
+      setTimeout(
+        () => this.phase === 'dispatched' && this.command === command && void this.kill(),
+        LOST_TRIGGER_MS,
+      ).unref();
     } else if (kind === 'D') {
       const separator = payload.indexOf(';');
       this.cwd = payload.slice(separator + 1) || this.cwd;

@@ -13,11 +13,13 @@ import { killTerminal } from './builtin/kill-terminal.ts';
 import { listDir } from './builtin/list-dir.ts';
 import { manageTodoList } from './builtin/manage-todo-list.ts';
 import { multiReplaceStringInFile } from './builtin/multi-replace-string-in-file.ts';
+import { getErrors } from './builtin/problems.ts';
 import { readFile } from './builtin/read-file.ts';
 import { replaceStringInFile } from './builtin/replace-string-in-file.ts';
 import { runInTerminal } from './builtin/run-in-terminal.ts';
 import { runSubagent } from './builtin/run-subagent.ts';
 import { sendToTerminal } from './builtin/send-to-terminal.ts';
+import { listCodeUsages } from './builtin/usages.ts';
 import { terminalLastCommand, terminalSelection } from './builtin/user-terminal.ts';
 import type { ToolSource } from './external.ts';
 import type { Tool } from './tool.ts';
@@ -28,6 +30,8 @@ const builtIn = [
   fileSearch,
   grepSearch,
   getChangedFiles,
+  getErrors,
+  listCodeUsages,
   createFile,
   createDirectory,
   replaceStringInFile,

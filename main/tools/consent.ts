@@ -47,7 +47,8 @@ export async function seekConsent(
   const examine = async (input: ToolInput): Promise<Examined> => {
     if (!tool.readOnly) refuseMasks(input);
     await tool.check?.(input);
-    const prepared = tool.prepare(input, host.context);
+    const outline = tool.prepare(input, host.context);
+    const prepared = (await outline.complete?.(signal)) ?? outline;
     return { prepared, judgement: await host.gate(namesOf(tool), prepared.effects, signal) };
   };
   const conclude = (

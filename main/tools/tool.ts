@@ -5,6 +5,7 @@ import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
+import type { LanguageServers } from '../workspace/language/language-servers.ts';
 import type { ExternalRun, Origin } from './external.ts';
 import { parametersOf } from './parameters.ts';
 
@@ -15,6 +16,7 @@ export interface ToolContext {
   environment: Environment;
   shell: ChatShell;
   terminals: Pick<Terminals, 'lastUsed' | 'selection'>;
+  languageServers: LanguageServers;
   /** Tells which files a search of a folder must leave out. */
   concealer: (base: string) => (realPath: string) => boolean;
   /** The hash of a file's content when this chat last read or wrote it. */
@@ -65,6 +67,8 @@ export interface PreparedCall {
   responseEffects?: () => Effect[];
   /** Text beyond so many characters goes to a file in the chat's outputs. */
   cutAt?: number;
+  /** Where the effects take time to find out: gives the call that is judged and run in place of this one. */
+  complete?: (signal: AbortSignal) => Promise<PreparedCall>;
 }
 
 export interface Tool {

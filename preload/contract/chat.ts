@@ -43,6 +43,8 @@ export interface CallLabel {
     | 'type'
     | 'kill'
     | 'look'
+    | 'check'
+    | 'trace'
     | 'call'
     | 'make'
     | 'plan'

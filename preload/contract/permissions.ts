@@ -20,6 +20,14 @@ export interface ToolEffect {
   siblings: readonly ToolFacts[];
 }
 
+/** Starting a language server in the workspace. `subject` is its name. */
+export interface LanguageServerEffect {
+  kind: 'language-server';
+  subject: string;
+  commandLine: string;
+  inWorkspace: boolean;
+}
+
 /** What a tool call would do. */
 export type Effect =
   /** Touches nothing but the chat itself. */
@@ -29,6 +37,7 @@ export type Effect =
   | { kind: 'input'; terminal: string; program: string; text: string }
   | { kind: 'terminal'; owner: 'chat' | 'user'; subject: string }
   | ToolEffect
+  | LanguageServerEffect
   /** A server has the chat's model asked. */
   | { kind: 'sample'; subject: string };
 
@@ -56,6 +65,7 @@ const approval = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('repository'), path: z.string(), settings: z.array(z.string()) }),
   z.object({ kind: z.enum(['file', 'folder']), access: z.enum(['read', 'write']), path: z.string() }),
   toolApproval,
+  z.object({ kind: z.literal('language-servers'), commandLines: z.array(z.string()) }),
 ]);
 export type Approval = z.infer<typeof approval>;
 

@@ -23,6 +23,8 @@ const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: st
   type: ['Typing', 'Typed', 'type'],
   kill: ['Stopping', 'Stopped', 'stop'],
   call: ['Calling', 'Called', 'call'],
+  check: ['Checking', 'Checked', 'check'],
+  trace: ['Finding usages of', 'Found usages of', 'find usages of'],
   look: ['Reading', 'Read', 'read'],
   make: ['Creating', 'Created', 'create'],
   plan: ['Updating', 'Updated', 'update'],

@@ -18,6 +18,7 @@ const code = (text: string): ReactNode => (
 /** Exactly what an approval covers. */
 export function ApprovalText({ approval, scope }: Offer): ReactNode {
   if (approval.kind === 'tools') return <ToolApprovalText {...approval} />;
+  if (approval.kind === 'language-servers') return <>Starting {code(approval.commandLines.join(', '))}</>;
   if (approval.kind === 'command') {
     return (
       <>

@@ -6,7 +6,7 @@ import { realPath } from '../../workspace/paths.ts';
 import { replaceOnce } from '../../workspace/replace.ts';
 import { allOrNoneWriter } from '../../workspace/write-all.ts';
 import { defineTool, type ToolContext } from '../tool.ts';
-import { type Edit, editing } from './editing.ts';
+import { type Edit, editing, withNewProblems } from './editing.ts';
 import { type Target, targetOf } from './files.ts';
 import { replacementInput } from './replace-string-in-file.ts';
 
@@ -76,21 +76,22 @@ export const multiReplaceStringInFile = defineTool({
         }));
         return { kind: 'files', files: await Promise.all(files) };
       },
-      run: async () => {
-        const write = await allOrNoneWriter();
-        const plans = planAll(steps, context);
-        write(plans);
-        const results = await Promise.all(
-          plans.map(async (plan) => ({ ...(await plan.report(plan)), path: plan.shown })),
-        );
-        const diffs = results.map(({ path, diff = [] }) => ({ path, diff }));
-        return {
-          text: results.map(({ text }) => text).join('\n'),
-          summary: { ...countChanges(diffs.flatMap(({ diff }) => diff)), note: counted(steps.length, 'replacement') },
-          diffs,
-          seen: results.flatMap(({ seen = [] }) => seen),
-        };
-      },
+      run: ({ signal }) =>
+        withNewProblems(context, [...new Set(steps.map(({ target }) => target.path))], signal, async () => {
+          const write = await allOrNoneWriter();
+          const plans = planAll(steps, context);
+          write(plans);
+          const results = await Promise.all(
+            plans.map(async (plan) => ({ ...(await plan.report(plan)), path: plan.shown })),
+          );
+          const diffs = results.map(({ path, diff = [] }) => ({ path, diff }));
+          return {
+            text: results.map(({ text }) => text).join('\n'),
+            summary: { ...countChanges(diffs.flatMap(({ diff }) => diff)), note: counted(steps.length, 'replacement') },
+            diffs,
+            seen: results.flatMap(({ seen = [] }) => seen),
+          };
+        }),
     };
   },
 });

@@ -146,6 +146,14 @@ test.each(['bash', 'zsh', 'fish'])('%s: exec gives a result, and the next comman
   expect(await run('echo next')).toContain(succeeded('next'));
 });
 
+test('a command whose trigger is garbled runs once, in a new shell', async () => {
+  const { run, backend, chat, scratch } = await startShell('bash');
+  await run('true');
+  backend.terminals.ofChat(chat.summary.id)[0].process.write('false');
+  expect(await run('echo once | tee -a log')).toContain(succeeded('once'));
+  expect(scratch.read('log')).toBe('once\n');
+});
+
 test.each(shells)("%s: a terminal's reply that no program read stays out of the next command", async (shell) => {
   const { runAll } = await startShell(shell);
   const results = await runAll(Array.from({ length: 20 }, (_, n) => (n % 2 ? 'echo next' : "printf '\\033[6n'")));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineTool } from '../tool.ts';
+import { defineTool, type ToolResult } from '../tool.ts';
 import { followFor, report } from './terminal-report.ts';
 
 const MAX_COMMAND_LENGTH = 2_000_000;
@@ -41,7 +41,7 @@ export const runInTerminal = defineTool({
       question: isBackground ? 'Run this command in the background?' : 'Run this command?',
       explanation: explanation ?? goal,
       preview: () => ({ kind: 'command', commandLine, shell: shell.name, cwd }),
-      run: async (run) => {
+      run: async function attempt(run, isRetry = false): Promise<ToolResult> {
         const { job, notes } = await chatShell.start(
           commandLine,
           { callId: run.callId, cwd, background: isBackground },
@@ -57,6 +57,7 @@ export const runInTerminal = defineTool({
           silenceMs: inForce['chat.tools.terminal.idleSilenceTimeoutMs'].value || Infinity,
         };
         const pause = await followFor(run, job, isBackground ? BACKGROUND : limits);
+        if (pause === 'ended' && job.command.end?.neverStarted && !isRetry) return attempt(run, true);
         if (pause === 'stopped') chatShell.stop(job);
         else if (isBackground || pause !== 'ended') chatShell.jobs.keep(job);
 

@@ -1,0 +1,126 @@
+import { extname } from 'node:path';
+import type { Settings } from '../../settings/resolve.ts';
+
+export interface ServerSpec {
+  name: string;
+  /** Absent for the server that ships with Belay. */
+  command?: string;
+  args: string[];
+  /** The protocol's name for the language of each file extension. */
+  languages: Record<string, string>;
+  /** How many files one call may open. */
+  maxFiles: number;
+  timeoutMs?: number;
+  /** Its answers to `workspace/configuration`, by section. */
+  settings?: Record<string, unknown>;
+  /** Names of other files whose changes it must hear of. */
+  projectFiles?: string[];
+  /** Globs, from the root or a package’s folder, that change when dependencies are installed. */
+  installs?: string[];
+  /** Some of its checks run only when it hears of a save. */
+  checksOnSave?: true;
+  /** Its own request that tells which configuration file a file belongs to. */
+  projectRequest?: string;
+  howToGet?: string;
+  /** What a clean result does not show for some files. */
+  caveat?: { files: RegExp; text: string };
+}
+
+const as = (language: string, ...extensions: string[]): Record<string, string> =>
+  Object.fromEntries(extensions.map((extension) => [extension, language]));
+
+const known: ServerSpec[] = [
+  {
+    name: 'typescript',
+    args: ['--lsp', '--stdio'],
+    languages: {
+      ...as('typescript', '.ts', '.mts', '.cts'),
+      ...as('typescriptreact', '.tsx'),
+      ...as('javascript', '.js', '.mjs', '.cjs'),
+      ...as('javascriptreact', '.jsx'),
+    },
+    maxFiles: 1000,
+    settings: {
+      'js/ts': { tsserver: { automaticTypeAcquisition: { enabled: false } } },
+      typescript: { disableAutomaticTypeAcquisition: true },
+    },
+    projectFiles: ['*.json'],
+    projectRequest: 'custom/projectInfo',
+    installs: ['node_modules', 'node_modules/{@types,.package-lock.json,.modules.yaml,.yarn-state.yml}'],
+    caveat: { files: /\.[cm]?jsx?$/i, text: 'In JavaScript, types are checked only with checkJs or // @ts-check.' },
+  },
+  {
+    name: 'pyright',
+    command: 'pyright-langserver',
+    args: ['--stdio'],
+    languages: as('python', '.py', '.pyi'),
+    maxFiles: 500,
+    projectFiles: ['pyrightconfig.json', 'pyproject.toml'],
+    installs: ['{.venv,venv}/{lib/*,Lib}/site-packages'],
+    howToGet: 'npm install -g pyright',
+  },
+  {
+    name: 'gopls',
+    command: 'gopls',
+    args: [],
+    languages: as('go', '.go'),
+    maxFiles: 300,
+    // By default it reports on the changed package at once, and on those that import it a second later.
+    settings: { gopls: { diagnosticsDelay: '0s' } },
+    projectFiles: ['go.mod', 'go.sum', 'go.work'],
+    howToGet: 'go install golang.org/x/tools/gopls@latest',
+  },
+  {
+    name: 'rust-analyzer',
+    command: 'rust-analyzer',
+    args: [],
+    languages: as('rust', '.rs'),
+    maxFiles: 300,
+    projectFiles: ['Cargo.toml', 'Cargo.lock'],
+    checksOnSave: true,
+    howToGet: 'rustup component add rust-analyzer',
+  },
+  {
+    name: 'clangd',
+    command: 'clangd',
+    args: ['--log=error'],
+    languages: { ...as('c', '.c'), ...as('cpp', '.h', '.cc', '.cpp', '.cxx', '.hh', '.hpp', '.hxx') },
+    maxFiles: 40,
+    projectFiles: ['compile_commands.json', 'compile_flags.txt', '.clangd'],
+    howToGet: 'the clangd package of the system, or LLVM',
+  },
+];
+
+/** Code that a check of a whole folder must own up to passing over. */
+const OTHER_CODE =
+  /^\.(java|kts?|scala|groovy|cs|fs|vb|rb|php|swift|mm?|dart|lua|zig|exs?|erl|hs|ml|clj|jl|r|pl|vue|svelte|astro)$/;
+
+export const SETTING = 'chat.languageServers';
+const ADDED_MAX_FILES = 100;
+
+/** A server, and why the settings rule it out, if they do. */
+export type ConfiguredServer = ServerSpec & { off?: string };
+
+/** The servers in the order in which they claim files: those that the settings add come first. */
+export function configuredServers(settings: Settings): ConfiguredServer[] {
+  const added = [...settings[SETTING].keys()]
+    .filter((name) => !known.some((spec) => spec.name === name))
+    .map((name): ServerSpec => ({ name, command: name, args: [], languages: {}, maxFiles: ADDED_MAX_FILES }));
+  return [...added, ...known].map((spec) => {
+    const entry = settings[SETTING].get(spec.name);
+    if (!entry) return spec;
+    if (entry.value === false) return { ...spec, off: `${SETTING} turns ${spec.name} off (${entry.source} settings)` };
+    return { ...spec, ...entry.value, settings: { ...spec.settings, ...entry.value.settings } };
+  });
+}
+
+export const extensionOf = (path: string): string => extname(path).toLowerCase();
+
+export function serverFor<Spec extends ServerSpec>(path: string, specs: readonly Spec[]): Spec | undefined {
+  const extension = extensionOf(path);
+  return specs.find(({ languages }) => extension in languages);
+}
+
+export function isCode(path: string, specs: readonly ServerSpec[]): boolean {
+  return serverFor(path, specs) !== undefined || OTHER_CODE.test(extensionOf(path));
+}

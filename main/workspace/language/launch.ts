@@ -1,0 +1,44 @@
+import { createRequire } from 'node:module';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import type { Variables } from '../../processes/environment.ts';
+import { absolutePath, contains, realPath } from '../paths.ts';
+import { SETTING, type ServerSpec } from './known-servers.ts';
+
+/** Exactly what would run, and where. */
+export interface Launch {
+  spec: ServerSpec;
+  root: string;
+  program: string;
+  env: Variables;
+}
+
+function bundledProgram(): string {
+  const typescript = createRequire(import.meta.url).resolve('typescript/package.json');
+  const native = `@typescript/typescript-${process.platform}-${process.arch}/package.json`;
+  const folder = dirname(createRequire(typescript).resolve(native));
+  return join(folder, 'lib', process.platform === 'win32' ? 'tsc.exe' : 'tsc');
+}
+
+/** Throws what is missing. A bare name never stands for a program that the project brought along. */
+export async function findLaunch(spec: ServerSpec, root: string, login: () => Promise<Variables>): Promise<Launch> {
+  const { command, howToGet } = spec;
+  // Without a PATH it cannot reach npm to fetch types, whatever a project's configuration says.
+  if (command === undefined) return { spec, root, program: bundledProgram(), env: { PATH: '' } };
+
+  const [env, { default: which }] = await Promise.all([login(), import('which')]);
+  if (/[\\/]/.test(command)) {
+    const program = await which(absolutePath(command, root), { nothrow: true });
+    if (!program) throw new Error(`${command}, which ${SETTING} names, is not a program`);
+    return { spec, root, program, env };
+  }
+  const path = (env.PATH ?? env.Path ?? '').split(delimiter).filter(isAbsolute).join(delimiter);
+  const found = (path && (await which(command, { path, all: true, nothrow: true }))) || [];
+  const program = found.find((each) => !contains(root, realPath(dirname(each))) && !contains(root, realPath(each)));
+  if (program) return { spec, root, program, env };
+  if (found[0]) throw new Error(`${found[0]} is inside the workspace, so it is used only if ${SETTING} names its path`);
+  throw new Error(`${command} is not on the PATH${howToGet ? `; the user can get it with: ${howToGet}` : ''}`);
+}
+
+export function commandLineOf({ program, spec }: Launch): string {
+  return [program, ...spec.args].map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(' ');
+}
