@@ -4,6 +4,7 @@ import { type Fact, filesOf } from './facts.ts';
 import { allowed, type Finding, flagged, isAllowed, type Rules, sourceWords, uncovered } from './findings.ts';
 import { judgeCommand } from './judge-command.ts';
 import { judgeFile } from './judge-file.ts';
+import { judgeLanguageServer } from './judge-language-server.ts';
 import { judgeTool } from './judge-tool.ts';
 
 /** A call as the gate sees it. `toolNames` are all the names by which a setting may refer to its tool. */
@@ -60,7 +61,7 @@ function alwaysAsks(fact: Fact, { toolNames }: Call, settings: Settings): Findin
 }
 
 function isOrdinaryRead(fact: Fact): boolean {
-  if (fact.kind === 'terminal') return true;
+  if (fact.kind === 'terminal' || fact.kind === 'chat') return true;
   return fact.kind === 'read' && !fact.secret && (fact.place === 'workspace' || fact.place === 'output');
 }
 
@@ -80,6 +81,10 @@ function judge(fact: Fact, rules: Rules): Finding[] {
     case 'call':
     case 'response':
       return [judgeTool(fact, rules)];
+    case 'chat':
+      return [allowed('Touches nothing outside this chat by itself')];
+    case 'language-server':
+      return [judgeLanguageServer(fact, rules)];
     case 'sample':
       return [uncovered('A server’s request to the model costs you tokens')];
     case 'terminal':

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { CallDetail, CallLabel, CallProgress, CallStatus, CallSummary } from '../../preload/contract/chat.ts';
 import type { Effect, Parameter, Preview, ToolInput } from '../../preload/contract/permissions.ts';
+import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
+import type { LanguageServers } from '../workspace/language/language-servers.ts';
 import type { ExternalRun, Origin } from './external.ts';
 import { parametersOf } from './parameters.ts';
 
@@ -11,8 +13,10 @@ import { parametersOf } from './parameters.ts';
 export interface ToolContext {
   root: string | null;
   settings: () => Settings;
+  environment: Environment;
   shell: ChatShell;
   terminals: Pick<Terminals, 'lastUsed' | 'selection'>;
+  languageServers: LanguageServers;
   /** Tells which files a search of a folder must leave out. */
   concealer: (base: string) => (realPath: string) => boolean;
   /** The hash of a file's content when this chat last read or wrote it. */
@@ -25,6 +29,8 @@ export interface Run {
   /** Fires when the user sends the call to the background. */
   background: AbortSignal;
   onProgress: (progress: Omit<CallProgress, 'callId'>) => void;
+  /** Has a subagent carry out a task, and gives its answer. */
+  delegate: (prompt: string) => Promise<ToolResult>;
   /** Runs a job during which a server may report to the chat, and ask of it. */
   serve: <Value>(origin: Origin, job: (chat: Omit<ExternalRun, 'signal'>) => Promise<Value>) => Promise<Value>;
 }
@@ -61,6 +67,8 @@ export interface PreparedCall {
   responseEffects?: () => Effect[];
   /** Text beyond so many characters goes to a file in the chat's outputs. */
   cutAt?: number;
+  /** Where the effects take time to find out: gives the call that is judged and run in place of this one. */
+  complete?: (signal: AbortSignal) => Promise<PreparedCall>;
 }
 
 export interface Tool {
