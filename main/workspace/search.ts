@@ -82,12 +82,12 @@ export async function* ripgrepRecords(
   }
 }
 
-/** Yields ripgrep's records, which start with a path, for the files that belong in the result. */
+/** Yields ripgrep's records, which start with a path from `scope.base`, for the files that belong in the result. */
 async function* ripgrep(
   scope: SearchScope,
   args: string[],
   separator: RegExp,
-  options: SearchOptions,
+  options: Omit<SearchOptions, 'limit'>,
 ): AsyncGenerator<string[]> {
   const base = realPath(scope.base);
   const stats = statSync(base, { throwIfNoEntry: false });
@@ -109,7 +109,7 @@ async function* ripgrep(
   const records = ripgrepRecords([...flags, ...args, '--', target], separator, { cwd, signal: options.signal });
   for await (const [route = '', ...fields] of records) {
     const concealed = stats.isDirectory() && options.conceal(join(cwd, route));
-    if (matches(route) && !concealed) yield [stats.isFile() ? scope.base : join(scope.base, route), ...fields];
+    if (matches(route) && !concealed) yield [stats.isFile() ? '' : route, ...fields];
   }
 }
 
@@ -122,9 +122,34 @@ async function take(records: AsyncIterable<string[]>, limit: number): Promise<Fo
   return { items, more: false };
 }
 
-export async function findFiles(scope: SearchScope, options: SearchOptions): Promise<Found<string>> {
+async function routesOf(scope: SearchScope, options: SearchOptions): Promise<Found<string>> {
   const { items, more } = await take(ripgrep(scope, ['--files'], /\.\/([^\0]*)\0/gy, options), options.limit);
-  return { items: items.map(([path = '']) => path).toSorted(), more };
+  return { items: items.map(([route = '']) => route), more };
+}
+
+/** A folder's files in no order, as paths from it with forward slashes. */
+export function listFiles(base: string, options: SearchOptions): Promise<Found<string>> {
+  return routesOf({ base }, options);
+}
+
+export async function findFiles(scope: SearchScope, options: SearchOptions): Promise<Found<string>> {
+  const { items, more } = await routesOf(scope, options);
+  return { items: items.map((route) => join(scope.base, route)).toSorted(), more };
+}
+
+/** Yields each file's path from `base`, and its words that hold one of `pieces`, which must be letters or digits. */
+export function findWords(
+  base: string,
+  pieces: readonly string[],
+  maxFileBytes: number,
+  options: Omit<SearchOptions, 'limit'>,
+): AsyncGenerator<string[]> {
+  const args = [
+    ['--only-matching', '--heading', '--with-filename', '--no-line-number', '--color=never', '--ignore-case'],
+    // A blank line ends each file's words. The statistics are asked for so that the last file has one too.
+    ['--stats', `--max-filesize=${maxFileBytes}`, String.raw`--regexp=\w*(?:${pieces.join('|')})\w*`],
+  ].flat();
+  return ripgrep({ base }, args, /\.\/([^\0]*)\0(.*?)\n\n/gsy, options);
 }
 
 /** Ignores case unless the query has a capital letter. */
@@ -143,7 +168,8 @@ export async function findText(
     /(?:\.\/[^\0\n]*: (?:WARNING: stopped|binary file matches)[^\n]*\n)*\.\/([^\0]*)\0(\d+):(\d+):(\d+):([^\n]*)\n/gy;
   const { items, more } = await take(ripgrep(scope, args, record, options), options.limit);
   const found: Match[] = [];
-  for (const [path = '', line, column, offset, start = ''] of items) {
+  for (const [route = '', line, column, offset, start = ''] of items) {
+    const path = join(scope.base, route);
     const text = await aroundMatch(path, start.replace(/\r$/, ''), Number(offset), Number(column));
     found.push({ path, line: Number(line), text });
   }
