@@ -2,6 +2,7 @@ import { countTerms, identifiersOf, partsOf, stemOf } from './words.ts';
 
 const MAX_CONCEPTS = 40;
 const SYNONYM = 0.6;
+const RELATED_FORM = 0.8;
 
 const FILLER = new Set(
   `a about after again all also an and any are as at be been before being but by can code could did do does doing done
@@ -25,6 +26,33 @@ const SYNONYMS = `
   .split(',')
   .map((group) => identifiersOf(group).map(stemOf));
 
+/** Verbs whose forms the stemmer cannot relate. */
+const IRREGULAR = `
+  begin began begun, bind bound, break broke broken, build built, catch caught, choose chose chosen, draw drew drawn,
+  find found, forget forgot forgotten, freeze froze frozen, give gave given, grow grew grown, hide hid hidden, hold held,
+  keep kept, lose lost, make made, override overridden, pay paid, run ran, see seen, send sent, show shown, spend spent,
+  take took taken, throw threw thrown, write wrote written`
+  .split(',')
+  .map((group) => identifiersOf(group).map(stemOf));
+
+/** Questions use verbs, and code names what does them. The stemmer keeps `parse` and `parser` apart. */
+function formsOf(term: string): string[] {
+  const verb = IRREGULAR.find((group) => group.includes(term))?.[0] ?? term;
+  if (!/^[a-z]{3,}$/.test(verb)) return [];
+  const done = /^(.{3,})[eo]r$/.exec(verb)?.[1];
+  const doers = [`${verb.replace(/e$/, '')}er`, `${verb}${verb.at(-1)}er`, `${verb}or`];
+  return [verb, ...(done ? [`${done}ing`] : doers).map(stemOf)];
+}
+
+function conceptOf(term: string): Concept {
+  const forms = formsOf(term);
+  const synonyms = SYNONYMS.filter((group) => group.includes(forms[0] ?? term)).flat();
+  const terms = new Map<string, number>();
+  for (const synonym of synonyms) terms.set(synonym, SYNONYM);
+  for (const form of forms) terms.set(form, RELATED_FORM);
+  return { terms: terms.set(term, 1), weight: 1 };
+}
+
 /** One thing that the question speaks of. */
 export interface Concept {
   /** The terms that stand for it, each with how well, from 0 to 1. */
@@ -45,10 +73,7 @@ export function parseQuery(text: string): Query {
   const written = new Set(countTerms(text).keys());
   const fillers = new Set(words.filter((word) => FILLER.has(word)).map(stemOf));
   const meant = [...written].filter((term) => !fillers.has(term));
-  const concepts = (meant.length > 0 ? meant : [...written]).map((term): Concept => {
-    const others = SYNONYMS.filter((group) => group.includes(term)).flat();
-    return { terms: new Map([...others.map((other): [string, number] => [other, SYNONYM]), [term, 1]]), weight: 1 };
-  });
+  const concepts = (meant.length > 0 ? meant : [...written]).map(conceptOf);
   // Two words of a question are often one name in the code.
   for (const [index, second] of words.slice(1).entries()) {
     const first = words[index] ?? '';

@@ -16,7 +16,8 @@ export interface RankedFile {
 
 const FILES_READ = 60;
 const TYPICAL_CHUNK_LINES = 20;
-const WEIGHTS = { file: 1, name: 0.8, folder: 0.3, chunk: 1, definition: 0.5 };
+/** Beside 1 for the file's text and 1 for its best chunk's. */
+const WEIGHTS = { name: 0.8, folder: 0.3, definition: 0.5, nextChunks: 0.3 };
 
 /** BM25's term frequency, from 0 to 1. `length` is 1 for a text of typical length. */
 function saturated(count: number, length: number): number {
@@ -34,26 +35,29 @@ function scoreOf(concepts: readonly Concept[], met: (term: string) => number): n
   return score;
 }
 
-/** A concept counts for more the fewer files have it. */
-function weighByRarity({ terms, weight }: Concept, occurrences: Occurrences, total: number): Concept {
-  const rarities = [...terms].map(([term, fit]) => {
-    const having = occurrences.get(term)?.size ?? 0;
-    return { term, fit, rarity: Math.log(1 + (total - having + 0.5) / (having + 0.5)) };
-  });
-  // A rare synonym must not outweigh the word that was written.
-  const most = rarities.find(({ fit }) => fit === 1)?.rarity ?? 0;
-  return { weight, terms: new Map(rarities.map(({ term, fit, rarity }) => [term, fit * Math.min(rarity, most)])) };
+/** A concept counts for more the fewer of the `counted` files have it. */
+function weighByRarity({ terms, weight }: Concept, occurrences: Occurrences, counted: ReadonlySet<string>): Concept {
+  const having = new Set<string>();
+  for (const term of terms.keys())
+    for (const path of occurrences.get(term)?.keys() ?? []) if (counted.has(path)) having.add(path);
+  // The root is taken since a question's everyday words are rare in code without being what it is about.
+  return { terms, weight: weight * Math.sqrt(Math.log((counted.size + 2) / (having.size + 0.5))) };
 }
 
 /** Scores the name of a file or folder, in which words often run together, as in `autoreload`. */
 function nameScorer(concepts: readonly Concept[], terms: readonly string[]): (name: string) => number {
   const starts = new Map(terms.map((term) => [term, startOf(term)]));
   const any = new RegExp([...starts.values()].join('|'), 'i');
-  return (name) => {
-    if (!any.test(name)) return 0;
+  const scores = new Map<string, number>();
+  const score = (name: string): number => {
     const [counts, lower] = [countTerms(name), name.toLowerCase()];
     const isWithin = (term: string): boolean => term.length >= 4 && lower.includes(starts.get(term) ?? term);
     return scoreOf(concepts, (term) => (counts.has(term) ? 1 : isWithin(term) ? 0.6 : 0));
+  };
+  return (name) => {
+    if (!any.test(name)) return 0;
+    if (!scores.has(name)) scores.set(name, score(name));
+    return scores.get(name) ?? 0;
   };
 }
 
@@ -69,7 +73,7 @@ function scoreChunk({ lines, defines }: Chunk, concepts: readonly Concept[]): nu
   const length = lines.length / TYPICAL_CHUNK_LINES;
   return scoreOf(
     concepts,
-    (term) => WEIGHTS.chunk * saturated(counts.get(term) ?? 0, length) + (defined.has(term) ? WEIGHTS.definition : 0),
+    (term) => saturated(counts.get(term) ?? 0, length) + (defined.has(term) ? WEIGHTS.definition : 0),
   );
 }
 
@@ -82,23 +86,24 @@ export function rank(
   occurrences: Occurrences,
   read: (path: string) => string,
 ): RankedFile[] {
-  const concepts = query.concepts.map((concept) => weighByRarity(concept, occurrences, files.length));
+  const weighed = files.map(({ path, size }) => ({ path, size, weight: weightOfPath(path, query.written) }));
+  // Sixty translations of a message should not make its words common.
+  const counted = new Set(weighed.filter(({ weight }) => weight === 1).map(({ path }) => path));
+  const concepts = query.concepts.map((concept) => weighByRarity(concept, occurrences, counted));
   const typicalSize = files.reduce((sum, { size }) => sum + size, 0) / files.length;
   const scoreName = nameScorer(concepts, query.terms);
   const having = new Set([...occurrences.values()].flatMap((levels) => [...levels.keys()]));
-  const candidates = files.flatMap(({ path, size }) => {
+  const candidates = weighed.flatMap(({ path, size, weight }) => {
     const inText = (term: string): number => {
       const level = occurrences.get(term)?.get(path);
       return level ? saturated(2 ** (level - 1), size / typicalSize) : 0;
     };
     const { name, folder } = splitPath(path);
     const score =
-      (having.has(path) ? WEIGHTS.file * scoreOf(concepts, inText) : 0) +
+      (having.has(path) ? scoreOf(concepts, inText) : 0) +
       WEIGHTS.name * scoreName(name) +
       WEIGHTS.folder * scoreName(folder);
-    if (score === 0) return [];
-    const weight = weightOfPath(path, query.written);
-    return { path, weight, score: score * weight };
+    return score > 0 ? { path, weight, score: score * weight } : [];
   });
 
   const ranked: RankedFile[] = [];
@@ -108,8 +113,10 @@ export function rank(
     const chunks = chunksOf(text)
       .map((chunk) => ({ ...chunk, score: scoreChunk(chunk, concepts) }))
       .toSorted(byScore);
-    if (chunks[0])
-      ranked.push({ path, chunks, score: (score + weight * chunks[0].score) * weightOfText(text, query.written) });
+    const [best, second = 0, third = 0] = chunks.map((chunk) => chunk.score);
+    if (best === undefined) continue;
+    const inChunks = best + WEIGHTS.nextChunks * (second + third);
+    ranked.push({ path, chunks, score: (score + weight * inChunks) * weightOfText(text, query.written) });
   }
   return ranked.toSorted(byScore);
 }
