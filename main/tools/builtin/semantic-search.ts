@@ -19,13 +19,14 @@ export const semanticSearch = defineTool({
       label: { action: 'search', subject: query },
       question: 'Search here?',
       preview: () => ({ kind: 'file', path: root }),
-      run: async ({ signal, onStatus }) => {
-        const onProgress = ({ indexed, total }: Progress): void =>
-          onStatus({ message: `Indexing ${counted(total, 'file')}`, fraction: indexed / total });
-        const { snippets } = await codebase.ask(root, query, { conceal: concealer(root), signal, onProgress });
-        const note = counted(new Set(snippets.map(({ path }) => path)).size, 'file');
-        return { text: formatSnippets(snippets) || NOTHING, summary: { note } };
-      },
+      run: ({ signal, serve }) =>
+        serve({ id: 'belay', name: 'Belay' }, async ({ onStatus }) => {
+          const onProgress = ({ indexed, total }: Progress): void =>
+            onStatus({ message: `Indexing ${counted(total, 'file')}`, fraction: indexed / total });
+          const { snippets } = await codebase.ask(root, query, { conceal: concealer(root), signal, onProgress });
+          const note = counted(new Set(snippets.map(({ path }) => path)).size, 'file');
+          return { text: formatSnippets(snippets) || NOTHING, summary: { note } };
+        }),
     };
   },
 });
