@@ -1,14 +1,22 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { codebaseScore } from './codebase-score.ts';
+import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
 import { mcp } from './mcp.ts';
 import { schemas } from './schemas.ts';
+import { search } from './search.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
 import { toolSteps } from './tool-steps.ts';
 
 const { values, positionals: wanted } = parseArgs({
-  options: { commands: { type: 'string' }, tools: { type: 'string' } },
+  options: {
+    commands: { type: 'string' },
+    tools: { type: 'string' },
+    folder: { type: 'string' },
+    questions: { type: 'string' },
+  },
   allowPositionals: true,
 });
 const groups: Record<string, () => Promise<void>> = {
@@ -16,6 +24,9 @@ const groups: Record<string, () => Promise<void>> = {
   steps: toolSteps,
   terminal,
   mcp,
+  search,
+  codebase,
+  'codebase-score': () => codebaseScore(values.folder, values.questions),
   schemas: () => schemas(values.tools),
   commands: () => commands(values.commands),
 };

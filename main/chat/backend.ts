@@ -10,6 +10,7 @@ import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { Terminals } from '../terminal/terminals.ts';
+import { Codebase } from '../workspace/codebase/codebase.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
 import type { ChatServices } from './services.ts';
@@ -20,6 +21,7 @@ export interface Host {
   policyFile: string;
   resources: string;
   reaperScript: string;
+  codebaseScript: string;
   variables: Variables;
   store: Store;
   keychain: Keychain;
@@ -61,6 +63,7 @@ export function createBackend(host: Host): Backend {
     settingsFiles,
     store,
     terminals,
+    codebase: new Codebase(host.codebaseScript, join(userData, 'codebase')),
     toolSource: servers,
     openBrowser,
     publish,
@@ -72,7 +75,7 @@ export function createBackend(host: Host): Backend {
     servers,
     close: async () => {
       await chats.stopAll();
-      await Promise.all([terminals.closeAll(), servers.close()]);
+      await Promise.all([terminals.closeAll(), servers.close(), services.codebase.close()]);
       children.release();
       database.close();
     },

@@ -11,6 +11,7 @@ import { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
 import type { ToolSource } from '../tools/external.ts';
 import type { ToolContext } from '../tools/tool.ts';
+import type { Codebase } from '../workspace/codebase/codebase.ts';
 import { EnvFiles, type Secret } from '../workspace/env-files.ts';
 import type { ChatDatabase } from './database.ts';
 
@@ -23,6 +24,7 @@ export interface ChatServices {
   settingsFiles: SettingsFiles;
   store: Store;
   terminals: Terminals;
+  codebase: Codebase;
   toolSource: ToolSource;
   openBrowser: (url: string) => Promise<void>;
   publish: (push: Push) => void;
@@ -39,7 +41,7 @@ export interface Equipment {
 }
 
 export function equip(services: ChatServices, chat: () => ChatSummary, seen: ToolContext['seen']): Equipment {
-  const { userData, models, settingsFiles, store, terminals, toolSource } = services;
+  const { userData, models, settingsFiles, store, terminals, codebase, toolSource } = services;
   const { id: chatId, workspace: root } = chat();
   const settings = (): Settings => settingsFiles.read(root);
   const outputs = join(userData, 'outputs', chatId);
@@ -54,7 +56,7 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
       ...toolSource.secrets().map((value) => ({ name: 'server_secret', value })),
       ...(await envFiles.secrets()),
     ],
-    context: { root, settings, shell, terminals, seen, concealer: (base) => concealer(places, base) },
+    context: { root, settings, shell, terminals, codebase, seen, concealer: (base) => concealer(places, base) },
     gate: createGate({
       chatId,
       places,

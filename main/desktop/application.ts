@@ -49,6 +49,7 @@ function start(
     policyFile: systemPolicyFile(),
     resources: join(built, '../resources'),
     reaperScript: join(built, 'main/reaper.js'),
+    codebaseScript: join(built, 'main/codebase.js'),
     variables: process.env,
     store,
     keychain: createKeychain(store),

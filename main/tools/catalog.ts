@@ -12,6 +12,7 @@ import { listDir } from './builtin/list-dir.ts';
 import { readFile } from './builtin/read-file.ts';
 import { replaceStringInFile } from './builtin/replace-string-in-file.ts';
 import { runInTerminal } from './builtin/run-in-terminal.ts';
+import { semanticSearch } from './builtin/semantic-search.ts';
 import { sendToTerminal } from './builtin/send-to-terminal.ts';
 import { terminalLastCommand, terminalSelection } from './builtin/user-terminal.ts';
 import type { ToolSource } from './external.ts';
@@ -22,6 +23,7 @@ const builtIn = [
   listDir,
   fileSearch,
   grepSearch,
+  semanticSearch,
   createFile,
   replaceStringInFile,
   runInTerminal,

@@ -4,6 +4,7 @@ import type { Effect, Parameter, Preview, ToolInput } from '../../preload/contra
 import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
+import type { Codebase } from '../workspace/codebase/codebase.ts';
 import type { ExternalRun, Origin } from './external.ts';
 import { parametersOf } from './parameters.ts';
 
@@ -13,6 +14,7 @@ export interface ToolContext {
   settings: () => Settings;
   shell: ChatShell;
   terminals: Pick<Terminals, 'lastUsed' | 'selection'>;
+  codebase: Pick<Codebase, 'ask'>;
   /** Tells which files a search of a folder must leave out. */
   concealer: (base: string) => (realPath: string) => boolean;
   /** The hash of a file's content when this chat last read or wrote it. */
