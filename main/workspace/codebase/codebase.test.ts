@@ -37,11 +37,13 @@ test('ignored, secret and linked files reach neither an answer nor the index, an
   symlinkSync(join(scratch.home, 'outside'), join(scratch.root, 'folder'), 'junction');
   if (process.platform !== 'win32') symlinkSync(join(scratch.root, '.env'), join(scratch.root, 'link.ts'));
   const chat = newChat();
+  const asked = vi.spyOn(backend.codebase, 'ask');
   expect(await call(chat, 'semantic_search', { query: 'refund' })).toBe('a.ts:1-1\nrefund(walrus)');
   expect(JSON.stringify(pushes)).toContain('Indexing 302 files');
   await call(chat, 'create_file', { filePath: 'b.ts', content: '\ncancel()\n' });
   expect(await call(chat, 'semantic_search', { query: 'cancel' })).toBe('b.ts:2-2\ncancel()');
 
+  await (await asked.mock.results.at(-1).value).indexed;
   await backend.codebase.close();
   const folder = join(scratch.userData, 'codebase');
   const stored = readdirSync(folder)

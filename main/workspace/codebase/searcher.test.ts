@@ -96,7 +96,7 @@ test('the first question does not wait for the index, and gets the answer that t
   const progress = [];
   const first = await ask('retrying entries', { onProgress: (step) => progress.push(step) });
   expect(first).toMatchObject({ fromIndex: false, paths: ['x.ts', 'y.ts'] });
-  expect(progress).toEqual([250, 500].map((indexed) => ({ indexed, total: 603 })));
+  expect(progress).toEqual([0, 250, 500].map((indexed) => ({ indexed, total: 603 })));
   restart();
   expect(await ask('retrying entries')).toEqual({ ...first, fromIndex: true });
 });

@@ -1,7 +1,7 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { IndexFolder } from './index-folder.ts';
 import { parseQuery } from './query.ts';
-import { rank } from './rank.ts';
+import { type Occurrences, rank } from './rank.ts';
 import { scan } from './scan.ts';
 import { type Snippet, snippetsOf } from './snippets.ts';
 import { readSource, type SourceFile, sourceFiles } from './source-files.ts';
@@ -10,6 +10,8 @@ import type { WordIndex } from './word-index.ts';
 /** What is indexed in one go. A question waits for no more than this. */
 const BATCH_FILES = 250;
 const BATCH_BYTES = 1024 ** 2;
+/** Batches back to back would leave ripgrep's output unread, and the answer would wait for the whole index. */
+const PAUSE_WHILE_SCANNING_MS = 750;
 
 export interface Question {
   /** A real path. */
@@ -30,11 +32,17 @@ export interface Answer {
   fromIndex: boolean;
 }
 
+function batchOf(queue: readonly SourceFile[]): SourceFile[] {
+  let bytes = 0;
+  return queue.slice(0, BATCH_FILES).filter(({ size }) => (bytes += size) - size < BATCH_BYTES);
+}
+
 /** Answers questions and keeps the indexes. It blocks its thread, so it runs in a worker. */
 export class Searcher {
   readonly #indexes: IndexFolder;
   /** For each root, the files that wait to be indexed. */
   readonly #queues = new Map<string, SourceFile[]>();
+  readonly #scans = new Set<Promise<Occurrences>>();
   readonly #building = new Set<Promise<void>>();
 
   constructor(folder: string) {
@@ -52,15 +60,16 @@ export class Searcher {
     this.#queues.set(root, queue);
     const indexed = this.#withIndex(root, (index) => {
       for (const file of index.compare(files)) queue.push(file);
+      if (batchOf(queue).length < queue.length) return undefined;
       this.#indexBatch(root, index, queue);
-      return queue.length === 0 ? index.find(query.terms) : undefined;
+      return index.find(query.terms);
     });
+    const finding = indexed ?? this.#scan(root, files, query.terms, signal);
     const report = (): void => onProgress({ indexed: files.length - queue.length, total: files.length });
     const building = this.#build(root, queue, signal, report).finally(() => this.#building.delete(building));
     this.#building.add(building);
 
-    const occurrences = indexed ?? (await scan(root, files, query.terms, signal));
-    const ranked = rank(query, files, occurrences, (path) => readSource(root, path));
+    const ranked = rank(query, files, await finding, (path) => readSource(root, path));
     return { snippets: snippetsOf(ranked), fromIndex: indexed !== undefined };
   }
 
@@ -74,9 +83,17 @@ export class Searcher {
     this.#indexes.close();
   }
 
+  #scan(...args: Parameters<typeof scan>): Promise<Occurrences> {
+    const scanning = scan(...args).finally(() => this.#scans.delete(scanning));
+    this.#scans.add(scanning);
+    return scanning;
+  }
+
   async #build(root: string, queue: SourceFile[], signal: AbortSignal, report: () => void): Promise<void> {
     while (queue.length > 0) {
       report();
+      if (this.#scans.size > 0)
+        await Promise.race([Promise.allSettled(this.#scans), setTimeout(PAUSE_WHILE_SCANNING_MS, 0, { ref: false })]);
       await setImmediate();
       // A later question has a newer list.
       if (this.#queues.get(root) !== queue) return;
@@ -87,8 +104,7 @@ export class Searcher {
   }
 
   #indexBatch(root: string, index: WordIndex, queue: SourceFile[]): void {
-    let bytes = 0;
-    const batch = queue.slice(0, BATCH_FILES).filter(({ size }) => (bytes += size) - size < BATCH_BYTES);
+    const batch = batchOf(queue);
     index.add(batch, (path) => readSource(root, path));
     queue.splice(0, batch.length);
   }
