@@ -11,6 +11,7 @@ import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { Terminals } from '../terminal/terminals.ts';
 import { LanguageServers } from '../workspace/language/language-servers.ts';
+import { Codebase } from '../workspace/codebase/codebase.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
 import type { ChatServices } from './services.ts';
@@ -21,6 +22,7 @@ export interface Host {
   policyFile: string;
   resources: string;
   reaperScript: string;
+  codebaseScript: string;
   variables: Variables;
   store: Store;
   keychain: Keychain;
@@ -64,6 +66,7 @@ export function createBackend(host: Host): Backend {
     store,
     terminals,
     languageServers: new LanguageServers(processes),
+    codebase: new Codebase(host.codebaseScript, join(userData, 'codebase')),
     toolSource: servers,
     openBrowser,
     publish,
@@ -75,7 +78,7 @@ export function createBackend(host: Host): Backend {
     servers,
     close: async () => {
       await chats.stopAll();
-      await Promise.all([terminals.closeAll(), servers.close(), services.languageServers.stop()]);
+      await Promise.all([terminals.closeAll(), servers.close(), services.languageServers.stop(), services.codebase.close()]);
       children.release();
       database.close();
     },

@@ -12,6 +12,7 @@ import { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
 import type { ToolSource } from '../tools/external.ts';
 import type { ToolContext } from '../tools/tool.ts';
+import type { Codebase } from '../workspace/codebase/codebase.ts';
 import { EnvFiles, type Secret } from '../workspace/env-files.ts';
 import type { LanguageServers } from '../workspace/language/language-servers.ts';
 import type { ChatDatabase } from './database.ts';
@@ -27,6 +28,7 @@ export interface ChatServices {
   store: Store;
   terminals: Terminals;
   languageServers: LanguageServers;
+  codebase: Codebase;
   toolSource: ToolSource;
   openBrowser: (url: string) => Promise<void>;
   publish: (push: Push) => void;
@@ -43,7 +45,7 @@ export interface Equipment {
 }
 
 export function equip(services: ChatServices, chat: () => ChatSummary, seen: ToolContext['seen']): Equipment {
-  const { userData, environment, models, settingsFiles, store, terminals, toolSource, languageServers } = services;
+  const { userData, environment, models, settingsFiles, store, terminals, toolSource } = services;
   const { id: chatId, workspace: root } = chat();
   const settings = (): Settings => settingsFiles.read(root);
   const outputs = join(userData, 'outputs', chatId);
@@ -64,7 +66,8 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
       environment,
       shell,
       terminals,
-      languageServers,
+      languageServers: services.languageServers,
+      codebase: services.codebase,
       seen,
       concealer: (base) => concealer(places, base),
     },

@@ -18,6 +18,7 @@ import { readFile } from './builtin/read-file.ts';
 import { replaceStringInFile } from './builtin/replace-string-in-file.ts';
 import { runInTerminal } from './builtin/run-in-terminal.ts';
 import { runSubagent } from './builtin/run-subagent.ts';
+import { semanticSearch } from './builtin/semantic-search.ts';
 import { sendToTerminal } from './builtin/send-to-terminal.ts';
 import { listCodeUsages } from './builtin/usages.ts';
 import { terminalLastCommand, terminalSelection } from './builtin/user-terminal.ts';
@@ -32,6 +33,7 @@ const builtIn = [
   getChangedFiles,
   getErrors,
   listCodeUsages,
+  semanticSearch,
   createFile,
   createDirectory,
   replaceStringInFile,

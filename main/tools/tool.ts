@@ -6,6 +6,7 @@ import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
 import type { LanguageServers } from '../workspace/language/language-servers.ts';
+import type { Codebase } from '../workspace/codebase/codebase.ts';
 import type { ExternalRun, Origin } from './external.ts';
 import { parametersOf } from './parameters.ts';
 
@@ -17,6 +18,7 @@ export interface ToolContext {
   shell: ChatShell;
   terminals: Pick<Terminals, 'lastUsed' | 'selection'>;
   languageServers: LanguageServers;
+  codebase: Pick<Codebase, 'ask'>;
   /** Tells which files a search of a folder must leave out. */
   concealer: (base: string) => (realPath: string) => boolean;
   /** The hash of a file's content when this chat last read or wrote it. */
