@@ -1,0 +1,82 @@
+import type { Changes, FileDiff, UndoAnswer, UndoOutcome, UndoTarget } from '../../../preload/contract/changes.ts';
+import { collectGarbage, isOverfull } from './garbage.ts';
+import { LIMITS, type Limits } from './limits.ts';
+import { type Reach, Recorder, type Turn } from './recorder.ts';
+import { diffOf, listChanges } from './review.ts';
+import { UndoStore } from './store.ts';
+import { undo } from './undo.ts';
+
+export interface Location {
+  userData: string;
+  file: string;
+}
+
+const COLLECT_EVERY_MS = 3_600_000;
+
+/** All of undo. It blocks, so it runs in a worker, one request at a time. */
+export class Engine {
+  readonly #store: UndoStore;
+  readonly #recorder: Recorder;
+  #collected = 0;
+
+  constructor({ userData, file }: Location, limits: Limits = LIMITS) {
+    this.#store = new UndoStore(file, limits);
+    this.#recorder = new Recorder(this.#store, userData);
+    this.#record((recorder) => recorder.recover());
+  }
+
+  checkpoint(turn: Pick<Turn, 'chat' | 'root'>): void {
+    if (isOverfull(this.#store) || Date.now() > this.#collected + COLLECT_EVERY_MS) this.#collect();
+    this.#record((recorder) => recorder.checkpoint(turn));
+  }
+
+  before(turn: Turn, callId: string, reach: Reach): void {
+    this.#record((recorder) => recorder.before(turn, callId, reach));
+  }
+
+  after(chat: string, callId: string, end: { ended: number; lingers: boolean }): void {
+    this.#record((recorder) => recorder.after(chat, callId, end));
+  }
+
+  finish(chat: string, keepOpen = false): void {
+    this.#record((recorder) => recorder.finish(chat, keepOpen));
+    if (isOverfull(this.#store)) this.#collect();
+  }
+
+  list(chat: string): Promise<Changes> {
+    return listChanges(this.#store, chat);
+  }
+
+  diff(chat: string, file: number): Promise<FileDiff> {
+    return diffOf(this.#store, this.#store.change(chat, file));
+  }
+
+  undo(chat: string, target: UndoTarget, answer?: UndoAnswer): UndoOutcome {
+    this.finish(chat);
+    return undo(this.#store, this.#recorder, chat, target, answer);
+  }
+
+  forget(chat: string): void {
+    this.#record((recorder) => recorder.forget(chat));
+    this.#collect();
+  }
+
+  close(): void {
+    this.#store.close();
+  }
+
+  #record(work: (recorder: Recorder) => void): void {
+    try {
+      this.#store.transaction(() => work(this.#recorder));
+    } catch (error) {
+      this.#recorder.unload();
+      throw error;
+    }
+  }
+
+  #collect(): void {
+    this.#collected = Date.now();
+    this.#recorder.unload();
+    collectGarbage(this.#store);
+  }
+}

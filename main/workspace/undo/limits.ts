@@ -1,0 +1,16 @@
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  fileBytes: 16 * MIB,
+  /** Files and folders in a workspace, an ignored folder counting as one. */
+  entries: 100_000,
+  workspaceBytes: 1024 * MIB,
+  storeBytes: 2048 * MIB,
+  days: 30,
+};
+
+export type Limits = typeof LIMITS;
+
+export function inMegabytes(bytes: number): string {
+  return `${Math.round(bytes / MIB).toLocaleString('en')} MB`;
+}

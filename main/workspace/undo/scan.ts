@@ -1,0 +1,78 @@
+import { dirname } from 'node:path';
+import { hashOf, identityOf, isOmitted, omitted, omissionOf, type State, stateOf } from './state.ts';
+import type { Delta, UndoStore } from './store.ts';
+import { walk } from './walk.ts';
+
+interface Entry {
+  state: State;
+  /** While it is the same, the file need not be read. Empty if that cannot be trusted. */
+  stamp: string;
+}
+
+/** A workspace as it was at its last scan. */
+export type Checkpoint = Map<string, Entry>;
+
+export interface Scanned extends Delta {
+  /** When the file system says that it changed. */
+  time?: number;
+}
+
+/** The coarsest file systems count in steps of two seconds, so a file this fresh can change and keep its times. */
+const TICK_MS = 2500;
+
+export function loadCheckpoint(store: UndoStore, root: string): Checkpoint {
+  const rows = store.rows<Entry & { path: string }>('SELECT path, state, stamp FROM entries WHERE root = ?', root);
+  return new Map(rows.map(({ path, state, stamp }) => [path, { state, stamp }]));
+}
+
+/**
+ * Brings the stored checkpoint up to date and tells what has changed. With `hold`, what was covered stays so, whatever
+ * has been written to a `.gitignore` since.
+ */
+export function scan(
+  store: UndoStore,
+  root: string,
+  before: Checkpoint,
+  { hold, without }: { hold: boolean; without: string },
+): { checkpoint: Checkpoint; deltas: Scanned[] } {
+  const settled = Date.now() - TICK_MS;
+  const isHeld = (path: string): boolean => hold && !isOmitted(before.get(path)?.state ?? omitted('ignored'));
+  const found = walk(root, { limits: store.limits, without, isHeld });
+  const checkpoint: Checkpoint = new Map();
+  const deltas: Scanned[] = [];
+  /** What comes into view may have existed all along, and undo must not take it for new and delete it. */
+  const unseen = new Map<string, State>();
+  const omittedByIdentity = new Map<string, State>();
+  for (const { state } of before.values()) if (isOmitted(state)) omittedByIdentity.set(hashOf(state), state);
+
+  for (const { path, stats, omission } of found) {
+    const known = before.get(path);
+    const trusted = stats && !omission && stats.ctimeMs < settled;
+    const stamp = trusted ? `${stats.ino} ${stats.size} ${stats.mode} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+    if (stamp && known?.stamp === stamp) {
+      checkpoint.set(path, known);
+      continue;
+    }
+    const state = stats && !omission ? stateOf(path, stats, store) : omitted(omission ?? 'unreadable', stats);
+    checkpoint.set(path, { state, stamp });
+    if (known?.state !== state || known.stamp !== stamp)
+      store.run('INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)', root, path, state, stamp);
+    const hidden = unseen.get(dirname(path));
+    const old = known?.state ?? hidden ?? (stats && omittedByIdentity.get(identityOf(stats))) ?? 'none';
+    if (isOmitted(old)) unseen.set(path, omitted(omissionOf(old)));
+    if (old !== state && !hidden) deltas.push({ path, old, new: state, time: stats?.ctimeMs });
+  }
+
+  for (const [path, { state }] of before) {
+    if (checkpoint.has(path)) continue;
+    store.run('DELETE FROM entries WHERE root = ? AND path = ?', root, path);
+    if (!isOutOfSight(path, checkpoint)) deltas.push({ path, old: state, new: 'none' });
+  }
+  return { checkpoint, deltas };
+}
+
+function isOutOfSight(path: string, checkpoint: Checkpoint): boolean {
+  const parent = dirname(path);
+  const state = checkpoint.get(parent)?.state;
+  return state ? isOmitted(state) : parent !== path && isOutOfSight(parent, checkpoint);
+}
