@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { messageText } from './content.ts';
 import type { Hunk } from './permissions.ts';
 
 /** Why a change may not be the chat's own. `later` is found only when an undo is tried. */
@@ -65,7 +66,7 @@ export interface UndoQuestion {
   others: number;
 }
 
-export interface Undone {
+interface Undone {
   restored: string[];
   failed: { path: string; why: string }[];
   /** The first message whose changes it concerns. */
@@ -87,6 +88,7 @@ export const changeRequests = {
   'changes.list': chat.extend({ revision: z.int().optional() }),
   'changes.diff': chat.extend({ file: z.int(), revision: z.int().optional() }),
   'changes.undo': chat.extend({ target: undoTarget, answer: undoAnswer.optional() }),
+  'chat.edit': chat.extend({ seq: z.int(), text: messageText }),
 };
 
 export interface ChangeResponses {

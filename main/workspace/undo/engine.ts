@@ -69,7 +69,7 @@ export class Engine {
     try {
       this.#store.transaction(() => work(this.#recorder));
     } catch (error) {
-      this.#recorder.unload();
+      this.#recorder.reload();
       throw error;
     }
   }

@@ -4,7 +4,8 @@ const DAY_MS = 86_400_000;
 const EXPIRED = 'The copies for this turn were dropped, as too old or to make room. It can no longer be undone.';
 
 export function isOverfull(store: UndoStore): boolean {
-  const used = 'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
+  const used =
+    'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
   return store.number(used) > store.limits.storeBytes;
 }
 

@@ -7,6 +7,8 @@ export const LIMITS = {
   workspaceBytes: 1024 * MIB,
   storeBytes: 2048 * MIB,
   days: 30,
+  /** A call this long leaves a person the time to save a file. */
+  longCallMs: 1000,
 };
 
 export type Limits = typeof LIMITS;

@@ -33,9 +33,11 @@ interface Open extends Turn {
   id: number;
   scans: boolean;
   calls: Map<string, Running>;
+  /** What changed outside a scan. The checkpoint may lack it, and then shows nothing when a command changes it back. */
+  touched: Set<string>;
   /** A command has outlived its call. */
   lingers?: true;
-  /** It was open when Belay ended. */
+  /** It was open when Belay ended, or the store failed. */
   cutOff?: true;
 }
 
@@ -48,11 +50,11 @@ interface Workspace {
   refusal?: string;
 }
 
-/** A call this long leaves a person the time to save a file. */
-const LONG_CALL_MS = 1000;
 /** File times come from a clock that lags. */
 const CLOCK_LAG_MS = 50;
+const CLOCK_TICK_MS = process.platform === 'win32' ? 20 : 2;
 const IDLE_PER_SCAN = 10;
+const MAX_FRESH_MS = 5000;
 
 /** Notes what changes during turns, and who may have changed it. Each method is to be run in a transaction. */
 export class Recorder {
@@ -64,15 +66,22 @@ export class Recorder {
   constructor(store: UndoStore, userData: string) {
     this.#store = store;
     this.#userData = userData;
-    for (const row of store.rows<RecordRow>('SELECT * FROM records WHERE open'))
-      this.#open.set(row.chat, { ...row, scans: row.scans > 0, calls: new Map(), cutOff: true });
+    this.reload();
+  }
+
+  /** Forgets all that is not stored, as it must after a transaction has failed. */
+  reload(): void {
+    this.unload();
+    this.#open.clear();
+    for (const row of this.#store.rows<RecordRow>('SELECT * FROM records WHERE open'))
+      this.#open.set(row.chat, { ...row, scans: row.scans > 0, calls: new Map(), touched: new Set(), cutOff: true });
   }
 
   /** Closes the turns that the end of the app cut off. */
   recover(): void {
     for (const { id, chat } of this.#open.values()) {
-      const pending = this.#store.rows<ChangeRow>('SELECT * FROM changes WHERE record = ? AND old = new', id);
-      const paths = pending.map(({ path }) => path);
+      const rows = this.#store.rows<ChangeRow>('SELECT * FROM changes WHERE record = ?', id);
+      const paths = rows.filter((row) => !isOmitted(row.new)).map(({ path }) => path);
       this.#observe(chat, paths);
       this.finish(chat);
     }
@@ -102,11 +111,13 @@ export class Recorder {
     const watched = files
       .flatMap((path) => [path, ...foldersAbove(path).filter((folder) => !existsSync(folder))])
       .filter((path) => !/(^|[\\/])\.git([\\/]|$)/i.test(path));
-    this.#observe(chat, watched);
+    this.#observe(chat, [...watched, ...(reach.anything ? open.touched : [])]);
     for (const path of reach.writes.filter((each) => !watched.includes(each)))
       this.#write(open, { path, old: 'none', new: omitted(isInside(path) ? 'ignored' : 'outside') }, null, true);
 
-    const named = new Set([...reach.writes, ...reach.mentions, ...watched]);
+    // A `.` names nothing in particular.
+    const particular = reach.mentions.filter((path) => isInside(path) && path !== root);
+    const named = new Set([...reach.writes, ...particular, ...watched]);
     const rivals = reach.anything ? this.#others(open).flatMap(({ calls }) => [...calls.values()]) : [];
     for (const rival of rivals) rival.overlapped = true;
     const overlapped = rivals.some((rival) => rival.reach.anything);
@@ -123,7 +134,7 @@ export class Recorder {
     const call = open?.calls.get(callId);
     if (!open || !call) return;
     call.ended = ended;
-    this.#observe(chat, call.watched);
+    this.#observe(chat, [...call.watched, ...(call.reach.anything ? open.touched : [])]);
     if (call.reach.anything) this.#rescan(open);
     open.calls.delete(callId);
     if (lingers) open.lingers = true;
@@ -158,7 +169,8 @@ export class Recorder {
   }
 
   #begin(turn: Turn): Open {
-    const open = { ...turn, id: this.#store.addRecord({ ...turn, kind: 'turn' }), scans: false, calls: new Map() };
+    const id = this.#store.addRecord({ ...turn, kind: 'turn' });
+    const open: Open = { ...turn, id, scans: false, calls: new Map(), touched: new Set() };
     this.#open.set(turn.chat, open);
     return open;
   }
@@ -192,7 +204,7 @@ export class Recorder {
     try {
       const options = { hold: watching.length > 0, without: this.#userData };
       const { checkpoint, deltas } = scan(this.#store, root, workspace.checkpoint, options);
-      const freshUntil = Date.now() + (Date.now() - started) * IDLE_PER_SCAN;
+      const freshUntil = Date.now() + Math.min((Date.now() - started) * IDLE_PER_SCAN, MAX_FRESH_MS);
       this.#workspaces.set(root, { checkpoint, freshUntil, writers: new Set() });
       for (const open of watching) for (const delta of deltas) this.#attribute(open, delta);
     } catch (error) {
@@ -218,7 +230,9 @@ export class Recorder {
       const old = this.#row(open, path)?.new;
       if (old === undefined) this.#write(open, { path, old: state, new: state }, null, false);
       if (old === undefined || old === state) continue;
-      const delta = { path, old, new: state };
+      const time = state.startsWith('file') ? statOf(path)?.ctimeMs : undefined;
+      const delta = { path, old, new: state, time };
+      open.touched.add(path);
       this.#attribute(open, delta);
       for (const other of this.#others(open)) if (other.scans) this.#write(other, delta, 'chat', false);
       if (open.root !== null) this.#workspaces.get(open.root)?.writers.add(open.id);
@@ -226,18 +240,20 @@ export class Recorder {
   }
 
   #attribute(open: Open, delta: Scanned): void {
-    const { path, old, time = Infinity } = delta;
-    // What is in a moved folder keeps its times, so those of a new path tell nothing.
-    const calls = [...open.calls.values()].filter(({ started }) => old === 'none' || time > started - CLOCK_LAG_MS);
+    const { path, time } = delta;
+    const calls = [...open.calls.values()].filter(({ started }) => time === undefined || time > started - CLOCK_LAG_MS);
     const names = ({ named }: Running): boolean => [path, ...foldersAbove(path)].some((each) => named.has(each));
     const blind = calls.find(({ reach }) => reach.anything);
     if (open.cutOff) return this.#write(open, delta, 'closed', true);
+    // The look after a call can come a good while after its end.
+    if (time && calls.length > 0 && calls.every(({ ended = Infinity }) => time > ended + CLOCK_TICK_MS))
+      return this.#write(open, delta, 'meanwhile', true);
     if (calls.some(names)) return this.#write(open, delta, null, true);
     if (!blind) {
       const rival = this.#others(open).some((other) => other.calls.size > 0);
       return this.#write(open, delta, rival ? 'chat' : 'meanwhile', open.lingers ?? false);
     }
-    const long = (blind.ended ?? Date.now()) - blind.started > LONG_CALL_MS;
+    const long = (blind.ended ?? Date.now()) - blind.started > this.#store.limits.longCallMs;
     this.#write(open, delta, blind.overlapped ? 'chat' : long ? 'unnamed' : null, true);
   }
 

@@ -62,7 +62,7 @@ function describeState(state: State): string {
 export async function diffOf(store: UndoStore, change: ChangeRow): Promise<FileDiff> {
   const states = [change.old, change.new];
   const [was, is] = states.map((state) => (state === 'none' ? undefined : describeState(state)));
-  const plain = was === is || states.every((state) => state === 'none' || kindOf(state) === 'file') && !(was && is);
+  const plain = was === is || (states.every((state) => state === 'none' || kindOf(state) === 'file') && !(was && is));
   const notes = plain ? [] : [[was && `Was ${was}.`, is && `Is now ${is}.`].filter(Boolean).join(' ')];
   if (hashOf(change.old) === hashOf(change.new)) return { hunks: [], notes };
   const contents = states.map((state) => (kindOf(state) === 'file' ? store.content(state) : Buffer.alloc(0)));

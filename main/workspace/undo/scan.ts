@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
-import { hashOf, identityOf, isOmitted, omitted, omissionOf, type State, stateOf } from './state.ts';
+import { statOf } from '../git-process.ts';
+import { foldersAbove, hashOf, identityOf, isOmitted, omitted, omissionOf, type State, stateOf } from './state.ts';
 import type { Delta, UndoStore } from './store.ts';
 import { walk } from './walk.ts';
 
@@ -13,7 +14,7 @@ interface Entry {
 export type Checkpoint = Map<string, Entry>;
 
 export interface Scanned extends Delta {
-  /** When the file system says that it changed. */
+  /** The latest moment at which it can have happened, by the file system's times. */
   time?: number;
 }
 
@@ -42,6 +43,8 @@ export function scan(
   const deltas: Scanned[] = [];
   /** What comes into view may have existed all along, and undo must not take it for new and delete it. */
   const unseen = new Map<string, State>();
+  /** What is in a moved folder keeps its times, so it takes that of the folder. */
+  const arrivals = new Map<string, number>();
   const omittedByIdentity = new Map<string, State>();
   for (const { state } of before.values()) if (isOmitted(state)) omittedByIdentity.set(hashOf(state), state);
 
@@ -60,19 +63,18 @@ export function scan(
     const hidden = unseen.get(dirname(path));
     const old = known?.state ?? hidden ?? (stats && omittedByIdentity.get(identityOf(stats))) ?? 'none';
     if (isOmitted(old)) unseen.set(path, omitted(omissionOf(old)));
-    if (old !== state && !hidden) deltas.push({ path, old, new: state, time: stats?.ctimeMs });
+    const time = Math.max(stats?.ctimeMs ?? Infinity, arrivals.get(dirname(path)) ?? 0);
+    if (!known?.stamp.startsWith(`${stats?.ino} `) && stats?.isDirectory()) arrivals.set(path, time);
+    if (old !== state && !hidden) deltas.push({ path, old, new: state, time });
   }
 
   for (const [path, { state }] of before) {
     if (checkpoint.has(path)) continue;
     store.run('DELETE FROM entries WHERE root = ? AND path = ?', root, path);
-    if (!isOutOfSight(path, checkpoint)) deltas.push({ path, old: state, new: 'none' });
+    const home = foldersAbove(path).find((folder) => checkpoint.has(folder)) ?? root;
+    // What is in a folder that can no longer be seen into is not known to be gone.
+    if (isOmitted(checkpoint.get(home)?.state ?? 'none')) continue;
+    deltas.push({ path, old: state, new: 'none', time: arrivals.get(home) ?? statOf(home)?.ctimeMs });
   }
   return { checkpoint, deltas };
-}
-
-function isOutOfSight(path: string, checkpoint: Checkpoint): boolean {
-  const parent = dirname(path);
-  const state = checkpoint.get(parent)?.state;
-  return state ? isOmitted(state) : parent !== path && isOutOfSight(parent, checkpoint);
 }

@@ -97,11 +97,15 @@ export class UndoStore implements Keeper {
 
   /** Those of a record that are still in effect. */
   changes(record: number): ChangeRow[] {
-    return this.rows('SELECT * FROM changes WHERE record = ? AND undoneBy IS NULL AND old != new ORDER BY path', record);
+    return this.rows(
+      'SELECT * FROM changes WHERE record = ? AND undoneBy IS NULL AND old != new ORDER BY path',
+      record,
+    );
   }
 
   change(chat: string, id: number): ChangeRow {
-    const select = 'SELECT changes.* FROM changes JOIN records ON records.id = record WHERE chat = ? AND changes.id = ?';
+    const select =
+      'SELECT changes.* FROM changes JOIN records ON records.id = record WHERE chat = ? AND changes.id = ?';
     const [row] = this.rows<ChangeRow>(select, chat, id);
     if (!row) throw new Error('That change is no longer stored.');
     return row;

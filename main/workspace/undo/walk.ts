@@ -53,7 +53,9 @@ export function walk(root: string, { limits, without, isHeld }: Options): Found[
       else if (stats.isDirectory()) found.omission = visit(path, rules, ignored) ? undefined : 'unreadable';
       else if (stats.size <= limits.fileBytes) bytes += stats.size;
       if (bytes > limits.workspaceBytes)
-        throw new Refusal(`the workspace has more than ${inMegabytes(limits.workspaceBytes)} that git would not ignore`);
+        throw new Refusal(
+          `the workspace has more than ${inMegabytes(limits.workspaceBytes)} that git would not ignore`,
+        );
     }
     return true;
   };

@@ -1,0 +1,196 @@
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+import * as fc from 'fast-check';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { startEngine } from '../../../e2e/support/undo.ts';
+import { isDirect } from './state.ts';
+
+const path = fc.array(fc.constantFrom('a', 'b', 'c d'), { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
+const operation = fc.record({
+  kind: fc.constantFrom('write', 'write', 'tool', 'remove', 'move', 'folder', 'mode', 'link'),
+  path,
+  other: path,
+  bytes: fc.uint8Array({ maxLength: 2 }),
+  mode: fc.constantFrom(0o700, 0o755, 0o775),
+});
+const operations = fc.array(operation, { maxLength: 8 });
+type Operation = typeof operation extends fc.Arbitrary<infer Value> ? Value : never;
+
+test('any operations are undone to the exact tree, turn by turn, and redone to it', async () => {
+  const property = fc.property(operations, fc.array(operations, { minLength: 1, maxLength: 3 }), (start, turns) => {
+    const { at, tree, turn, call, undo, restart } = startEngine();
+    const apply = ({ kind, path, other, bytes, mode }: Operation) => {
+      try {
+        if (kind === 'remove') fs.rmSync(at(path), { recursive: true });
+        else if (kind === 'mode') fs.chmodSync(at(path), mode);
+        else fs.mkdirSync(kind === 'folder' ? at(path) : dirname(at(path)), { recursive: true });
+        if (kind === 'write' || kind === 'tool') fs.writeFileSync(at(path), bytes);
+        if (kind === 'move') fs.renameSync(at(other), at(path));
+        if (kind === 'link') fs.symlinkSync(other, at(path));
+      } catch {
+        // Many operations do not fit the tree that they meet.
+      }
+    };
+    start.forEach(apply);
+    const history = turns.map((steps) => {
+      const before = tree();
+      const since = turn(() => {
+        // A file tool is given a real path.
+        for (const step of steps)
+          call(() => apply(step), step.kind === 'tool' && isDirect(at(step.path)) ? [step.path] : undefined);
+      });
+      return { before, since, after: tree() };
+    });
+    restart();
+    const changing = history.filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
+    for (const { before, since } of changing.toReversed()) {
+      expect(undo({ since })).toMatchObject({ failed: [] });
+      expect(tree()).toEqual(before);
+    }
+    for (const { after } of changing) {
+      expect(undo('redo')).toMatchObject({ failed: [] });
+      expect(tree()).toEqual(after);
+    }
+    undo();
+    expect(tree()).toEqual(history[0].before);
+  });
+  await fc.assert(property, { seed: Number(process.env.SEED ?? 6), numRuns: Number(process.env.SAMPLES ?? 60) });
+});
+
+test('a change that keeps the size and puts the time back is seen in a settled file', async () => {
+  const { command, at, write, undo, read } = startEngine({ a: 'one' });
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  const { atime, mtime, ctimeMs } = fs.statSync(at('a'));
+  command(() => {
+    write({ a: 'two' });
+    do fs.utimesSync(at('a'), atime, mtime);
+    while (fs.statSync(at('a')).ctimeMs === ctimeMs);
+  });
+  undo(undefined, true);
+  expect(read('a')).toBe('one');
+});
+
+test('one file is undone with its folder, and the others stay', async () => {
+  const { command, at, write, undo, last, tree } = startEngine({ 'old/a': '1\n', 'old/b': '2\n' });
+  command(() => {
+    fs.rmSync(at('old'), { recursive: true });
+    write({ 'new/c': '3\n4\n', 'new/d': '' });
+  });
+  const { files } = await last();
+  expect(files.map(({ path, how, added, removed }) => [path, how, added, removed])).toEqual([
+    ['new/c', 'created', 2, 0],
+    ['new/d', 'created', 0, 0],
+    ['old/a', 'deleted', 0, 1],
+    ['old/b', 'deleted', 0, 1],
+  ]);
+  expect(undo({ file: files[0].id })).toMatchObject({ restored: ['new/c'], failed: [] });
+  undo({ file: files[2].id });
+  expect(Object.keys(tree())).toEqual(['new', 'new/d', 'old', 'old/a']);
+});
+
+test('a later edit is overwritten only after a yes to that very edit, and Redo brings it back', () => {
+  const { command, write, undo, read, engine } = startEngine({ a: 'old', b: 'old' });
+  command(() => write({ a: 'chat', b: 'chat' }));
+  write({ a: 'user' });
+  const question = undo();
+  expect(question).toMatchObject({ marked: [{ path: 'a', mark: 'later' }], others: 1 });
+  write({ a: 'user again' });
+  const stale = { fingerprint: 'fingerprint' in question ? question.fingerprint : '', includeMarked: true };
+  expect(engine.undo('a', { since: 0 }, stale)).toHaveProperty('marked');
+  expect(read('b')).toBe('chat');
+  undo(undefined, false);
+  expect([read('a'), read('b')]).toEqual(['user again', 'old']);
+  undo(undefined, true);
+  expect(read('a')).toBe('old');
+  undo('redo');
+  expect(read('a')).toBe('user again');
+});
+
+test('an edit by the user between two turns is asked about when both are undone', () => {
+  const { command, write, undo } = startEngine({ a: '0' });
+  command(() => write({ a: '1' }));
+  write({ a: 'user' });
+  command(() => write({ a: '2' }));
+  expect(undo()).toMatchObject({ marked: [{ path: 'a', mark: 'later' }] });
+});
+
+test('what the user wrote before the chat touched a file is what undo goes back to', () => {
+  const { turn, call, write, undo, read } = startEngine({ a: 'old' });
+  turn(() => {
+    call(() => {});
+    write({ a: 'user' });
+    call(() => write({ a: 'chat' }), ['a']);
+  });
+  undo();
+  expect(read('a')).toBe('user');
+});
+
+test('changes between calls, during a long call and by another chat are marked', async () => {
+  const { turn, startCall, write, marks } = startEngine();
+  turn(() => {
+    const end = startCall('a', undefined, ['named']);
+    const endOther = startCall('b', ['theirs']);
+    write({ named: '', unnamed: '', theirs: '' });
+    endOther();
+    end(60_000);
+    write({ between: '' });
+  });
+  expect(await marks()).toEqual({ named: undefined, unnamed: 'unnamed', theirs: 'chat', between: 'meanwhile' });
+  expect(await marks('b')).toEqual({ theirs: undefined });
+});
+
+test('an edit between the end of a call and the look after it is marked', async () => {
+  const { turn, startCall, write, marks } = startEngine({ a: 'old' });
+  turn(() => {
+    const end = startCall('a', ['a']);
+    write({ a: 'user' });
+    end(-1000);
+  });
+  expect(await marks()).toEqual({ a: 'meanwhile' });
+});
+
+test('a turn that was cut off can be undone after a yes', async () => {
+  const { startCall, write, restart, marks, undo, tree } = startEngine({ a: 'old' });
+  const before = tree();
+  startCall();
+  write({ a: 'new', b: 'new' });
+  restart();
+  expect(await marks()).toEqual({ a: 'closed', b: 'closed' });
+  undo(undefined, true);
+  expect(tree()).toEqual(before);
+});
+
+test('an undo that was left half done is finished without a question', () => {
+  const { command, write, undo, read } = startEngine({ a: 'old', b: 'old' });
+  command(() => write({ a: 'new', b: 'new' }));
+  write({ a: 'old' });
+  expect(undo()).toMatchObject({ restored: ['b'] });
+  expect(read('b')).toBe('old');
+});
+
+test('nothing is written through a link that has appeared since', () => {
+  const { command, write, undo, read, at } = startEngine({
+    'd/a': 'old',
+    b: 'old',
+    '../out/a': 'new',
+    '../out/b': 'new',
+  });
+  command(() => write({ 'd/a': 'new', b: 'new' }));
+  for (const [name, target] of Object.entries({ d: '../out', b: '../out/b' })) {
+    fs.rmSync(at(name), { recursive: true });
+    fs.symlinkSync(target, at(name));
+  }
+  expect(undo(undefined, true)).toMatchObject({ restored: ['b'], failed: [{ path: 'd/a' }] });
+  expect([read('../out/a'), read('../out/b'), read('b')]).toEqual(['new', 'new', 'old']);
+});
+
+test('files in a write-protected folder are restored, and it stays protected', () => {
+  const { command, write, undo, tree, at } = startEngine({ 'd/a': 'old' });
+  fs.chmodSync(at('d'), 0o555);
+  const before = tree();
+  command(() => write({ 'd/a': 'new' }));
+  undo();
+  expect(tree()).toEqual(before);
+  fs.chmodSync(at('d'), 0o755);
+});
