@@ -12,6 +12,7 @@ import { messageOf } from '../../preload/contract/errors.ts';
 import { defaultModel } from '../settings/model-choice.ts';
 import { restrictionOf, type Selection, selectTools } from '../tools/catalog.ts';
 import { Calls } from './calls.ts';
+import { ChatChanges } from './changes.ts';
 import { CommandRows } from './command-rows.ts';
 import { endAfter, QUITTING } from './endings.ts';
 import { History } from './history.ts';
@@ -31,6 +32,7 @@ function titleOf(message: string): string {
 /** One chat: its log, and the turn that may be running in it. */
 export class Chat {
   readonly live: Live;
+  readonly changes: ChatChanges;
   readonly #services: ChatServices;
   readonly #equipment: Equipment;
   readonly #rows: CommandRows;
@@ -56,11 +58,13 @@ export class Chat {
       services,
       equipment: this.#equipment,
       live: this.live,
+      track: (facts, run, work) => this.changes.track(facts, run, work),
       history: () => this.#loaded,
       model: () => this.#stored.model || defaultModel(this.#equipment.context.settings()),
       selection: () => selectTools(this.#restriction, services.toolSource, stored.workspace),
       append: (event, detail) => this.#append(event, detail),
     };
+    this.changes = new ChatChanges(stored, this.#scene);
     this.#calls = new Calls(this.#scene, this.#rows);
   }
 
@@ -96,6 +100,17 @@ export class Chat {
     });
     this.#showQueue();
     this.resume();
+  }
+
+  /** Goes on from an earlier message with another text. What followed it stays in the log, and out of the chat. */
+  async edit(seq: number, text: string): Promise<void> {
+    const kept = await this.changes.keptSince(seq);
+    if (this.#turn) throw new Error('The chat is running. Stop it, or wait for it, before you edit a message.');
+    const { attachments } = this.#services.database.message(this.#stored.id, seq);
+    this.#append({ type: 'rewind', to: seq, kept });
+    this.#history = undefined;
+    this.#publish(this.snapshot());
+    this.send(text, attachments);
   }
 
   withdraw(id: number): boolean {
@@ -145,6 +160,7 @@ export class Chat {
     await this.stop();
     this.#services.database.delete(this.#stored.id);
     await this.#rows.close();
+    await this.changes.forget();
     await rm(this.#equipment.outputs, { recursive: true, force: true });
   }
 
@@ -157,6 +173,7 @@ export class Chat {
 
   async #run(signal: AbortSignal): Promise<TurnEnd> {
     try {
+      await this.changes.startTurn(!this.#restriction);
       this.#calls.closeOpen();
       this.#equipment.envFiles.search();
       const { settings, shell } = this.#equipment.context;
@@ -184,6 +201,7 @@ export class Chat {
   #wrapUp(end: TurnEnd): void {
     const again = this.#turn?.again || (end.reason === 'done' && this.live.state.queued.length > 0);
     this.#turn = undefined;
+    this.changes.endTurn();
     try {
       this.#end(end);
       if (again) this.resume();

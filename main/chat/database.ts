@@ -13,10 +13,19 @@ const MIGRATIONS = [
      type TEXT NOT NULL, event TEXT NOT NULL, detail TEXT
    ) STRICT;
    CREATE INDEX events_by_chat ON events (chat, seq, type);
+   CREATE INDEX rewinds ON events (chat, seq) WHERE type = 'rewind';
    CREATE TABLE queued (
      id INTEGER PRIMARY KEY AUTOINCREMENT, chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE, message TEXT NOT NULL
    ) STRICT;`,
 ];
+
+/** Leaves out what the edit of a message has replaced. An undo counts from the message whose changes it concerns. */
+const CURRENT = `NOT EXISTS (
+  SELECT 1 FROM events AS later INDEXED BY rewinds
+  WHERE later.type = 'rewind' AND later.chat = events.chat AND later.seq > events.seq
+    AND later.event ->> 'to' <= iif(events.type = 'undo', events.event ->> 'since', events.seq)
+)`;
+const TITLE_LENGTH = 200;
 
 /** In messages and replies. */
 const PAGE_SIZE = 100;
@@ -91,7 +100,7 @@ export class ChatDatabase {
 
   events(chat: string): StoredEvent[] {
     return this.#rows<{ event: string; detail: string | null }>(
-      'SELECT event, detail FROM events WHERE chat = ? ORDER BY seq',
+      `SELECT event, detail FROM events WHERE chat = ? AND ${CURRENT} ORDER BY seq`,
       chat,
     ).map(({ event, detail }) => ({
       event: JSON.parse(event) as ChatEvent,
@@ -105,13 +114,15 @@ export class ChatDatabase {
    */
   page(chat: string, before = Number.MAX_SAFE_INTEGER): EventPage {
     const [start, earlier] = this.#rows<{ seq: number }>(
-      "SELECT seq FROM events WHERE chat = ? AND seq < ? AND type IN ('message', 'reply') ORDER BY seq DESC LIMIT 2 OFFSET ?",
+      `SELECT seq FROM events WHERE chat = ? AND seq < ? AND type IN ('message', 'reply') AND ${CURRENT}
+       ORDER BY seq DESC LIMIT 2 OFFSET ?`,
       chat,
       before,
       PAGE_SIZE,
     );
     const rows = this.#rows<{ seq: number; event: string }>(
-      "SELECT seq, event FROM events WHERE chat = ? AND seq >= ? AND (seq < ? OR type = 'command-end') ORDER BY seq",
+      `SELECT seq, event FROM events WHERE chat = ? AND seq >= ? AND (seq < ? OR type = 'command-end') AND ${CURRENT}
+       ORDER BY seq`,
       chat,
       start?.seq ?? 0,
       before,
@@ -130,6 +141,20 @@ export class ChatDatabase {
     );
     if (!row?.detail) throw new Error('That result is no longer stored.');
     return JSON.parse(row.detail) as CallDetail;
+  }
+
+  /** What a message that is still in the chat holds besides its text. */
+  message(chat: string, seq: number): Partial<CallDetail> {
+    const select = `SELECT detail FROM events WHERE chat = ? AND seq = ? AND type = 'message' AND ${CURRENT}`;
+    const [row] = this.#rows<{ detail: string | null }>(select, chat, seq);
+    if (!row) throw new Error('That message is no longer in the chat.');
+    return JSON.parse(row.detail ?? '{}') as Partial<CallDetail>;
+  }
+
+  lastMessage(chat: string): { seq: number; title: string } {
+    const select = `SELECT seq, substr(event ->> 'text', 1, ${TITLE_LENGTH}) AS title FROM events
+      WHERE chat = ? AND type = 'message' ORDER BY seq DESC LIMIT 1`;
+    return this.#rows<{ seq: number; title: string }>(select, chat)[0] ?? { seq: 0, title: '' };
   }
 
   queued(chat: string): QueuedMessage[] {

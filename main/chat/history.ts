@@ -1,3 +1,4 @@
+import type { UndoEvent } from '../../preload/contract/changes.ts';
 import type { LineSpan } from '../../preload/contract/chat.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import type { Message } from '../models/request.ts';
@@ -9,6 +10,14 @@ function overlap(these: readonly LineSpan[], those: readonly LineSpan[]): LineSp
   return these
     .flatMap(([a, b]) => those.map(([c, d]): LineSpan => [Math.max(a, c), Math.min(b, d)]))
     .filter(([first, last]) => first <= last);
+}
+
+function noteOn(event: UndoEvent): string {
+  if (event.type === 'rewind')
+    return `[The user took back a part of this chat. These files still have its changes: ${event.kept.join(', ')}.]`;
+  const more = event.count > event.paths.length ? ` and ${event.count - event.paths.length} more` : '';
+  const deed = event.redo ? 'brought back the undone changes' : 'undid changes made in this chat';
+  return `[The user ${deed} to: ${event.paths.join(', ')}${more}. Read these files again before you rely on them.]`;
 }
 
 /** What a chat's log means for the next request. */
@@ -56,6 +65,10 @@ export class History {
           const known = this.#seen.get(path);
           this.#seen.set(path, { hash, unseen: known?.hash === hash ? overlap(known.unseen, unseen) : unseen });
         }
+        break;
+      case 'undo':
+      case 'rewind':
+        if (event.type === 'undo' || event.kept.length > 0) this.messages.push({ role: 'user', text: noteOn(event) });
         break;
       case 'notice':
         this.notices.add(event.text);
