@@ -16,6 +16,8 @@ const ComposerDialog = lazy(async () => ({
   default: (await import('../servers/composer-dialogs.tsx')).ComposerDialog,
 }));
 
+const ChangesBar = lazy(async () => ({ default: (await import('../changes/changes-bar.tsx')).ChangesBar }));
+
 /** In heights of the log. */
 const PAGES: Record<string, number> = { PageUp: -0.85, PageDown: 0.85 };
 
@@ -81,6 +83,7 @@ export function Composer(): ReactNode {
     <div className="column">
       <div className="composer">
         {completion.popup}
+        <Suspense>{id && <ChangesBar key={id} chatId={id} />}</Suspense>
         <UnsentAttachments list={attached} onChange={(list) => useAttached.setState({ [id]: list })} />
         <textarea
           {...completion.attributes}

@@ -1,3 +1,4 @@
+import type { UndoEvent } from '../../preload/contract/changes.ts';
 import type {
   CallDecision,
   CallLabel,
@@ -8,6 +9,7 @@ import type {
 } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import type { Prose } from '../../preload/contract/models.ts';
+import { counted } from '../../preload/contract/text.ts';
 
 export interface Call {
   kind: 'call';
@@ -42,6 +44,12 @@ export function proseEntries(parts: readonly Prose[], after: number | string | u
     .map(({ type, text }, index) => ({ kind: type, key: `${after}+${index}`, text }));
 }
 
+function remarkOn(event: UndoEvent): string {
+  if (event.type === 'rewind') return 'You edited a message here.';
+  const what = event.count <= 3 ? event.paths.join(', ') : counted(event.count, 'file');
+  return `You ${event.redo ? 'redid' : 'undid'} the changes to ${what}.`;
+}
+
 export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
   const entries = [...log.entries];
   let { lastSeq } = log;
@@ -60,6 +68,8 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
     if (event.type === 'message')
       entries.push({ kind: 'message', key, text: event.text, attachments: event.attachments });
     else if (event.type === 'notice') entries.push({ kind: 'remark', key, text: event.text });
+    else if (event.type === 'undo' || event.type === 'rewind')
+      entries.push({ kind: 'remark', key, text: remarkOn(event) });
     else if (event.type === 'decision') amend(event.callId, { decision: event });
     else if (event.type === 'result') amend(event.callId, { result: { ...event, seq } });
     else if (event.type === 'end') entries.push({ kind: 'end', key, end: event });

@@ -2,6 +2,7 @@ import './rows.css';
 import './cards.css';
 import { memo, type ReactNode, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
+import { EditableMessage } from '../changes/editable-message.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { loadEarlier, useChat, useOpened } from '../state/chat.ts';
 import { report } from '../state/ui.ts';
@@ -64,7 +65,9 @@ function content(row: Row): ReactNode {
     case 'message':
       return (
         <>
-          <Message id={row.key} text={row.text} />
+          <EditableMessage seq={Number(row.key)} text={row.text}>
+            <Message id={row.key} text={row.text} />
+          </EditableMessage>
           <SentAttachments id={row.key} attachments={row.attachments}>
             {(index) => <StoredAttachment seq={Number(row.key)} index={index} />}
           </SentAttachments>
