@@ -14,7 +14,12 @@ export default defineConfig({
     build: {
       minify: true,
       rolldownOptions: {
-        input: { index: 'main/index.ts', check: 'main/cli/index.ts', reaper: 'main/processes/reaper-main.ts' },
+        input: {
+          index: 'main/index.ts',
+          check: 'main/cli/index.ts',
+          reaper: 'main/processes/reaper-main.ts',
+          undo: 'main/workspace/undo/worker-main.ts',
+        },
       },
     },
   },

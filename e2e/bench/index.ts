@@ -6,6 +6,7 @@ import { schemas } from './schemas.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
 import { toolSteps } from './tool-steps.ts';
+import { undo } from './undo.ts';
 
 const { values, positionals: wanted } = parseArgs({
   options: { commands: { type: 'string' }, tools: { type: 'string' } },
@@ -15,6 +16,7 @@ const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
   steps: toolSteps,
   terminal,
+  undo,
   mcp,
   schemas: () => schemas(values.tools),
   commands: () => commands(values.commands),

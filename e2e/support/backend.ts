@@ -41,6 +41,7 @@ export async function startBackend({ files = {}, settings, servers, variables }:
       policyFile,
       resources: join(project, 'resources'),
       reaperScript: join(project, 'main/processes/reaper-main.ts'),
+      undoScript: join(project, 'main/workspace/undo/worker-main.ts'),
       variables: { ...scratch.variables, ...variables },
       store: openStore(stateFile, async (state) => writeFileSync(stateFile, JSON.stringify(state))),
       keychain: { get: async (id) => keys.get(id), set: async (id, key) => void keys.set(id, key) },

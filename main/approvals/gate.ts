@@ -12,7 +12,7 @@ import type { Settings } from '../settings/resolve.ts';
 import type { Store } from '../settings/store.ts';
 import type { ShellSource } from './command-facts.ts';
 import { allowAll, decide } from './decide.ts';
-import { gatherFacts } from './facts.ts';
+import { type Fact, gatherFacts } from './facts.ts';
 import type { Places } from './file-facts.ts';
 import type { Rules } from './findings.ts';
 import { supersedes } from './judge-tool.ts';
@@ -20,6 +20,7 @@ import { offersFor } from './offers.ts';
 
 export interface Judgement {
   verdict: Verdict;
+  facts: Fact[];
   /** Changes when the effects, or what they resolve to, change. */
   fingerprint: () => string;
   offers: () => Offer[];
@@ -69,6 +70,7 @@ export function createGate({ chatId, places, store, settings, level, shell }: Ga
           );
     return {
       verdict,
+      facts: call.facts,
       offers,
       readable: (confirmed) => [
         ...approvals.flatMap(({ approval }) =>

@@ -10,6 +10,7 @@ import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { Terminals } from '../terminal/terminals.ts';
+import { UndoClient } from '../workspace/undo/client.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
 import type { ChatServices } from './services.ts';
@@ -20,6 +21,7 @@ export interface Host {
   policyFile: string;
   resources: string;
   reaperScript: string;
+  undoScript: string;
   variables: Variables;
   store: Store;
   keychain: Keychain;
@@ -62,6 +64,7 @@ export function createBackend(host: Host): Backend {
     store,
     terminals,
     toolSource: servers,
+    undo: new UndoClient(host.undoScript, userData),
     openBrowser,
     publish,
   };
@@ -72,7 +75,7 @@ export function createBackend(host: Host): Backend {
     servers,
     close: async () => {
       await chats.stopAll();
-      await Promise.all([terminals.closeAll(), servers.close()]);
+      await Promise.all([terminals.closeAll(), servers.close(), services.undo.close()]);
       children.release();
       database.close();
     },

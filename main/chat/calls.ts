@@ -27,6 +27,7 @@ export class Calls {
       gate,
       secrets,
       outputs,
+      track: this.#scene.track,
       // A tool must have been enabled, and still be: the user may have switched to Ask meanwhile.
       resolve: (name) => resolveTool(resolveTool(name, offered).name, selection()),
       oneAtATime: (job) => live.oneAtATime(job),

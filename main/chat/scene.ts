@@ -1,5 +1,6 @@
 import type { CallDetail, ChatEvent } from '../../preload/contract/chat.ts';
 import type { Selection } from '../tools/catalog.ts';
+import type { ChatChanges } from './changes.ts';
 import type { History } from './history.ts';
 import type { Live } from './live.ts';
 import type { ChatServices, Equipment } from './services.ts';
@@ -9,6 +10,7 @@ export interface Scene {
   services: ChatServices;
   equipment: Equipment;
   live: Live;
+  track: ChatChanges['track'];
   history: () => History;
   model: () => string;
   selection: () => Selection;

@@ -12,6 +12,7 @@ import type { Terminals } from '../terminal/terminals.ts';
 import type { ToolSource } from '../tools/external.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { EnvFiles, type Secret } from '../workspace/env-files.ts';
+import type { UndoClient } from '../workspace/undo/client.ts';
 import type { ChatDatabase } from './database.ts';
 
 /** What all chats share. */
@@ -24,6 +25,7 @@ export interface ChatServices {
   store: Store;
   terminals: Terminals;
   toolSource: ToolSource;
+  undo: UndoClient;
   openBrowser: (url: string) => Promise<void>;
   publish: (push: Push) => void;
 }

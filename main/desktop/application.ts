@@ -49,6 +49,7 @@ function start(
     policyFile: systemPolicyFile(),
     resources: join(built, '../resources'),
     reaperScript: join(built, 'main/reaper.js'),
+    undoScript: join(built, 'main/undo.js'),
     variables: process.env,
     store,
     keychain: createKeychain(store),

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { clipboard, dialog, shell } from 'electron';
 import { revokeApproval } from '../approvals/saved.ts';
 import type { Backend } from '../chat/backend.ts';
+import { changeHandlers } from '../chat/change-handlers.ts';
 import { questionHandlers } from '../chat/question-handlers.ts';
 import { ModelError } from '../models/request.ts';
 import { absolutePath } from '../workspace/paths.ts';
@@ -95,6 +96,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'confirmation.review': ({ chatId, id, input }) => chats.get(chatId).live.review(id, input),
     'confirmation.answer': ({ chatId, id, answer }) => chats.get(chatId).live.respond(answer, id),
     ...questionHandlers(backend),
+    ...changeHandlers(backend),
 
     ...serverHandlers(backend, view),
 

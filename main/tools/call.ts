@@ -5,7 +5,7 @@ import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import { type ToolInput, toolInput } from '../../preload/contract/permissions.ts';
 import type { Secret } from '../workspace/env-files.ts';
-import { type ConsentHost, seekConsent } from './consent.ts';
+import { type Consent, type ConsentHost, seekConsent } from './consent.ts';
 import { cutText, keepRest, MAX_KEPT } from './long-result.ts';
 import { maskResult } from './masks.ts';
 import { type ReviewHost, reviewResponse } from './response-review.ts';
@@ -19,6 +19,8 @@ export interface CallHost extends ConsentHost, ReviewHost {
   /** Must be durable when it returns: after a crash it is the only sign that the call may have run. */
   record: (decision: CallDecision) => void;
   secrets: () => Promise<Secret[]>;
+  /** Runs the call so that what it changes can be undone. */
+  track: <Result>(facts: Consent['facts'], run: Run, work: () => Promise<Result>) => Promise<Result>;
 }
 
 export function interrupted(started: boolean, cause: string): CallResult {
@@ -59,8 +61,10 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
     } else {
       run.signal.throwIfAborted();
       if (decision.editedInput) notes.push(describeEdit(input, decision.editedInput));
-      [started, readable] = [{ tool, prepared }, consent.readable];
-      result = { status: 'ok', ...(await prepared.run(run)) };
+      result = await host.track(consent.facts, run, async (): Promise<CallResult> => {
+        [started, readable] = [{ tool, prepared }, consent.readable];
+        return { status: 'ok', ...(await prepared.run(run)) };
+      });
     }
   } catch (error) {
     result = run.signal.aborted ? interrupted(started !== undefined, STOPPED) : failed(messageOf(error));

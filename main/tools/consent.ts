@@ -26,6 +26,7 @@ export interface ConsentHost {
 export interface Consent {
   prepared: PreparedCall;
   decision: CallDecision;
+  facts: Judgement['facts'];
   /** The files whose secrets the result may show. */
   readable: string[];
   /** What the user wants in place of a skipped call. */
@@ -57,6 +58,7 @@ export async function seekConsent(
   ): Consent => ({
     prepared,
     decision: { label: prepared.label, verdict: judgement.verdict, outcome, ...more },
+    facts: judgement.facts,
     readable: judgement.readable(outcome === 'allowed'),
   });
 

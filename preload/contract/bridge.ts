@@ -1,15 +1,14 @@
 import { z } from 'zod';
+import { changeRequests, type ChangeResponses } from './changes.ts';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
 import type { Command } from './commands.ts';
-import { attachment } from './content.ts';
+import { attachment, messageText } from './content.ts';
 import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
 import { answer, type ListedRule, type Review, type SavedApproval, savedApproval, toolInput } from './permissions.ts';
 import { questionRequests } from './questions.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
-
-const MAX_MESSAGE_LENGTH = 2_000_000;
 
 const none = z.undefined();
 const chat = z.object({ chatId: z.string() });
@@ -46,7 +45,7 @@ export const requests = {
   'chat.detail': chat.extend({ seq: z.int() }),
   'chat.create': chatOptions,
   'chat.send': chat.extend({
-    text: z.string().min(1).max(MAX_MESSAGE_LENGTH, 'A message can hold 2,000,000 characters at most'),
+    text: messageText,
     attachments: z.array(attachment).optional(),
   }),
   'chat.keepUnsent': chat.extend({ text: z.string() }),
@@ -61,6 +60,7 @@ export const requests = {
   'confirmation.review': chat.extend({ id: z.string(), input: toolInput }),
   'confirmation.answer': chat.extend({ id: z.string(), answer }),
   ...questionRequests,
+  ...changeRequests,
 
   ...serverRequests,
 
@@ -74,7 +74,7 @@ export const requests = {
   'terminal.kill': terminal,
 };
 
-interface Responses extends ServerResponses {
+interface Responses extends ServerResponses, ChangeResponses {
   'app.state': AppState;
   'app.hasKeychain': boolean;
   /** A data URL. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { UndoEvent } from './changes.ts';
 import type { Attachment, Content, Image } from './content.ts';
 import type { ModelFailure, PendingRetry, Prose, ReplyPart, Usage } from './models.ts';
 import { type Confirmation, type Hunk, level, type Offer, type ToolInput, type Verdict } from './permissions.ts';
@@ -94,6 +95,7 @@ export type ChatEvent =
   | { type: 'command-end'; callId: string; summary: CallSummary }
   /** For the user only. */
   | { type: 'notice'; text: string }
+  | UndoEvent
   | ({ type: 'end' } & TurnEnd);
 
 export interface LoggedEvent {
@@ -135,6 +137,8 @@ export interface LiveState {
   retry: PendingRetry | null;
   /** The tool whose arguments the model is writing. */
   writingCall: string | null;
+  /** `revision` changes when the list of changed files may have, and `saving` says that a call waits for a checkpoint. */
+  changes?: { revision?: number; saving?: boolean };
 }
 
 export type ChatUpdate =

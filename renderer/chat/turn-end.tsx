@@ -7,7 +7,7 @@ import { Icon } from '../ui/icon.tsx';
 
 /** Why a turn ended early. The last one offers the way on. */
 export function TurnEndRow({ id, end }: { id: string; end: TurnEnd }): ReactNode {
-  const isLast = useChat(({ log }) => log.entries.at(-1)?.key === id);
+  const isLast = useChat(({ log }) => log.entries.findLast(({ kind }) => kind !== 'remark')?.key === id);
   const current = useSummary()?.state !== 'running' && isLast;
   const resume = (label: string, className = 'button'): ReactNode =>
     current && (
