@@ -10,6 +10,7 @@ import { search } from './search.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
 import { toolSteps } from './tool-steps.ts';
+import { undo } from './undo.ts';
 
 const { values, positionals: wanted } = parseArgs({
   options: {
@@ -25,6 +26,7 @@ const groups: Record<string, () => Promise<void>> = {
   steps: toolSteps,
   terminal,
   language,
+  undo,
   mcp,
   search,
   codebase,

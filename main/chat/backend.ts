@@ -10,8 +10,9 @@ import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { Terminals } from '../terminal/terminals.ts';
-import { LanguageServers } from '../workspace/language/language-servers.ts';
 import { Codebase } from '../workspace/codebase/codebase.ts';
+import { LanguageServers } from '../workspace/language/language-servers.ts';
+import { UndoClient } from '../workspace/undo/client.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
 import type { ChatServices } from './services.ts';
@@ -23,6 +24,7 @@ export interface Host {
   resources: string;
   reaperScript: string;
   codebaseScript: string;
+  undoScript: string;
   variables: Variables;
   store: Store;
   keychain: Keychain;
@@ -68,6 +70,7 @@ export function createBackend(host: Host): Backend {
     languageServers: new LanguageServers(processes),
     codebase: new Codebase(host.codebaseScript, join(userData, 'codebase')),
     toolSource: servers,
+    undo: new UndoClient(host.undoScript, userData),
     openBrowser,
     publish,
   };
@@ -78,7 +81,13 @@ export function createBackend(host: Host): Backend {
     servers,
     close: async () => {
       await chats.stopAll();
-      await Promise.all([terminals.closeAll(), servers.close(), services.languageServers.stop(), services.codebase.close()]);
+      await Promise.all([
+        terminals.closeAll(),
+        servers.close(),
+        services.languageServers.stop(),
+        services.codebase.close(),
+        services.undo.close(),
+      ]);
       children.release();
       database.close();
     },

@@ -15,6 +15,7 @@ import type { ToolContext } from '../tools/tool.ts';
 import type { Codebase } from '../workspace/codebase/codebase.ts';
 import { EnvFiles, type Secret } from '../workspace/env-files.ts';
 import type { LanguageServers } from '../workspace/language/language-servers.ts';
+import type { UndoClient } from '../workspace/undo/client.ts';
 import type { ChatDatabase } from './database.ts';
 
 /** What all chats share. */
@@ -30,6 +31,7 @@ export interface ChatServices {
   languageServers: LanguageServers;
   codebase: Codebase;
   toolSource: ToolSource;
+  undo: UndoClient;
   openBrowser: (url: string) => Promise<void>;
   publish: (push: Push) => void;
 }

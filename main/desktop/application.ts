@@ -50,6 +50,7 @@ function start(
     resources: join(built, '../resources'),
     reaperScript: join(built, 'main/reaper.js'),
     codebaseScript: join(built, 'main/codebase.js'),
+    undoScript: join(built, 'main/undo.js'),
     variables: process.env,
     store,
     keychain: createKeychain(store),

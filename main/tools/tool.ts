@@ -5,8 +5,8 @@ import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
-import type { LanguageServers } from '../workspace/language/language-servers.ts';
 import type { Codebase } from '../workspace/codebase/codebase.ts';
+import type { LanguageServers } from '../workspace/language/language-servers.ts';
 import type { ExternalRun, Origin } from './external.ts';
 import { parametersOf } from './parameters.ts';
 

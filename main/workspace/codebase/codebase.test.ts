@@ -43,7 +43,9 @@ test('ignored, secret and linked files reach neither an answer nor the index, an
   await call(chat, 'create_file', { filePath: 'b.ts', content: '\ncancel()\n' });
   expect(await call(chat, 'semantic_search', { query: 'cancel' })).toBe('b.ts:2-2\ncancel()');
 
-  await (await asked.mock.results.at(-1).value).indexed;
+  await (
+    await asked.mock.results.at(-1).value
+  ).indexed;
   await backend.codebase.close();
   const folder = join(scratch.userData, 'codebase');
   const stored = readdirSync(folder)

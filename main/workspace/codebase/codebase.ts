@@ -77,7 +77,6 @@ export class Codebase {
   }
 
   #send(request: Request): void {
-    // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A worker has no origin.
     this.#worker?.postMessage(request);
   }
 

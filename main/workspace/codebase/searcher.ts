@@ -110,9 +110,9 @@ export class Searcher {
   }
 
   /** An index only saves time. If it fails, as on a full disk, it is dropped, and the next question starts anew. */
-  #withIndex<Result>(root: string, use: (index: WordIndex) => Result): Result | undefined {
+  #withIndex<Result>(root: string, work: (index: WordIndex) => Result): Result | undefined {
     try {
-      return use(this.#indexes.open(root));
+      return work(this.#indexes.open(root));
     } catch (error) {
       console.error('The index of the code base failed:', error);
       this.#queues.delete(root);
