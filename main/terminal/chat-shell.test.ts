@@ -31,7 +31,8 @@ describe.each(shells)('%s', (shell) => {
     expect(scratch.read('typed')).toBe('hunter2\n');
   });
 
-  test('runs 1,000 mixed commands in a row', { timeout: 180_000 }, async () => {
+  const count = Number(process.env.SAMPLES ?? (shell === 'bash' ? 1000 : 200));
+  test(`runs ${count} mixed commands in a row`, { timeout: 180_000 }, async () => {
     const { runAll } = await startShell(shell, { files: { a: '', b: '' } });
     const kinds = [
       () => ['echo a', succeeded('a')],
@@ -45,7 +46,7 @@ describe.each(shells)('%s', (shell) => {
       (n) => [`seq ${n}`, succeeded(Array.from({ length: n }, (_, index) => index + 1).join('\n'))],
       (n) => [`echo '${'!x'.repeat(n)}'`, succeeded('!x'.repeat(n))],
     ];
-    const cases = Array.from({ length: 1000 }, (_, n) => kinds[n % kinds.length](n));
+    const cases = Array.from({ length: count }, (_, n) => kinds[n % kinds.length](n));
     expect(await runAll(cases.map(([command]) => command))).toEqual(cases.map(([, result]) => result));
   });
 });

@@ -169,6 +169,14 @@ export class Terminal {
     this.process.interrupt();
   }
 
+  /** A trigger may be lost or still unread. Unless it starts soon, only this shell's end makes sure that it never does. */
+  giveUpOn(command: Command | undefined): void {
+    setTimeout(
+      () => this.phase === 'dispatched' && this.command === command && void this.kill(),
+      LOST_TRIGGER_MS,
+    ).unref();
+  }
+
   kill(): Promise<void> {
     const killed = this.process.kill();
     this.#onExit(undefined);
@@ -250,13 +258,8 @@ export class Terminal {
     } else if (kind === 'B') {
       if (this.phase === 'prompting') this.#enter('idle');
     } else if (kind === 'D' && this.phase === 'dispatched') {
-      // A late Ctrl+C, or a stray key, has ended the line. The trigger may be lost or still unread, so if it does not
-      // start soon, only the end of this shell makes sure that it never does.
-      const { command } = this;
-      setTimeout(
-        () => this.phase === 'dispatched' && this.command === command && void this.kill(),
-        LOST_TRIGGER_MS,
-      ).unref();
+      // A late Ctrl+C, or a stray key, has ended the line.
+      this.giveUpOn(this.command);
     } else if (kind === 'D') {
       const separator = payload.indexOf(';');
       this.cwd = payload.slice(separator + 1) || this.cwd;

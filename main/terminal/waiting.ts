@@ -127,8 +127,11 @@ export async function follow(terminal: Terminal, command: Command, patience: Pat
     const { lastActive } = command;
     const wanted = await wantedInput(lastActive);
     if (command.end || command.lastActive > lastActive) continue;
-    if (wanted === 'input' && !until) return 'input';
-    const secret = wanted === 'secret';
+    // Before its start, what waits for keys is the shell, which has lost the trigger.
+    const started = terminal.phase !== 'dispatched';
+    if (wanted && !started) terminal.giveUpOn(command);
+    if (wanted === 'input' && started && !until) return 'input';
+    const secret = wanted === 'secret' && started;
     // A program such as top draws over the normal screen. So do watchers, for whose patterns the wait goes on.
     if (!until && !secret && command.repaints > repaints && now - began > QUIET_MS) {
       repaints = command.repaints;

@@ -157,7 +157,9 @@ test('a command whose trigger is garbled runs once, in a new shell', async () =>
 test.each(shells)("%s: a terminal's reply that no program read stays out of the next command", async (shell) => {
   const { runAll } = await startShell(shell);
   const results = await runAll(Array.from({ length: 20 }, (_, n) => (n % 2 ? 'echo next' : "printf '\\033[6n'")));
-  expect(results.filter((_, n) => n % 2)).toEqual(Array(10).fill(succeeded('next')));
+  // A Ctrl+C that comes late costs the shell, and the result then says so.
+  const outputs = results.filter((_, n) => n % 2).map((text) => text.replace(/^\[This ran in a new shell.*\n/, ''));
+  expect(outputs).toEqual(Array(10).fill(succeeded('next')));
 });
 
 test('pwsh: errors, objects, break and a prompt that calls the old one behave as if typed', async () => {
