@@ -9,6 +9,7 @@ import { answer, type ListedRule, type Review, type SavedApproval, savedApproval
 import { questionRequests } from './questions.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
+import { type CustomizationsView, toolRequests, type ToolResponses } from './tools.ts';
 
 const none = z.undefined();
 const chat = z.object({ chatId: z.string() });
@@ -61,6 +62,7 @@ export const requests = {
   'confirmation.answer': chat.extend({ id: z.string(), answer }),
   ...questionRequests,
   ...changeRequests,
+  ...toolRequests,
 
   ...serverRequests,
 
@@ -74,7 +76,7 @@ export const requests = {
   'terminal.kill': terminal,
 };
 
-interface Responses extends ServerResponses, ChangeResponses {
+interface Responses extends ServerResponses, ChangeResponses, ToolResponses {
   'app.state': AppState;
   'app.hasKeychain': boolean;
   /** A data URL. */
@@ -86,6 +88,8 @@ interface Responses extends ServerResponses, ChangeResponses {
   'chat.earlier': EventPage;
   'chat.detail': CallDetail;
   'chat.create': ChatSummary;
+  /** Set if the message was not taken, because its request would hold too many tools. */
+  'chat.send': { tooManyTools?: string };
   'chat.withdraw': boolean;
   'confirmation.review': Review;
   'terminal.create': string;
@@ -127,6 +131,7 @@ export interface AppState {
   /** Assistive technology is on. */
   screenReader: boolean;
   servers: ServersView;
+  customizations: CustomizationsView;
   acknowledged: RequestOf<'app.acknowledge'>[];
 }
 

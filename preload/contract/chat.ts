@@ -13,12 +13,16 @@ import {
 } from './permissions.ts';
 import type { OpenInquiry } from './questions.ts';
 import type { Todo } from './todos.ts';
+import { type Brief, toolChoice, type UsedFile } from './tools.ts';
 
 export const chatOptions = z.object({
-  agent: z.enum(['agent', 'ask']),
+  /** `agent`, `ask` or a `customAgentId`. */
+  agent: z.string().min(1),
   /** `provider/model`, or empty for the one that the settings name. */
   model: z.string(),
   level,
+  /** Null until the user has chosen, which leaves it to the agent and the saved default. */
+  tools: toolChoice.nullable(),
 });
 export type ChatOptions = z.infer<typeof chatOptions>;
 
@@ -116,8 +120,12 @@ export type TurnEnd =
 
 /** The entries of a chat's log. They are stored, so a change here needs a migration. */
 export type ChatEvent =
-  | { type: 'message'; text: string; attachments?: Omit<Attachment, 'content'>[] }
+  /** Its detail's text, if any, is what the model got in the place of `text`. */
+  | { type: 'message'; text: string; attachments?: Omit<Attachment, 'content'>[]; brief?: Brief }
+  /** Without a model, these are the calls of a brief. */
   | { type: 'reply'; model: string; parts: ReplyPart[]; usage?: Usage; cut?: 'length' | 'filter' }
+  /** Instructions for the model, whose text is the detail's. `given` has a hash of each piece, by its path. */
+  | { type: 'guidance'; used: UsedFile[]; given: Record<string, string> }
   | ({ type: 'decision'; callId: string } & CallDecision)
   | { type: 'result'; callId: string; status: CallStatus; summary: CallSummary }
   /** The end of a command that outlived its call. It is for the row only, and the model is not told. */
@@ -143,6 +151,8 @@ export interface QueuedMessage {
   id: number;
   text: string;
   attachments?: Attachment[];
+  /** Of a tool that the user runs by hand. Any other is made when the message enters the chat. */
+  brief?: Brief;
 }
 
 export interface CallProgress {

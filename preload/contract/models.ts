@@ -10,6 +10,8 @@ export const providerConfig = z.strictObject({
   /** A key, or `${env:NAME}`. Without it, the keychain and then the type's usual variable are tried. */
   apiKey: z.string().optional(),
   models: z.array(z.string().min(1)).default([]),
+  /** In tokens, for all its models. */
+  contextSize: z.int().min(1024).optional(),
 });
 export type ProviderConfig = z.infer<typeof providerConfig>;
 
@@ -67,7 +69,7 @@ export interface Usage {
 
 /** Why a request to a model failed, in words for the user. */
 export interface ModelFailure {
-  kind: 'setup' | 'key' | 'unreachable' | 'busy' | 'dropped' | 'too-long' | 'rejected' | 'empty';
+  kind: 'setup' | 'key' | 'unreachable' | 'busy' | 'dropped' | 'too-long' | 'rejected' | 'empty' | 'too-many-tools';
   message: string;
   nextStep: string;
 }

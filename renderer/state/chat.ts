@@ -46,7 +46,7 @@ const BLANK = {
 export const useChat = create<ChatState>(() => ({
   ...BLANK,
   id: null,
-  options: { agent: 'agent', model: '', level: 'ask' },
+  options: { agent: 'agent', model: '', level: 'ask', tools: null },
   visits: 0,
 }));
 
