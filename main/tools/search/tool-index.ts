@@ -1,5 +1,8 @@
 import { type Concept, parseQuery } from '../../workspace/codebase/query.ts';
+import { countTerms } from '../../workspace/codebase/words.ts';
 import { Field } from './field.ts';
+import { glossed, hanOf } from './gloss.ts';
+import { namedBy, type Names, namesOf } from './names.ts';
 import { textOfSchema } from './schema-text.ts';
 
 export interface Searchable {
@@ -14,6 +17,12 @@ const MAX_DESCRIPTION = 2000;
 const MAX_QUERY = 1000;
 /** BM25's usual `k1`: how soon more of the same term stops counting. */
 const SATURATION = 1.2;
+/** For words such as `for` and `get`, which seldom matter. */
+const FILLER_WEIGHT = 0.25;
+/** The share of its server's mean score that a tool gains, since a server's tools together say what it is about. */
+const SERVER_SHARE = 0.5;
+/** What a tool keeps of its score for each better one of the same name, so that look-alikes leave room for others. */
+const REPEAT_SHARE = 0.75;
 
 const FIELDS: { weight: number; textOf: (tool: Searchable) => string }[] = [
   { weight: 3, textOf: ({ name }) => name.slice(0, MAX_NAME) },
@@ -22,34 +31,84 @@ const FIELDS: { weight: number; textOf: (tool: Searchable) => string }[] = [
   { weight: 0.3, textOf: ({ inputSchema }) => textOfSchema(inputSchema) },
 ];
 
-/** Finds tools by what they do, with BM25F. */
+interface Match<Item> {
+  item: Item;
+  named: number;
+  score: number;
+}
+
+const bestFirst = (a: Match<unknown>, b: Match<unknown>): number => b.named - a.named || b.score - a.score;
+const saturated = (frequency: number): number => (frequency * (SATURATION + 1)) / (frequency + SATURATION);
+
+/** A word that the query repeats counts for more. */
+function conceptsOf(text: string): Concept[] {
+  const { concepts } = parseQuery(text);
+  return Array.from(countTerms(text), ([term, count]) => {
+    const concept = concepts.find(({ terms }) => terms.get(term) === 1);
+    return { terms: concept?.terms ?? new Map([[term, 1]]), weight: concept ? saturated(count) : FILLER_WEIGHT };
+  }).concat(concepts.filter(({ weight }) => weight < 1));
+}
+
+/** Finds tools by name or by what they do, with BM25F over their names, servers, descriptions and parameters. */
 export class ToolIndex<Item extends Searchable> {
-  readonly #items: readonly Item[];
-  readonly #fields: { weight: number; field: Field }[];
+  readonly #tools: { item: Item; names: Names }[];
+  readonly #inEnglish: Field[];
+  /** Built for the first query that has Chinese characters. */
+  #inHan: Field[] | undefined;
 
   constructor(items: readonly Item[]) {
-    this.#items = [...items];
-    this.#fields = FIELDS.map(({ weight, textOf }) => ({ weight, field: new Field(items.map(textOf)) }));
+    this.#tools = items.map((item) => ({
+      item,
+      names: namesOf(item.server.slice(0, MAX_NAME), item.name.slice(0, MAX_NAME)),
+    }));
+    this.#inEnglish = this.#fieldsOf(glossed);
   }
 
-  /** The best first. Tools that share no word with the query are left out. */
+  /** The best first, and before all a tool that the query names. Tools that share no word with it are left out. */
   search(query: string, limit: number): Item[] {
-    const scores = new Float64Array(this.#items.length);
-    for (const concept of parseQuery(query.slice(0, MAX_QUERY)).concepts) this.#score(concept, scores);
-    return this.#items
-      .map((item, place) => ({ item, score: item.name === query.trim() ? Number.MAX_VALUE : (scores[place] ?? 0) }))
-      .filter(({ score }) => score > 0)
-      .toSorted((a, b) => b.score - a.score)
+    const text = query.slice(0, MAX_QUERY).normalize('NFKC');
+    const scores = new Float64Array(this.#tools.length);
+    addScores(scores, glossed(text), this.#inEnglish);
+    const han = hanOf(text);
+    if (han) addScores(scores, han, (this.#inHan ??= this.#fieldsOf(hanOf)));
+
+    const naming = namedBy(query.slice(0, MAX_QUERY));
+    const all = this.#tools.map(({ item, names }, place) => ({
+      item,
+      named: naming(names),
+      score: scores[place] ?? 0,
+    }));
+    const matches: Match<Item>[] = [];
+    for (const siblings of Map.groupBy(all, ({ item }) => item.server).values()) {
+      const mean = siblings.reduce((sum, { score }) => sum + score, 0) / siblings.length;
+      for (const { item, named, score } of siblings)
+        if (named > 0 || score > 0) matches.push({ item, named, score: score + SERVER_SHARE * mean });
+    }
+    for (const namesakes of Map.groupBy(matches, ({ item }) => item.name).values())
+      for (const [better, match] of namesakes.toSorted(bestFirst).entries()) match.score *= REPEAT_SHARE ** better;
+    return matches
+      .toSorted(bestFirst)
       .slice(0, Math.max(0, limit))
       .map(({ item }) => item);
   }
 
-  #score({ terms, weight }: Concept, scores: Float64Array): void {
+  #fieldsOf(view: (text: string) => string): Field[] {
+    return FIELDS.map(
+      ({ weight, textOf }) =>
+        new Field(
+          this.#tools.map(({ item }) => view(textOf(item).normalize('NFKC'))),
+          weight,
+        ),
+    );
+  }
+}
+
+function addScores(scores: Float64Array, query: string, fields: readonly Field[]): void {
+  for (const { terms, weight } of conceptsOf(query)) {
     const frequencies = new Map<number, number>();
-    for (const [term, fit] of terms)
-      for (const { field, weight: share } of this.#fields) field.addTo(frequencies, term, fit * share);
+    for (const [term, fit] of terms) for (const field of fields) field.addTo(frequencies, term, fit);
     const rarity = Math.log((scores.length + 1) / (frequencies.size + 0.5));
     for (const [place, frequency] of frequencies)
-      scores[place] = (scores[place] ?? 0) + (weight * rarity * frequency) / (frequency + SATURATION);
+      scores[place] = (scores[place] ?? 0) + weight * rarity * saturated(frequency);
   }
 }
