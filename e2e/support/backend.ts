@@ -108,7 +108,7 @@ export async function startBackend({ files = {}, settings, servers, variables }:
       return backend;
     },
     newChat: (options: Partial<ChatOptions> = {}) =>
-      backend.chats.create(scratch.root, { agent: 'agent', model: '', level: 'ask', ...options }),
+      backend.chats.create(scratch.root, { agent: 'agent', model: '', level: 'ask', tools: null, ...options }),
     /** Has the model make one call, and returns what it was told. The call must not ask. */
     call: async (chat: Chat, tool: string, input: object | string) => {
       await attempt(chat, tool, input);

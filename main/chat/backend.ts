@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Push } from '../../preload/contract/bridge.ts';
 import { createServer } from '../mcp/server.ts';
@@ -6,12 +7,15 @@ import { Servers } from '../mcp/servers.ts';
 import { createModels, type Keychain, type Models } from '../models/models.ts';
 import { Children } from '../processes/children.ts';
 import { createEnvironment, type Variables } from '../processes/environment.ts';
+import { CustomizationFiles } from '../settings/customizations/files.ts';
 import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { Terminals } from '../terminal/terminals.ts';
 import { Codebase } from '../workspace/codebase/codebase.ts';
 import { LanguageServers } from '../workspace/language/language-servers.ts';
+import { contains } from '../workspace/paths.ts';
+import { isSecretFile } from '../workspace/secret-files.ts';
 import { UndoClient } from '../workspace/undo/client.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
@@ -65,6 +69,11 @@ export function createBackend(host: Host): Backend {
     environment,
     models,
     settingsFiles,
+    customizations: new CustomizationFiles(
+      { userData, home: homedir() },
+      (root) => settingsFiles.read(root),
+      (root, path) => contains(root, path) && !isSecretFile(path),
+    ),
     store,
     terminals,
     languageServers: new LanguageServers(processes),

@@ -1,12 +1,13 @@
 import type { CallSummary } from '../../preload/contract/chat.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import { type CallHost, callTool, interrupted } from '../tools/call.ts';
-import { resolveTool, type Selection } from '../tools/catalog.ts';
-import type { CallResult } from '../tools/tool.ts';
+import { resolveTool, type Selection } from '../tools/selection.ts';
+import type { CallResult, Tool } from '../tools/tool.ts';
 import type { CommandRows } from './command-rows.ts';
 import { labelOf, QUITTING } from './endings.ts';
 import type { Scene } from './scene.ts';
 import { ServerRequests } from './server-requests.ts';
+import type { RunCall } from './steps.ts';
 import { runSubagentTurn, subagentScene } from './subagent.ts';
 
 /** Runs the calls of a chat and its subagents, and logs exactly one result for each. */
@@ -20,9 +21,15 @@ export class Calls {
     this.#rows = rows;
   }
 
-  async run(call: ToolCall, offered: Selection, signal: AbortSignal, scene = this.#scene): Promise<void> {
+  runner(signal: AbortSignal): RunCall {
+    return (call, offered, scene) => this.#run(call, offered, signal, scene);
+  }
+
+  async #run(call: ToolCall, offered: Selection, signal: AbortSignal, scene: Scene): Promise<void> {
     const { live, equipment, history, selection, append } = scene;
     const { context, gate, secrets, outputs } = equipment;
+    const resolve = (name: string, among: Selection): Tool =>
+      resolveTool(name, among, () => scene.services.toolSource.absences(context.root));
     const host: CallHost = {
       context,
       gate,
@@ -30,7 +37,7 @@ export class Calls {
       outputs,
       track: this.#scene.track,
       // A tool must have been enabled, and still be: the user may have switched to Ask meanwhile.
-      resolve: (name) => resolveTool(resolveTool(name, offered).name, selection()),
+      resolve: (name) => resolve(resolve(name, offered).name, selection()),
       oneAtATime: (job) => live.oneAtATime(job),
       ask: async (question) => (signal.aborted ? { type: 'stop' } : live.ask(question)),
       inquire: (inquiry) => live.inquire(inquiry, signal),
@@ -42,10 +49,7 @@ export class Calls {
       signal,
       background: this.#background.signal,
       onProgress: (progress) => this.#rows.showProgress({ ...progress, callId: call.id }),
-      delegate: (prompt) => {
-        const nested = subagentScene(scene, call.id);
-        return runSubagentTurn(nested, prompt, signal, (each, tools) => this.run(each, tools, signal, nested));
-      },
+      delegate: (prompt) => runSubagentTurn(subagentScene(scene, call.id), prompt, signal, this.runner(signal)),
       serve: async (origin, job) => {
         const requests = new ServerRequests(scene, call.id, origin.name, signal);
         try {
@@ -78,10 +82,10 @@ export class Calls {
   }
 
   #log(scene: Scene, callId: string, { status, summary = {}, ...detail }: CallResult): void {
-    const { history, equipment, services, append } = scene;
+    const { history, equipment, outfit, append } = scene;
     if (history().nested.has(callId)) this.closeOpen(subagentScene(scene, callId));
     const undecided = status === 'interrupted' ? history().openCalls.get(callId)?.undecided : undefined;
-    const label = undecided && labelOf(undecided, equipment.context, services.toolSource);
+    const label = undecided && labelOf(undecided, equipment.context, outfit().catalog);
     const shows = detail.images?.length || detail.forUser?.length ? true : undefined;
     append({ type: 'result', callId, status, summary: { ...summary, label, shows } }, detail);
   }

@@ -9,17 +9,20 @@ import type {
 } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
-import { defaultModel } from '../settings/model-choice.ts';
-import { restrictionOf, type Selection, selectTools } from '../tools/catalog.ts';
+import type { ToolInput } from '../../preload/contract/permissions.ts';
+import type { Brief } from '../../preload/contract/tools.ts';
+import { admission } from './admission.ts';
+import { briefingOf } from './briefing.ts';
 import { Calls } from './calls.ts';
 import { ChatChanges } from './changes.ts';
 import { CommandRows } from './command-rows.ts';
 import { endAfter, QUITTING } from './endings.ts';
 import { History } from './history.ts';
 import { Live } from './live.ts';
-import { awaitTools, requestReply } from './requests.ts';
+import { NO_FILES, outfitter } from './outfit.ts';
 import type { Scene } from './scene.ts';
 import { type ChatServices, equip, type Equipment } from './services.ts';
+import { stepsOf } from './steps.ts';
 import { runTurn } from './turn.ts';
 
 const TITLE_LENGTH = 80;
@@ -40,6 +43,7 @@ export class Chat {
   readonly #calls: Calls;
   #stored: ChatSummary;
   #shownState: ChatSummary['state'];
+  #files = NO_FILES;
   #history: History | undefined;
   #turn: { stop: AbortController; done: Promise<void>; again: boolean } | undefined;
 
@@ -54,15 +58,19 @@ export class Chat {
       (path) => this.#loaded.seen(path),
     );
     this.#rows = new CommandRows(stored.id, services, this.#equipment, this.live);
+    const outfitFor = outfitter(services);
     this.#scene = {
       services,
       equipment: this.#equipment,
       live: this.live,
       track: (facts, run, work) => this.changes.track(facts, run, work),
       history: () => this.#loaded,
-      model: () => this.#stored.model || defaultModel(this.#equipment.context.settings()),
-      selection: () => selectTools(this.#restriction, services.toolSource, stored.workspace),
+      files: () => this.#files,
+      outfit: (brief = this.#loaded.brief) =>
+        outfitFor({ root: stored.workspace, options: this.#stored, files: this.#files, brief }),
+      selection: () => this.#scene.outfit().selection,
       append: (event, detail) => this.#append(event, detail),
+      notify: (text) => this.#loaded.notices.has(text) || this.#append({ type: 'notice', text }),
     };
     this.changes = new ChatChanges(stored, this.#scene);
     this.#calls = new Calls(this.#scene, this.#rows);
@@ -77,10 +85,6 @@ export class Chat {
     return (this.#history ??= new History(this.#services.database.events(this.#stored.id)));
   }
 
-  get #restriction(): string | undefined {
-    return restrictionOf(this.#stored.agent, this.#equipment.context.settings());
-  }
-
   snapshot(): ChatUpdate {
     return {
       type: 'snapshot',
@@ -91,15 +95,27 @@ export class Chat {
   }
 
   /** Stores the message at once. During a turn it waits for the next tool boundary. */
-  send(text: string, attachments: Attachment[] = []): void {
+  send(text: string, attachments: Attachment[] = [], brief?: Brief): void {
     const { database } = this.#services;
     const title = this.#stored.title || titleOf(text);
     database.transaction(() => {
       this.#update({ title, updated: Date.now() });
-      database.enqueue(this.#stored.id, { text, ...(attachments.length > 0 && { attachments }) });
+      database.enqueue(this.#stored.id, { text, brief, ...(attachments.length > 0 && { attachments }) });
     });
     this.#showQueue();
     this.resume();
+  }
+
+  /** Why a message cannot be sent, if its request would hold too many tools. */
+  async excessOf(text: string): Promise<string | undefined> {
+    if (this.#equipment.context.settings()['github.copilot.chat.virtualTools.threshold'].value > 0) return undefined;
+    await this.#readFiles();
+    return this.#scene.outfit(briefingOf(text, this.#scene).brief ?? {}).selection.excess;
+  }
+
+  runByHand(name: string, input: ToolInput): void {
+    if (this.#turn) throw new Error('The chat is running. Stop it, or wait for it, before you run a tool.');
+    this.send(`Run ${name}`, [], { byHand: true, calls: [{ name, input: JSON.stringify(input) }] });
   }
 
   /** Goes on from an earlier message with another text. What followed it stays in the log, and out of the chat. */
@@ -173,25 +189,18 @@ export class Chat {
 
   async #run(signal: AbortSignal): Promise<TurnEnd> {
     try {
-      await this.changes.startTurn(!this.#restriction);
+      await this.#readFiles();
+      const mayChange = !this.#scene.outfit({}).selection.restriction;
+      await this.changes.startTurn(mayChange);
       this.#calls.closeOpen();
       this.#equipment.envFiles.search();
-      const { settings, shell } = this.#equipment.context;
-      let offered: Selection;
-      let hasWaited = false;
-      if (!this.#restriction) shell.warm();
+      if (mayChange) this.#equipment.context.shell.warm();
+      const runCall = this.#calls.runner(signal);
+      const queue = { chatId: this.#stored.id, refresh: () => this.#readFiles(), show: () => this.#showQueue() };
       return await runTurn({
-        signal,
-        maxRequests: settings()['chat.agent.maxRequests'].value,
+        ...stepsOf(this.#scene, signal, runCall),
         hasWaitingMessages: () => this.live.state.queued.length > 0,
-        admitMessages: () => this.#admitMessages(),
-        request: async () => {
-          if (!hasWaited && !this.#restriction) await awaitTools(this.#scene, signal);
-          hasWaited = true;
-          return requestReply(this.#scene, (offered = this.#scene.selection()), signal);
-        },
-        onlyReads: ({ name }) => offered.tools.some((tool) => tool.name === name && tool.readOnly),
-        call: (call) => this.#calls.run(call, offered, signal),
+        admitMessages: admission(this.#scene, queue, signal, runCall),
       });
     } catch (error) {
       return endAfter(error, signal);
@@ -222,16 +231,8 @@ export class Chat {
     this.#history = undefined;
   }
 
-  #admitMessages(): void {
-    const { database } = this.#services;
-    for (const { id, text, attachments } of this.live.state.queued) {
-      database.transaction(() => {
-        database.dequeue(this.#stored.id, id);
-        const names = attachments?.map(({ name, source }) => ({ name, source }));
-        this.#append({ type: 'message', text, attachments: names }, attachments && { text: '', attachments });
-      });
-      this.#showQueue();
-    }
+  async #readFiles(): Promise<void> {
+    this.#files = await this.#services.customizations.read(this.#stored.workspace);
   }
 
   #append(event: ChatEvent, detail?: CallDetail): void {

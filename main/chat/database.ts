@@ -5,7 +5,7 @@ import type { CallDetail, ChatEvent, ChatSummary, EventPage, QueuedMessage } fro
 const MIGRATIONS = [
   `CREATE TABLE chats (
      id TEXT PRIMARY KEY, workspace TEXT, title TEXT NOT NULL, updated INTEGER NOT NULL, state TEXT NOT NULL,
-     agent TEXT NOT NULL, model TEXT NOT NULL, level TEXT NOT NULL
+     agent TEXT NOT NULL, model TEXT NOT NULL, level TEXT NOT NULL, tools TEXT NOT NULL
    ) STRICT;
    CREATE INDEX chats_by_workspace ON chats (workspace, updated);
    CREATE TABLE events (
@@ -68,22 +68,22 @@ export class ChatDatabase {
 
   /** The newest first. A chat that never got a message is left out. */
   list(workspace: string | null): ChatSummary[] {
-    return this.#rows("SELECT * FROM chats WHERE workspace IS ? AND title != '' ORDER BY updated DESC", workspace);
+    return this.#chats("workspace IS ? AND title != '' ORDER BY updated DESC", workspace);
   }
 
   find(id: string): ChatSummary | undefined {
-    return this.#rows<ChatSummary>('SELECT * FROM chats WHERE id = ?', id)[0];
+    return this.#chats('id = ?', id)[0];
   }
 
   inState(state: ChatSummary['state']): ChatSummary[] {
-    return this.#rows('SELECT * FROM chats WHERE state = ?', state);
+    return this.#chats('state = ?', state);
   }
 
-  save({ id, workspace, title, updated, state, agent, model, level }: ChatSummary): void {
+  save({ id, workspace, title, updated, state, agent, model, level, tools }: ChatSummary): void {
     this.#statement(
-      `INSERT INTO chats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
-       ON CONFLICT DO UPDATE SET title = ?3, updated = ?4, state = ?5, agent = ?6, model = ?7, level = ?8`,
-    ).run(id, workspace, title, updated, state, agent, model, level);
+      `INSERT INTO chats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+       ON CONFLICT DO UPDATE SET title = ?3, updated = ?4, state = ?5, agent = ?6, model = ?7, level = ?8, tools = ?9`,
+    ).run(id, workspace, title, updated, state, agent, model, level, JSON.stringify(tools));
   }
 
   delete(id: string): void {
@@ -175,6 +175,11 @@ export class ChatDatabase {
 
   close(): void {
     this.#database.close();
+  }
+
+  #chats(condition: string, value: SQLInputValue): ChatSummary[] {
+    const rows = this.#rows<Omit<ChatSummary, 'tools'> & { tools: string }>(`SELECT * FROM chats WHERE ${condition}`, value);
+    return rows.map((row) => ({ ...row, tools: JSON.parse(row.tools) as ChatSummary['tools'] }));
   }
 
   #statement(sql: string): StatementSync {

@@ -3,8 +3,7 @@ import { messageOf } from '../../preload/contract/errors.ts';
 import type { ReplyPart, ToolCall } from '../../preload/contract/models.ts';
 import { toolInput } from '../../preload/contract/permissions.ts';
 import { ModelError } from '../models/request.ts';
-import { resolveTool, selectTools } from '../tools/catalog.ts';
-import type { ToolSource } from '../tools/external.ts';
+import type { Catalog } from '../tools/catalog.ts';
 import type { ToolContext } from '../tools/tool.ts';
 
 /** The reason with which a turn is aborted when the app quits. */
@@ -27,10 +26,10 @@ export function demandAnswer(parts: readonly ReplyPart[]): void {
 }
 
 /** A call that never got a decision, in the user's words. An invalid one has none. */
-export function labelOf({ name, input }: ToolCall, context: ToolContext, source: ToolSource): CallLabel | undefined {
+export function labelOf({ name, input }: ToolCall, context: ToolContext, { tools }: Catalog): CallLabel | undefined {
   try {
-    const tool = resolveTool(name, selectTools(undefined, source, context.root));
-    return tool.prepare(toolInput.parse(JSON.parse(input)), context).label;
+    const tool = tools.find((candidate) => candidate.name === name);
+    return tool?.prepare(toolInput.parse(JSON.parse(input)), context).label;
   } catch {
     return undefined;
   }

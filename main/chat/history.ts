@@ -1,9 +1,10 @@
 import type { UndoEvent } from '../../preload/contract/changes.ts';
-import type { LineSpan } from '../../preload/contract/chat.ts';
+import type { CallDetail, LineSpan } from '../../preload/contract/chat.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
+import { type Brief, realCall } from '../../preload/contract/tools.ts';
 import type { Message } from '../models/request.ts';
 import { partOf } from '../workspace/text-file.ts';
-import { userMessage } from './attachments.ts';
+import { resultForUser, userMessage } from './attachments.ts';
 import type { StoredEvent } from './database.ts';
 
 function overlap(these: readonly LineSpan[], those: readonly LineSpan[]): LineSpan[] {
@@ -20,6 +21,14 @@ function noteOn(event: UndoEvent): string {
   return `[The user ${deed} to: ${event.paths.join(', ')}${more}. Read these files again before you rely on them.]`;
 }
 
+/** A message sent during a turn adds to the brief of that turn. */
+function joined(earlier: Brief | undefined, later: Brief | undefined): Brief | undefined {
+  if (!earlier || earlier.byHand || !later) return earlier?.byHand ? later : (later ?? earlier);
+  const given = Object.entries(later).filter(([, value]) => value !== undefined);
+  const references = [...(earlier.references ?? []), ...(later.references ?? [])];
+  return { ...earlier, ...Object.fromEntries(given), references };
+}
+
 /** What a chat's log means for the next request. */
 export class History {
   readonly messages: Message[] = [];
@@ -28,6 +37,18 @@ export class History {
   readonly notices = new Set<string>();
   /** The histories of running subagents, by the id of the call that runs each. */
   readonly nested = new Map<string, History>();
+  /** A hash of each piece of instructions that the model has, by its path. */
+  readonly given = new Map<string, string>();
+  /** The files whose instructions have been looked through. */
+  guidedBy: object | undefined;
+  /** Of the last turn. */
+  brief: Brief | undefined;
+  /** What the messages since the last reply ask for. */
+  dueCalls: NonNullable<Brief['calls']> = [];
+  dueReferences: string[] = [];
+  readonly #usersCalls = new Map<string, ToolCall>();
+  readonly #touched = new Set<string>();
+  #inTurn = false;
   readonly #seen = new Map<string, { hash: string; unseen: LineSpan[] }>();
 
   constructor(events: readonly StoredEvent[]) {
@@ -40,33 +61,45 @@ export class History {
     return known && (known.unseen.length > 0 ? partOf(known.hash) : known.hash);
   }
 
+  /** The files that calls have read or changed since this was last asked. */
+  takeTouched(): string[] {
+    const paths = [...this.#touched];
+    this.#touched.clear();
+    return paths;
+  }
+
   add({ event, detail }: StoredEvent): void {
     switch (event.type) {
       case 'message':
-        this.messages.push(userMessage(event.text, detail?.attachments));
+        if (!this.#inTurn) [this.brief, this.dueCalls, this.dueReferences] = [undefined, [], []];
+        this.#inTurn = true;
+        this.brief = joined(this.brief, event.brief);
+        this.dueCalls.push(...(event.brief?.calls ?? []));
+        this.dueReferences.push(...(event.brief?.references ?? []));
+        if (!event.brief?.byHand) this.messages.push(userMessage(detail?.text || event.text, detail?.attachments));
         break;
       case 'reply':
-        this.messages.push({ role: 'assistant', model: event.model, parts: event.parts });
-        for (const part of event.parts)
-          if (part.type === 'call') this.openCalls.set(part.id, { started: false, undecided: part });
+        if (event.model) this.messages.push({ role: 'assistant', model: event.model, parts: event.parts });
+        if (event.model) this.dueReferences = [];
+        else this.dueCalls = [];
+        for (const part of event.parts.filter((each) => each.type === 'call')) {
+          this.openCalls.set(part.id, { started: false, undecided: realCall(part) });
+          if (!event.model) this.#usersCalls.set(part.id, part);
+        }
+        break;
+      case 'guidance':
+        for (const [path, digest] of Object.entries(event.given)) this.given.set(path, digest);
+        // Ahead of the messages that no reply has followed yet, so that the user has the last word.
+        if (detail?.text) {
+          const at = this.messages.findLastIndex(({ role }) => role !== 'user') + 1;
+          this.messages.splice(at, 0, { role: 'user', text: detail.text });
+        }
         break;
       case 'decision':
         this.openCalls.set(event.callId, { started: event.outcome === 'allowed' || event.outcome === 'unasked' });
         break;
       case 'result':
-        this.messages.push({
-          role: 'tool',
-          callId: event.callId,
-          text: detail?.text ?? '',
-          images: detail?.images,
-          isError: event.status === 'error',
-        });
-        this.openCalls.delete(event.callId);
-        this.nested.delete(event.callId);
-        for (const { path, hash, unseen } of detail?.seen ?? []) {
-          const known = this.#seen.get(path);
-          this.#seen.set(path, { hash, unseen: known?.hash === hash ? overlap(known.unseen, unseen) : unseen });
-        }
+        this.#addResult(event.callId, event.status === 'error', detail ?? { text: '' });
         break;
       case 'nested': {
         const history = this.nested.get(event.parent) ?? new History([]);
@@ -81,9 +114,23 @@ export class History {
       case 'notice':
         this.notices.add(event.text);
         break;
-      case 'command-end':
       case 'end':
+        this.#inTurn = false;
         break;
+      case 'command-end':
+        break;
+    }
+  }
+
+  #addResult(callId: string, isError: boolean, detail: CallDetail): void {
+    const { text, images, seen = [] } = detail;
+    const usersCall = this.#usersCalls.get(callId);
+    this.messages.push(usersCall ? resultForUser(usersCall, detail) : { role: 'tool', callId, text, images, isError });
+    for (const calls of [this.openCalls, this.nested, this.#usersCalls]) calls.delete(callId);
+    for (const { path, hash, unseen } of seen) {
+      const known = this.#seen.get(path);
+      this.#seen.set(path, { hash, unseen: known?.hash === hash ? overlap(known.unseen, unseen) : unseen });
+      if (!known) this.#touched.add(path);
     }
   }
 }

@@ -1,15 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { ReplyPart, ToolCall } from '../../preload/contract/models.ts';
-import type { Selection } from '../tools/catalog.ts';
+import { CALL_TOOL } from '../../preload/contract/tools.ts';
+import { ModelError, type ModelRequest } from '../models/request.ts';
+import type { Selection } from '../tools/selection.ts';
+import { withToolNames } from './briefing.ts';
 import { demandAnswer } from './endings.ts';
 import type { Scene } from './scene.ts';
 import { systemPrompt } from './system-prompt.ts';
-
-/** Each sentence is logged once in a chat, however many requests it holds for. */
-function notify(scene: Scene, text: string): void {
-  const { history, append } = scene.parent ?? scene;
-  if (!history().notices.has(text)) append({ type: 'notice', text });
-}
 
 /** Waits, visibly, for the servers whose tools are not known yet. */
 export async function awaitTools(scene: Scene, signal: AbortSignal): Promise<void> {
@@ -19,7 +16,7 @@ export async function awaitTools(scene: Scene, signal: AbortSignal): Promise<voi
       live.set({ waitingFor: names });
     });
     signal.throwIfAborted();
-    for (const sentence of missing) notify(scene, sentence);
+    for (const sentence of missing) scene.notify(sentence);
   } finally {
     if (live.state.waitingFor.length > 0) live.set({ waitingFor: [] });
   }
@@ -31,26 +28,45 @@ function withOwnId(part: ReplyPart): ReplyPart {
   return { ...part, id: `call_${randomUUID().replaceAll('-', '')}`, providerId: part.providerId ?? part.id };
 }
 
+/**
+ * The first reply to a `#` reference must call a tool. Only a single tool that reads is named: before any other, the
+ * model may need to look around.
+ */
+function demandOf(scene: Scene, { tools, sent }: Selection): ModelRequest['mustCall'] {
+  const { names } = scene.outfit().catalog;
+  const referenced = scene.history().dueReferences.flatMap((name) => names.one(name));
+  const [first, ...others] = new Set(referenced.filter(({ name }) => tools.has(name)));
+  if (!first?.readOnly || others.length > 0) return first && {};
+  return { name: sent.includes(first) ? first.name : CALL_TOOL };
+}
+
 /** Asks the model, logs its reply and returns the calls in it. */
 export async function requestReply(scene: Scene, selection: Selection, signal: AbortSignal): Promise<ToolCall[]> {
   const { live, append } = scene;
   const { root, shell } = scene.equipment.context;
-  const model = scene.model();
+  const { model, agent, lostAgent, catalog } = scene.outfit();
   const isSubagent = scene.parent !== undefined;
-  if (selection.overflow) notify(scene, selection.overflow);
+  const { restriction, excess } = selection;
+  if (excess) throw new ModelError({ kind: 'too-many-tools', message: excess, nextStep: 'Turn some off, then retry.' });
+  if (lostAgent !== undefined) {
+    const message = `The file of the agent ${lostAgent} is gone, or cannot be read.`;
+    throw new ModelError({ kind: 'rejected', message, nextStep: 'Mend it or choose another agent, then retry.' });
+  }
+  const role = agent && !isSubagent ? withToolNames(agent.body.trim(), catalog.names) : undefined;
   try {
     const reply = await scene.services.models.request({
       model,
-      system: systemPrompt({ root, shell: shell.shell.name, restriction: selection.restriction, isSubagent }),
+      system: systemPrompt({ root, shell: shell.shell.name, restriction, isSubagent, role }),
       messages: scene.history().messages,
       tools: selection.sent,
+      mustCall: demandOf(scene, selection),
       signal,
       onText: (type, text) => {
         if (!isSubagent) live.stream({ type, text });
       },
       onCallStart: (name) => live.set({ writingCall: name }),
       onNotice: (text) => {
-        if (!signal.aborted) notify(scene, text);
+        if (!signal.aborted) scene.notify(text);
       },
       onRetry: (retry) => {
         live.discardDraft();

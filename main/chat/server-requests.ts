@@ -100,7 +100,7 @@ export class ServerRequests {
   /** The model gets the server's messages alone: nothing of the chat, and no tools. */
   async #sample({ system, messages, maxTokens }: SampleRequest): ReturnType<ExternalRun['sample']> {
     const { equipment, services } = this.#scene;
-    const [model, signal, from] = [this.#scene.model(), this.#signal, this.#from];
+    const [model, signal, from] = [this.#scene.outfit().model, this.#signal, this.#from];
     const { verdict } = await equipment.gate([], [{ kind: 'sample', subject: from }], signal);
     if (verdict.decision === 'ask' || this.samples >= MAX_UNASKED_SAMPLES) {
       const first = system ? [{ role: 'system' as const, content: [{ type: 'text' as const, text: system }] }] : [];

@@ -5,6 +5,7 @@ import { concealer } from '../approvals/file-facts.ts';
 import { createGate, type Gate } from '../approvals/gate.ts';
 import type { Models } from '../models/models.ts';
 import type { Environment } from '../processes/environment.ts';
+import type { CustomizationFiles } from '../settings/customizations/files.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
@@ -26,6 +27,7 @@ export interface ChatServices {
   environment: Environment;
   models: Pick<Models, 'request' | 'keys'>;
   settingsFiles: SettingsFiles;
+  customizations: CustomizationFiles;
   store: Store;
   terminals: Terminals;
   languageServers: LanguageServers;

@@ -1,15 +1,11 @@
 import { messageOf } from '../../preload/contract/errors.ts';
-import type { ToolCall } from '../../preload/contract/models.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { runSubagent } from '../tools/builtin/run-subagent.ts';
-import type { Selection } from '../tools/catalog.ts';
-import type { Tool, ToolResult } from '../tools/tool.ts';
+import type { ToolResult } from '../tools/tool.ts';
 import { History } from './history.ts';
-import { requestReply } from './requests.ts';
 import type { Scene } from './scene.ts';
+import { type RunCall, stepsOf } from './steps.ts';
 import { runTurn } from './turn.ts';
-
-const inheritable = (tools: readonly Tool[]): Tool[] => tools.filter((tool) => tool !== runSubagent);
 
 /** The chat as the subagent of one call sees it: the same gate, shell and log, but its own messages and reads. */
 export function subagentScene(parent: Scene, callId: string): Scene {
@@ -22,7 +18,9 @@ export function subagentScene(parent: Scene, callId: string): Scene {
     equipment: { ...equipment, context: { ...equipment.context, seen: (path) => history().seen(path) } },
     selection: () => {
       const selection = parent.selection();
-      return { ...selection, tools: inheritable(selection.tools), sent: inheritable(selection.sent) };
+      const tools = new Map(selection.tools);
+      tools.delete(runSubagent.name);
+      return { ...selection, tools, sent: selection.sent.filter((tool) => tool !== runSubagent) };
     },
     append: (event, detail) => parent.append({ type: 'nested', parent: callId, event }, detail),
   };
@@ -33,20 +31,15 @@ export async function runSubagentTurn(
   scene: Scene,
   prompt: string,
   signal: AbortSignal,
-  runCall: (call: ToolCall, offered: Selection) => Promise<void>,
+  runCall: RunCall,
 ): Promise<ToolResult> {
   scene.append({ type: 'message', text: prompt });
-  let offered: Selection;
   try {
     const end = await runTurn({
-      signal,
-      maxRequests: scene.equipment.context.settings()['chat.agent.maxRequests'].value,
+      ...stepsOf(scene, signal, runCall),
       // What the user writes meanwhile is for the parent.
       hasWaitingMessages: () => false,
-      admitMessages: () => undefined,
-      request: () => requestReply(scene, (offered = scene.selection()), signal),
-      onlyReads: ({ name }) => offered.tools.some((tool) => tool.name === name && tool.readOnly),
-      call: (call) => runCall(call, offered),
+      admitMessages: async () => undefined,
     });
     if (end.reason === 'limit') throw new Error(`It reached its limit of ${counted(end.requests, 'request')}.`);
   } catch (error) {

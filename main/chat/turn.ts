@@ -5,8 +5,8 @@ export interface Turn {
   signal: AbortSignal;
   maxRequests: number;
   hasWaitingMessages: () => boolean;
-  /** Moves the messages that wait into the log. */
-  admitMessages: () => void;
+  /** Moves the messages that wait into the log, and makes the calls that they ask for. */
+  admitMessages: () => Promise<void>;
   /** Asks the model, logs its reply and returns the calls in it. */
   request: () => Promise<ToolCall[]>;
   onlyReads: (call: ToolCall) => boolean;
@@ -23,7 +23,7 @@ export async function runTurn(turn: Turn): Promise<TurnEnd> {
     // A new message from the user is their word to go on.
     if (turn.hasWaitingMessages()) requests = 0;
     if (requests >= turn.maxRequests) return { reason: 'limit', requests };
-    turn.admitMessages();
+    await turn.admitMessages();
 
     const calls = await turn.request();
     for (const batch of batches(calls, turn.onlyReads)) {

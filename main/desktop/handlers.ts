@@ -4,6 +4,7 @@ import { revokeApproval } from '../approvals/saved.ts';
 import type { Backend } from '../chat/backend.ts';
 import { changeHandlers } from '../chat/change-handlers.ts';
 import { questionHandlers } from '../chat/question-handlers.ts';
+import { toolHandlers } from '../chat/tool-handlers.ts';
 import { ModelError } from '../models/request.ts';
 import { absolutePath } from '../workspace/paths.ts';
 import { openInEditor } from './editor.ts';
@@ -79,7 +80,11 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'chat.earlier': ({ chatId, before }) => database.page(chatId, before),
     'chat.detail': ({ chatId, seq }) => database.detail(chatId, seq),
     'chat.create': (options) => chats.create(view.workspace, options).summary,
-    'chat.send': ({ chatId, text, attachments }) => chats.get(chatId).send(text, attachments),
+    'chat.send': async ({ chatId, text, attachments }) => {
+      const tooManyTools = await chats.get(chatId).excessOf(text);
+      if (!tooManyTools) chats.get(chatId).send(text, attachments);
+      return { tooManyTools };
+    },
     'chat.keepUnsent': ({ chatId, text }) => view.keepUnsent(chatId, text),
     'chat.withdraw': ({ chatId, id }) => chats.get(chatId).withdraw(id),
     'chat.resume': ({ chatId }) => chats.get(chatId).resume(),
@@ -100,6 +105,8 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'confirmation.answer': ({ chatId, id, answer }) => chats.get(chatId).live.respond(answer, id),
     ...questionHandlers(backend),
     ...changeHandlers(backend),
+    ...toolHandlers(backend, view),
+    'tools.watch': () => view.watchCustomizations(),
 
     ...serverHandlers(backend, view),
 

@@ -5,8 +5,10 @@ import type { AppState, Push, SettingsView } from '../../preload/contract/bridge
 import type { ChatSummary } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 import { NO_SERVERS } from '../../preload/contract/mcp.ts';
+import { type CustomizationsView, NO_CUSTOMIZATIONS } from '../../preload/contract/tools.ts';
 import { allowAllMode } from '../approvals/decide.ts';
 import type { Backend } from '../chat/backend.ts';
+import { viewOfCustomizations } from '../chat/tool-handlers.ts';
 import { defaultModel, modelsOf } from '../settings/model-choice.ts';
 import type { Settings } from '../settings/resolve.ts';
 import { existingFolder } from '../workspace/paths.ts';
@@ -28,6 +30,8 @@ export class View {
   #terminalsChanged = false;
   /** Empty until the page asks for them, which keeps them off the way to the first frame. */
   #servers = NO_SERVERS;
+  #customizations = NO_CUSTOMIZATIONS;
+  #stopWatchingFiles: (() => void) | undefined;
 
   constructor(window: BrowserWindow, backend: Backend) {
     this.window = window;
@@ -73,6 +77,13 @@ export class View {
 
   showSettings(): void {
     this.change({ settings: this.#settingsView() });
+    if (this.#stopWatchingFiles) this.#showCustomizations();
+  }
+
+  watchCustomizations(): void {
+    this.#stopWatchingFiles?.();
+    this.#stopWatchingFiles = this.#backend.customizations.watch(this.workspace, () => this.#showCustomizations());
+    this.#showCustomizations();
   }
 
   watchServers(): void {
@@ -90,9 +101,10 @@ export class View {
     const workspace = folder && existingFolder(folder);
     if (workspace !== this.workspace) {
       this.#backend.servers.unwatch();
-      this.#servers = NO_SERVERS;
+      [this.#servers, this.#customizations] = [NO_SERVERS, NO_CUSTOMIZATIONS];
     }
     this.workspace = workspace;
+    if (this.#stopWatchingFiles) this.watchCustomizations();
     this.#stopWatching?.();
     this.#stopWatching = settingsFiles.watch(workspace, () => this.showSettings());
     if (workspace !== store.get('workspace')) {
@@ -132,6 +144,14 @@ export class View {
   raise(): void {
     if (this.window.isMinimized()) this.window.restore();
     this.window.focus();
+  }
+
+  #showCustomizations(): void {
+    const root = this.workspace;
+    const show = (customizations: CustomizationsView): void => {
+      if (root === this.workspace) this.change({ customizations: (this.#customizations = customizations) });
+    };
+    this.#remember(viewOfCustomizations(this.#backend, root).then(show));
   }
 
   #remember(...writes: Promise<void>[]): void {
@@ -181,6 +201,7 @@ export class View {
       terminals: terminals.list(),
       screenReader: app.accessibilitySupportEnabled,
       servers: this.#servers,
+      customizations: this.#customizations,
       acknowledged: store.get('acknowledged'),
     };
   }

@@ -9,7 +9,7 @@ import type { ModelRequest, Reply } from './request.ts';
 import { WireSchemas } from './schemas.ts';
 import { symptomsOf } from './symptoms.ts';
 import { foldThinkTags } from './think-tags.ts';
-import { blamedTool, toTools } from './tool-list.ts';
+import { blamedTool, choiceOf, toTools } from './tool-list.ts';
 import { streamFetch } from './transport.ts';
 
 /** OpenAI rejects a lower limit. */
@@ -26,12 +26,14 @@ export async function createClient(endpoint: Endpoint, model: string, fetcher: t
   const schemas = new WireSchemas(provider.schemas);
   const refusedImages = new Set<string>();
   let wantsThoughts = true;
+  let takesChoice = true;
 
   /** Sends the request, and sends it again without any part that the model turns out to refuse. */
   async function open(request: ModelRequest, withImages: boolean): Promise<ReadableStream<LanguageModelV4StreamPart>> {
     request.signal.throwIfAborted();
     const thoughts = wantsThoughts ? provider.thoughts : undefined;
     const tools = toTools(request, schemas);
+    const toolChoice = takesChoice ? choiceOf(request, tools) : undefined;
     const images: Image[] = [];
     const takes = (image: Image): boolean =>
       withImages &&
@@ -45,6 +47,7 @@ export async function createClient(endpoint: Endpoint, model: string, fetcher: t
         ...(request.maxTokens !== undefined && { maxOutputTokens: Math.max(request.maxTokens, MIN_OUTPUT) }),
         prompt: toPrompt(request, provider, takes),
         tools: tools.length > 0 ? tools : undefined,
+        toolChoice,
         abortSignal: request.signal,
       });
       return stream;
@@ -53,10 +56,18 @@ export async function createClient(endpoint: Endpoint, model: string, fetcher: t
       const tool = blamedTool(symptoms, tools, request.tools);
       if (tool) schemas.refuse(tool.inputSchema);
       else if (thoughts?.refusal.test(symptoms.detail)) wantsThoughts = false;
+      else if (toolChoice && symptoms.status === 400) return openFreely(request, withImages);
       else if (images.length > 0 && mayBlameImages(symptoms)) return openWithout(images, request);
       else throw error;
       return open(request, withImages);
     }
+  }
+
+  /** Thinking models and some local servers reject a forced call. */
+  async function openFreely(request: ModelRequest, withImages: boolean): ReturnType<typeof open> {
+    const stream = await open({ ...request, mustCall: undefined }, withImages);
+    takesChoice = false;
+    return stream;
   }
 
   async function openWithout(images: Image[], request: ModelRequest): ReturnType<typeof open> {

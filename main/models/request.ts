@@ -24,6 +24,8 @@ export interface ModelRequest {
   system: string;
   messages: readonly Message[];
   tools: readonly ToolDefinition[];
+  /** The reply must call this tool, or any if it has no name. A model that cannot be made to is only asked. */
+  mustCall?: { name?: string };
   maxTokens?: number;
   signal: AbortSignal;
   /** Tells the user of a tool or an image that the request had to do without. */

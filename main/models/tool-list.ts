@@ -1,4 +1,4 @@
-import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
+import type { LanguageModelV4FunctionTool, LanguageModelV4ToolChoice } from '@ai-sdk/provider';
 import type { ModelRequest, ToolDefinition } from './request.ts';
 import type { WireSchemas } from './schemas.ts';
 import type { Symptoms } from './symptoms.ts';
@@ -17,6 +17,15 @@ export function toTools(
       onNotice?.(`The model was not offered ${name}, because ${inputSchema}.`);
       return [];
     });
+}
+
+export function choiceOf(
+  { mustCall }: Pick<ModelRequest, 'mustCall'>,
+  sent: readonly LanguageModelV4FunctionTool[],
+): LanguageModelV4ToolChoice | undefined {
+  if (!mustCall || sent.length === 0) return undefined;
+  const named = sent.find(({ name }) => name === mustCall.name);
+  return named ? { type: 'tool', toolName: named.name } : { type: 'required' };
 }
 
 /** How OpenAI, Anthropic and Gemini point at a tool that they reject: by its name, or by its place in the list. */

@@ -17,3 +17,25 @@ export function modelsOf(settings: Settings): string[] {
 export function defaultModel(settings: Settings): string {
   return settings['chat.model'].value || (modelsOf(settings)[0] ?? '');
 }
+
+const ASSUMED_CONTEXT = 128_000;
+
+export function contextSizeOf(model: string, settings: Settings): number {
+  return settings['chat.providers'].get(model.split('/', 1)[0] ?? '')?.value.contextSize ?? ASSUMED_CONTEXT;
+}
+
+/** Without its vendor, punctuation and date, so that `Claude Sonnet 4.5 (copilot)` meets `claude-sonnet-4-5-20250929`. */
+function plainName(model: string): string {
+  return model
+    .toLowerCase()
+    .replace(/\([^()]*\)|^.*\/|[-:](latest|\d{8}|\d{4}-\d\d-\d\d)$/g, '')
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** The first of the models that a file asks for that the user has. */
+export function matchModel(wanted: readonly string[] | undefined, settings: Settings): string | undefined {
+  const models = wanted?.length ? modelsOf(settings) : [];
+  return wanted
+    ?.map((name) => (models.includes(name) ? name : models.find((model) => plainName(model) === plainName(name))))
+    .find(Boolean);
+}

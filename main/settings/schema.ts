@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { providerConfig } from '../../preload/contract/models.ts';
+import { MAX_SENT_TOOLS } from '../../preload/contract/tools.ts';
 import { approves, commandRule, type CommandRuleValue, matchesLine, readKey } from './command-keys.ts';
 
 /** The rule that the other edit rules make exceptions to. */
@@ -131,6 +132,10 @@ export const schema = {
   'chat.agent.maxRequests': single(z.int().min(1), 100, {
     description: 'Model requests in one turn, after which Belay asks whether to go on.',
     workspace: { widens: (value, inherited = 0) => value > inherited },
+  }),
+  'github.copilot.chat.virtualTools.threshold': single(z.int().min(0).max(MAX_SENT_TOOLS), MAX_SENT_TOOLS, {
+    description: 'With more tools than this, the model [finds them by search](choosing-tools.md#any-number-of-tools). `0` turns that off.',
+    workspace: true,
   }),
   'chat.languageServers': table(
     z.union([z.literal(false), languageServer]),

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { requests } from '../../preload/contract/bridge.ts';
 import { savedApproval } from '../../preload/contract/permissions.ts';
 import { assignment } from '../../preload/contract/settings.ts';
+import { toolChoice } from '../../preload/contract/tools.ts';
 
 const VERSION = 1;
 const SOON_MS = 1000;
@@ -18,6 +19,7 @@ const storedState = z.object({
   disabledServers: z.array(z.string()).default([]),
   /** What was entered for servers' inputs that are no secrets. */
   serverInputs: z.record(z.string(), z.string()).default({}),
+  defaultTools: toolChoice.default({}),
   /** Encrypted by the system's keychain, in base64. */
   secrets: z.record(z.string(), z.string()).default({}),
   workspace: z.string().nullable().default(null),

@@ -1,8 +1,5 @@
-import type { ChatOptions } from '../../preload/contract/chat.ts';
-import { counted } from '../../preload/contract/text.ts';
-import type { Settings } from '../settings/resolve.ts';
+import type { ToolSet } from '../settings/customizations/types.ts';
 import { adaptTools } from './adapter.ts';
-import { prefixOf } from './aliases.ts';
 import { createDirectory } from './builtin/create-directory.ts';
 import { createFile } from './builtin/create-file.ts';
 import { fileSearch } from './builtin/file-search.ts';
@@ -22,7 +19,8 @@ import { semanticSearch } from './builtin/semantic-search.ts';
 import { sendToTerminal } from './builtin/send-to-terminal.ts';
 import { listCodeUsages } from './builtin/usages.ts';
 import { terminalLastCommand, terminalSelection } from './builtin/user-terminal.ts';
-import type { ToolSource } from './external.ts';
+import type { ExternalTool } from './external.ts';
+import { Names } from './names.ts';
 import type { Tool } from './tool.ts';
 
 const builtIn = [
@@ -47,50 +45,21 @@ const builtIn = [
   manageTodoList,
   runSubagent,
 ];
-const reading = builtIn.filter((tool) => tool.readOnly);
 
-/** OpenAI takes no more in one request. */
-const MAX_SENT = 128;
-
-export interface Selection {
-  /** The tools that may be called. */
+/** Every tool that a workspace has now, enabled or not. */
+export interface Catalog {
   tools: readonly Tool[];
-  /** Those of them that the model is told of. */
-  sent: readonly Tool[];
-  /** For the user, if that is not all of them. */
-  overflow?: string;
-  /** Why the tools that change things are left out, if they are. */
-  restriction?: string;
-  absences: () => ReturnType<ToolSource['absences']>;
+  names: Names;
 }
 
-export function restrictionOf(agent: ChatOptions['agent'], settings: Settings): string | undefined {
-  const { value: enabled, source } = settings['chat.agent.enabled'];
-  if (!enabled) return `chat.agent.enabled is off in the ${source} settings`;
-  return agent === 'ask' ? 'the user chose the Ask agent, which only reads' : undefined;
-}
+const known = new WeakMap<readonly ExternalTool[], { sets: readonly ToolSet[]; catalog: Catalog }>();
 
-export function selectTools(restriction: string | undefined, source: ToolSource, root: string | null): Selection {
-  if (restriction) return { tools: reading, sent: reading, restriction, absences: () => [] };
-  const tools = [...builtIn, ...adaptTools(source.tools(root))];
-  const overflow = describeOverflow(tools.slice(MAX_SENT));
-  return { tools, sent: tools.slice(0, MAX_SENT), overflow, absences: () => source.absences(root) };
-}
-
-function describeOverflow(cut: readonly Tool[]): string | undefined {
-  if (cut.length === 0) return undefined;
-  const servers = [...Map.groupBy(cut, ({ external }) => external?.origin.name)].map(
-    ([server, tools]) => `${counted(tools.length, 'tool')} of ${server}`,
-  );
-  return `A request holds at most ${MAX_SENT} tools, so the model was not told of ${servers.join(', ')}. Disable a server in Settings to make room.`;
-}
-
-export function resolveTool(name: string, { tools, sent, restriction, absences }: Selection): Tool {
-  const tool = tools.find((candidate) => candidate.name === name);
-  if (tool) return tool;
-  if (restriction && (name.startsWith('mcp_') || builtIn.some((candidate) => candidate.name === name)))
-    throw new Error(`${name} is not enabled: ${restriction}.`);
-  const absent = absences().find((server) => name.startsWith(prefixOf(server.name)));
-  if (absent) throw new Error(`${name} is not available. The server ${absent.name} offers no tools: ${absent.why}`);
-  throw new Error(`There is no tool called ${name}. The tools are: ${sent.map((other) => other.name).join(', ')}.`);
+/** The object stays the same while both arrays do. */
+export function catalogOf(external: readonly ExternalTool[], sets: readonly ToolSet[]): Catalog {
+  const cached = known.get(external);
+  if (cached?.sets === sets) return cached.catalog;
+  const tools = [...builtIn, ...adaptTools(external)];
+  const catalog = { tools, names: new Names(tools, sets) };
+  known.set(external, { sets, catalog });
+  return catalog;
 }

@@ -50,6 +50,7 @@ export interface CallLabel {
     | 'look'
     | 'check'
     | 'trace'
+    | 'discover'
     | 'call'
     | 'make'
     | 'plan'

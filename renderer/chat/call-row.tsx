@@ -25,6 +25,7 @@ const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: st
   call: ['Calling', 'Called', 'call'],
   check: ['Checking', 'Checked', 'check'],
   trace: ['Finding usages of', 'Found usages of', 'find usages of'],
+  discover: ['Searching the tools for', 'Searched the tools for', 'search the tools for'],
   look: ['Reading', 'Read', 'read'],
   make: ['Creating', 'Created', 'create'],
   plan: ['Updating', 'Updated', 'update'],

@@ -1,0 +1,165 @@
+import { statSync } from 'node:fs';
+import { referencesIn } from '../../preload/contract/references.ts';
+import { counted } from '../../preload/contract/text.ts';
+import { type Brief, CALL_TOOL, customAgentId, type UsedFile } from '../../preload/contract/tools.ts';
+import { fillPrompt, inputsOf } from '../settings/customizations/prompt-text.ts';
+import type { Customizations, Prompt } from '../settings/customizations/types.ts';
+import { matchModel } from '../settings/model-choice.ts';
+import type { Names } from '../tools/names.ts';
+import { describeTools, SEARCH_TOOLS } from '../tools/virtual.ts';
+import { absolutePath, contains, displayPath } from '../workspace/paths.ts';
+import type { Outfit } from './outfit.ts';
+import type { Scene } from './scene.ts';
+
+const MAX_FILES = 20;
+const MAX_NAMED_TOOLS = 12;
+
+interface Briefing {
+  brief?: Brief;
+  /** What the model gets, where that is not the message itself. */
+  expanded?: string;
+  /** For the user. */
+  notices: string[];
+}
+
+/** Whether a message may name a prompt or a tool, and so must wait until the servers' tools are known. */
+export function mayNameTools(text: string): boolean {
+  return text.trimStart().startsWith('/') || referencesIn(text).length > 0;
+}
+
+/** Puts the names that the model knows in the place of a file's `#tool:name`. */
+export function withToolNames(body: string, names: Names): string {
+  return body.replace(/#tool:([\w./*-]*[\w*])/g, (written, name: string) => {
+    const tools = names.one(name);
+    return tools.length > 0 && tools.length <= MAX_NAMED_TOOLS ? tools.map((tool) => tool.name).join(' or ') : written;
+  });
+}
+
+interface Invocation {
+  prompt: Pick<Prompt, 'name' | 'path' | 'body'> & Partial<Prompt>;
+  kind: UsedFile['kind'];
+  rest: string;
+}
+
+function invocationOf(text: string, { prompts, skills }: Customizations): Invocation | undefined {
+  const line = text.trimStart();
+  const invoked = [
+    ...prompts.map((prompt) => ({ prompt, kind: 'prompt' as const })),
+    ...skills.filter((skill) => skill.userInvocable).map((prompt) => ({ prompt, kind: 'skill' as const })),
+  ]
+    .filter(({ prompt: { name } }) => line.startsWith(`/${name}`) && !line.charAt(name.length + 1).trim())
+    .toSorted((a, b) => b.prompt.name.length - a.prompt.name.length)[0];
+  return invoked && { ...invoked, rest: line.slice(invoked.prompt.name.length + 1) };
+}
+
+/** Takes each `name=value` that the prompt has an input for out of the text. */
+function splitInputs({ prompt, rest }: Invocation): { inputs: Record<string, string>; extra: string } {
+  const wanted = inputsOf(prompt.body).map(({ name }) => name);
+  const inputs: [string, string][] = [];
+  const extra = rest.replace(
+    /(?<!\S)([^\s=]+)=(?:"((?:[^"\\]|\\.)*)"|(\S*))/g,
+    (written, name: string, quoted: string | undefined, bare: string) => {
+      if (!wanted.includes(name)) return written;
+      const value = quoted?.replace(/\\(["\\n])/g, (_escape, letter: string) => (letter === 'n' ? '\n' : letter));
+      if (value ?? bare) inputs.push([name, value ?? bare]);
+      return '';
+    },
+  );
+  return { inputs: Object.fromEntries(inputs), extra: extra.trim() };
+}
+
+/** The agent, model and tools that a prompt file sets. Its own come before those of the agent that it names. */
+function settingsOf({ prompt }: Invocation, scene: Scene, notices: string[]): Brief {
+  const { wishes, catalog } = scene.outfit({});
+  const named = scene.files().agents.find(({ name }) => name === prompt.agent);
+  const builtIn = /^(ask|plan)$/i.test(prompt.agent ?? '') ? 'ask' : /^(agent|edit)$/i.test(prompt.agent ?? '') && 'agent';
+  let agent = named ? customAgentId(named.name) : builtIn || undefined;
+  if (prompt.agent && !agent) notices.push(`/${prompt.name} names the agent ${prompt.agent}, which does not exist.`);
+  if (prompt.tools && (agent === 'ask' || (!agent && wishes.restriction))) agent = 'agent';
+
+  const models = [...(prompt.models ?? []), ...(named?.models ?? [])];
+  const model = matchModel(models, scene.equipment.context.settings());
+  if (models.length > 0 && !model)
+    notices.push(`/${prompt.name} asks for ${models.join(' or ')}, which is not set up. The chat’s model is used.`);
+
+  const tools = (prompt.tools ?? named?.tools)?.map(({ name }) => name);
+  const unknown = catalog.names.unknown(tools ?? []);
+  if (unknown.length > 0) notices.push(`/${prompt.name} lists tools that are not available: ${unknown.join(', ')}.`);
+  return { agent, model, tools };
+}
+
+function readingOf(path: string, root: string | null): NonNullable<Brief['calls']> {
+  try {
+    const shown = displayPath(path, root);
+    const [name, input] = statSync(path).isDirectory() ? ['list_dir', { path: shown }] : ['read_file', { filePath: shown }];
+    return [{ name, input: JSON.stringify(input) }];
+  } catch {
+    return [];
+  }
+}
+
+/** Tells the model to use what the user referred to, and gives the definitions that its list lacks. */
+function demandsOf(references: string[], { catalog, selection }: Outfit, notices: string[]): string[] {
+  return references.flatMap((reference) => {
+    const tools = catalog.names.one(reference).filter(({ name }) => selection.tools.has(name));
+    if (tools.length === 0) {
+      notices.push(`#${reference} cannot be used, because ${selection.restriction}.`);
+      return [];
+    }
+    if (tools.length > MAX_NAMED_TOOLS) {
+      const way = selection.tools.has(SEARCH_TOOLS) ? ` ${SEARCH_TOOLS} finds them.` : '';
+      return `#${reference} stands for ${counted(tools.length, 'tool')}, such as ${tools[0]?.name}. Use them for this request.${way}`;
+    }
+    const hidden = tools.filter((tool) => !selection.sent.includes(tool));
+    const names = tools.map(({ name }) => name).join(', ');
+    return [
+      `#${reference} stands for ${names}. Use ${tools.length > 1 ? 'them' : 'it'} for this request, with any parameters that follow it in the message.`,
+      ...(hidden.length > 0 ? [`Call through ${CALL_TOOL}:\n${describeTools(hidden)}`] : []),
+    ];
+  });
+}
+
+/** What a message asks for with `/prompt` and `#name`. */
+export function briefingOf(text: string, scene: Scene): Briefing {
+  if (!mayNameTools(text)) return { notices: [] };
+  const { root } = scene.equipment.context;
+  const { names } = scene.outfit().catalog;
+  const notices: string[] = [];
+  const invocation = invocationOf(text, scene.files());
+  const paths: string[] = [];
+  const written = referencesIn(text);
+  let brief: Brief = {};
+  let words = text;
+  if (invocation) {
+    const { prompt, kind } = invocation;
+    const { inputs, extra } = splitInputs(invocation);
+    const filled = fillPrompt(prompt, { root, inputs });
+    const path = displayPath(prompt.path, root);
+    brief = { ...settingsOf(invocation, scene, notices), used: [{ kind, path }] };
+    words = `Follow the ${kind} ${path}:\n\n${withToolNames(filled.text, names)}\n\n${extra}`.trimEnd();
+    // A skill's other files are for the model to read when it needs them.
+    if (kind === 'prompt') paths.push(...filled.files);
+    // A list is the whole truth on a prompt's tools.
+    if (kind === 'prompt' && !brief.tools)
+      written.push(...referencesIn(prompt.body).filter((each) => each.kind === 'tool'));
+  }
+
+  const references = new Set<string>();
+  for (const { name, kind } of written) {
+    const path = absolutePath(name, root);
+    if (kind !== 'file' && names.one(name).length > 0) references.add(name);
+    else if (kind === 'tool') notices.push(`There is no tool, set or server called ${name}.`);
+    else if (kind === 'file' && readingOf(path, root).length === 0) notices.push(`There is no file ${name}.`);
+    // A bare word is taken for a file only if it looks like a path, and lies in the workspace.
+    else if (kind === 'file' || (root && /[./]/.test(name) && contains(root, path))) paths.push(path);
+  }
+  const calls = [...new Set(paths)].flatMap((path) => readingOf(path, root));
+  if (calls.length > MAX_FILES) notices.push(`Only the first ${MAX_FILES} files that a message names are read for it.`);
+  if (calls.length > 0) brief.calls = calls.slice(0, MAX_FILES);
+  if (references.size > 0) brief.references = [...references];
+  if (Object.keys(brief).length === 0) return { notices };
+
+  const demands = demandsOf([...references], scene.outfit(brief), notices);
+  const expanded = demands.length > 0 ? `${words}\n\n<references>\n${demands.join('\n')}\n</references>` : words;
+  return { brief, expanded, notices };
+}

@@ -1,0 +1,80 @@
+import type { ChatOptions } from '../../preload/contract/chat.ts';
+import { type Brief, customAgentName } from '../../preload/contract/tools.ts';
+import type { Agent, Customizations } from '../settings/customizations/types.ts';
+import { contextSizeOf, defaultModel, matchModel } from '../settings/model-choice.ts';
+import type { Settings } from '../settings/resolve.ts';
+import { type Catalog, catalogOf } from '../tools/catalog.ts';
+import { type Selection, selectTools, type Wishes } from '../tools/selection.ts';
+import type { ChatServices } from './services.ts';
+
+/** The share of a model's context that definitions of tools may take. */
+const TOOL_SHARE = 0.25;
+
+export const NO_FILES: Customizations = {
+  toolSets: [],
+  prompts: [],
+  agents: [],
+  instructions: [],
+  skills: [],
+  problems: [],
+};
+
+/** The agent, model and tools of a request. */
+export interface Outfit {
+  model: string;
+  agent: Agent | undefined;
+  /** The name of a custom agent whose file is gone. */
+  lostAgent: string | undefined;
+  catalog: Catalog;
+  wishes: Wishes;
+  selection: Selection;
+}
+
+export interface Occasion {
+  root: string | null;
+  options: Pick<ChatOptions, 'agent' | 'model' | 'tools'>;
+  files: Customizations;
+  brief?: Brief;
+}
+
+function restrictionOf(agent: string, settings: Settings): string | undefined {
+  const { value: enabled, source } = settings['chat.agent.enabled'];
+  if (!enabled) return `chat.agent.enabled is off in the ${source} settings`;
+  return agent === 'ask' ? 'the user chose the Ask agent, which only reads' : undefined;
+}
+
+/** Works out outfits. Each step of a turn asks, so the last one is kept while nothing has changed. */
+export function outfitter(
+  { settingsFiles, store, toolSource }: Pick<ChatServices, 'settingsFiles' | 'store' | 'toolSource'>,
+): (occasion: Occasion) => Outfit {
+  let last: { inputs: unknown[]; outfit: Outfit } | undefined;
+  return ({ root, options, files, brief }) => {
+    const settings = settingsFiles.read(root);
+    const catalog = catalogOf(toolSource.tools(root), files.toolSets);
+    const saved = store.get('defaultTools');
+    const inputs = [settings, catalog, saved, files, brief, options.agent, options.model, options.tools];
+    if (last?.inputs.every((input, index) => input === inputs[index])) return last.outfit;
+
+    const id = brief?.agent ?? options.agent;
+    const name = customAgentName(id);
+    const agent = files.agents.find((candidate) => candidate.name === name);
+    const lostAgent = agent ? undefined : name;
+    const model = brief?.model ?? (options.model || matchModel(agent?.models, settings) || defaultModel(settings));
+    const wishes: Wishes = {
+      restriction: restrictionOf(id, settings),
+      references: brief?.references,
+      // An agent that was meant to have few tools must not get them all by losing its file.
+      listed: brief?.tools ?? (lostAgent === undefined ? undefined : []),
+      choice: options.tools,
+      agent,
+      saved,
+      limits: {
+        tools: settings['github.copilot.chat.virtualTools.threshold'].value,
+        tokens: contextSizeOf(model, settings) * TOOL_SHARE,
+      },
+    };
+    const outfit = { model, agent, lostAgent, catalog, wishes, selection: selectTools(catalog, wishes) };
+    last = { inputs, outfit };
+    return outfit;
+  };
+}

@@ -1,0 +1,61 @@
+import type { ListedTool, ToolCatalog, ToolGroup } from '../../preload/contract/tools.ts';
+import type { Catalog } from './catalog.ts';
+import { defaultsOf, placeOf, type Wishes } from './selection.ts';
+import type { Tool } from './tool.ts';
+import { tokensOf } from './virtual.ts';
+
+const DESCRIPTION_LENGTH = 200;
+
+const BUILT_IN_SETS: Record<string, [icon: string, description: string]> = {
+  read: ['book', 'Read files, problems and your terminal'],
+  search: ['search', 'Search the workspace'],
+  edit: ['edit', 'Create and change files'],
+  execute: ['terminal', 'Run commands'],
+  web: ['globe', 'Read web pages and repositories'],
+  todo: ['checklist', 'Keep a to-do list'],
+  agent: ['hubot', 'Hand a task to a subagent'],
+};
+
+/** The tools and their groups, as the picker and `#` show them. */
+export function listTools(catalog: Catalog, wishes: Wishes): Pick<ToolCatalog, 'tools' | 'groups'> {
+  const { names } = catalog;
+  const byDefault = defaultsOf(catalog, wishes);
+  /** The first of these names that means just so many tools. */
+  const exact = (candidates: string[], count: number): string | undefined =>
+    candidates.find((name) => names.one(name).length === count);
+
+  const tools = catalog.tools.map((tool): ListedTool => {
+    const [full = tool.name] = tool.references;
+    const short = tool.external ? (tool.references.at(-1) ?? full) : full.slice(full.indexOf('/') + 1);
+    const candidates = tool.external ? [full] : [short, tool.name];
+    const reference = exact(candidates, 1) ?? tool.name;
+    return {
+      ...placeOf(tool),
+      name: tool.name,
+      label: tool.external ? short : reference,
+      reference,
+      description: tool.description.trim().slice(0, DESCRIPTION_LENGTH).toWellFormed(),
+      tokens: tokensOf(tool),
+      byDefault: byDefault(tool),
+      unavailable: tool.readOnly ? undefined : wishes.restriction,
+    };
+  });
+
+  const idsOf = (members: Iterable<Tool>): string[] => [...members].map((tool) => placeOf(tool).id);
+  const homes = [...Map.groupBy(catalog.tools, (tool) => placeOf(tool).group)].map(([id, members]): ToolGroup => {
+    const label = id.slice(id.indexOf(':') + 1);
+    const [first] = members;
+    if (!first?.external) {
+      const [icon, description = ''] = BUILT_IN_SETS[label] ?? [];
+      return { id, kind: 'built-in', label, reference: label, description, icon, tools: idsOf(members) };
+    }
+    const [, everyTool = '', server = ''] = first.references;
+    const reference = names.one(server).includes(first) ? server : everyTool;
+    return { id, kind: 'server', label, reference, description: '', icon: 'mcp', tools: idsOf(members) };
+  });
+  const sets = names.sets.map(({ name, description, icon }): ToolGroup => {
+    const members = idsOf(names.all([name]));
+    return { id: `set:${name}`, kind: 'set', label: name, reference: name, description, icon, tools: members };
+  });
+  return { tools, groups: [...homes, ...sets] };
+}
