@@ -1,5 +1,6 @@
-import { lstat } from 'node:fs/promises';
-import { resolve, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { lstat, readlink } from 'node:fs/promises';
+import { join, resolve, sep } from 'node:path';
 import { findGit, gitFailure, type GitOptions, runGit, type Variables } from './git-process.ts';
 import { repositoryAround, withoutFilters } from './git-settings.ts';
 import { contains, pathWithin } from './paths.ts';
@@ -19,6 +20,8 @@ export interface Change {
 export interface Changes {
   top: string;
   changes: Change[];
+  /** Those that are checked out. What has changed inside them is not among the changes. */
+  submodules: string[];
   /** The hunks of one change, or what git says in their place. */
   diffOf: (change: Change) => Promise<string>;
 }
@@ -77,6 +80,8 @@ async function diffOf({ state, path, from }: Change, all: readonly Change[], git
   const stats = await lstat(path).catch(() => undefined);
   if (stats && stats.size > MAX_DIFFED_BYTES) return `[A file of ${describeSize(stats.size)}, too large to compare.]`;
   if (state === 'untracked' && stats?.isDirectory()) return '[A repository of its own.]';
+  // Git would follow a link to a folder, and compare a file in there.
+  if (state === 'untracked' && stats?.isSymbolicLink()) return `[A link to ${await readlink(path)}.]`;
   const nameOf = (file: string): string => pathWithin(git.cwd, file) ?? file;
   // Where a folder has taken a file's place, the name would also stand for all in it, secret files included.
   const pathspecs = [from ?? [], path].flat().flatMap((file) => {
@@ -91,6 +96,13 @@ async function diffOf({ state, path, from }: Change, all: readonly Change[], git
   const result = await runGit([...DIFF, ...operands], git);
   // One file that cannot be read is no reason to hide the others.
   return result.status === 0 || result.output ? withoutNames(result.output) : `[${gitFailure(result).message}]`;
+}
+
+async function submodulesIn(git: GitOptions, top: string): Promise<string[]> {
+  if (!existsSync(join(top, '.gitmodules'))) return [];
+  const { output } = await runGit(['ls-files', '--stage', '-z', '--', '.'], git);
+  const paths = output.split('\0').flatMap((record) => /^160000 .*?\t(.*)/s.exec(record)?.[1] ?? []);
+  return [...new Set(paths)].map((path) => resolve(git.cwd, path)).filter((path) => existsSync(join(path, '.git')));
 }
 
 /**
@@ -111,5 +123,6 @@ export async function changesIn(
   const result = await runGit(status, { ...git, cwd: folder });
   if (result.status !== 0) throw gitFailure(result);
   const changes = parseStatus(result.output, top);
-  return { top, changes, diffOf: (change) => diffOf(change, changes, git) };
+  const submodules = await submodulesIn({ ...git, cwd: folder }, top);
+  return { top, changes, submodules, diffOf: (change) => diffOf(change, changes, git) };
 }

@@ -39,13 +39,17 @@ export function shellEnvironment(variables: Variables): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(inherited), ...variables };
 }
 
+/** Without the relative ones, which could lead anywhere. */
+export function foldersOnPath(variables: Variables): string[] {
+  return (variables.PATH ?? variables.Path ?? '').split(delimiter).filter(isAbsolute);
+}
+
 /** Never one that the project brought along, even if PATH leads there. */
 export function findGit(cwd: string, variables: Variables): string | undefined {
   const project = repositoryRoot(cwd) ?? cwd;
   const isProjects = (folder: string): boolean => contains(project, folder) && !isBroadFolder(project);
-  return (variables.PATH ?? variables.Path ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !isProjects(folder))
+  return foldersOnPath(variables)
+    .filter((folder) => !isProjects(folder))
     .map((folder) => join(folder, process.platform === 'win32' ? 'git.exe' : 'git'))
     .find((path) => statOf(path)?.isFile());
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startBackend } from '../../../e2e/support/backend.ts';
@@ -114,4 +114,23 @@ test('the repository’s settings start no program, and nothing in .git is writt
   expect([existsSync(mark), stored()]).toEqual([false, before]);
   git('diff');
   expect(existsSync(mark)).toBe(true);
+});
+
+test('an untracked link to a folder is named, and nothing in that folder is read', async () => {
+  const { write, changes, root } = await setUp({ a: '' });
+  write({ '../private/null': 'private words\n' });
+  symlinkSync('../private', join(root, 'link'));
+  expect(await changes()).toMatch(/^## link \(untracked\)\n\[A link to \.\..private\.\]$/);
+});
+
+test('“No changes” owns up to the submodules that were not looked into', async () => {
+  const { git, commit, write, changes } = await setUp({ '.gitmodules': '' });
+  write({ 'lib/a': '1\n' });
+  git('init', 'lib');
+  git('-C', 'lib', 'add', 'a');
+  git('-C', 'lib', 'commit', '-m', 'Work');
+  commit();
+  write({ 'lib/a': '2\n' });
+  expect(await changes()).toBe('No changes.\n\n[Submodules were not looked into. Give one as repositoryPath: lib]');
+  expect(await changes({ repositoryPath: 'lib' })).toContain('-1\n+2');
 });

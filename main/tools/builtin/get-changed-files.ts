@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { counted } from '../../../preload/contract/text.ts';
 import { type Change, type Changes, changesIn } from '../../workspace/git-changes.ts';
+import { nameFiles } from '../../workspace/language/reports.ts';
 import { displayPath, existingFolder } from '../../workspace/paths.ts';
 import { defineTool } from '../tool.ts';
 import { pathInput, reading, targetOf } from './files.ts';
@@ -85,9 +86,13 @@ export const getChangedFiles = defineTool({
         const changes = found.changes.filter((change) => wanted.includes(askedAs[change.state]));
         const text = await describe({ ...found, changes }, context.concealer(folder), context.root);
         const scope = found.top === folder ? '' : `\n\n[The repository is ${found.top}. Only ${where} was looked at.]`;
+        const inside =
+          found.submodules.length > 0
+            ? `\n\n[Submodules were not looked into. Give one as repositoryPath: ${nameFiles(found.submodules, context.root)}]`
+            : '';
         const nothing = `No changes${sourceControlState.length > 0 ? ` of these kinds: ${wanted.join(', ')}` : ''}.`;
         const files = new Set(changes.map(({ path }) => path)).size;
-        return { text: (text || nothing) + scope, summary: { note: counted(files, 'file') } };
+        return { text: (text || nothing) + scope + inside, summary: { note: counted(files, 'file') } };
       },
     };
   },

@@ -13,7 +13,7 @@ export function firstOf(lines: readonly string[], limit: number): string[] {
   return lines.length > limit ? [...lines.slice(0, limit), `[and ${lines.length - limit} more]`] : [...lines];
 }
 
-export function nameFiles(paths: readonly string[], root: string): string {
+export function nameFiles(paths: readonly string[], root: string | null): string {
   const names = paths.map((path) => displayPath(path, root));
   return firstOf(names, MAX_NAMES).join(', ');
 }
