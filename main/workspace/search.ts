@@ -51,6 +51,12 @@ export function searchScope(written: string | undefined, root: string): SearchSc
   return inside === undefined ? { base: literal } : { base: root, glob: `**/${inside}{,/**}` };
 }
 
+/** Has ripgrep honour `.gitignore` with or without a repository. */
+export function ignoreFlags(folder: string): string[] {
+  // Inside a repository this flag would also apply the ignore files above it, such as a home folder's `*`.
+  return repositoryRoot(folder) ? [] : ['--no-require-git'];
+}
+
 /** Runs the bundled ripgrep and yields the groups of each match of `separator` in its output. */
 export async function* ripgrepRecords(
   args: string[],
@@ -100,9 +106,7 @@ async function* ripgrep(
   const flags = [
     ['--no-config', '--null', '--no-messages', '--path-separator=/', '--glob=!.git'],
     isBroadFolder(base) ? ['--glob=!.?*', '--glob=!/Library', '--glob=!/AppData'] : ['--hidden'],
-    // Inside a repository this flag would also apply the ignore files above it, such as a home folder's `*`.
-    repositoryRoot(cwd) ? [] : ['--no-require-git'],
-    options.includeIgnored ? ['--no-ignore'] : [],
+    options.includeIgnored ? ['--no-ignore'] : ignoreFlags(cwd),
     name && !name.includes('**') ? [`--type-add=wanted:${name}`, '--type=wanted'] : [],
   ].flat();
   const target = stats.isFile() ? `./${basename(base)}` : '.';

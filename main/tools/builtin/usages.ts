@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { counted } from '../../../preload/contract/text.ts';
 import { linesOf } from '../../workspace/language/disk.ts';
+import { configuredServers, serverFor } from '../../workspace/language/known-servers.ts';
 import { clipped, describeGaps, firstOf } from '../../workspace/language/reports.ts';
 import { findUsages, keyOf, type Place, type Usages } from '../../workspace/language/usages.ts';
 import { displayPath } from '../../workspace/paths.ts';
@@ -8,6 +9,19 @@ import { defineTool, firstLine } from '../tool.ts';
 import { consulting, pathsInput, type Workspace } from './consulting.ts';
 
 const MAX_PLACES = 200;
+
+/** Models write `Cart<T>.total(cents)` or `(*Cart).total` for `total`. */
+function bareName(written: string): string | undefined {
+  let depth = 0;
+  let name: string | undefined;
+  // What follows the parameters and a space or a colon is the type of the result.
+  for (const [token] of written.replace(/\)(?:\s|:\s|:[^:]).*/s, '').matchAll(/[-=]>|[(<>)]|[\p{ID_Continue}$]+/gu)) {
+    if (token === '(' || token === '<') depth++;
+    else if (token === ')' || token === '>') depth--;
+    else if (depth === 0 && !token.endsWith('>')) name = token;
+  }
+  return name;
+}
 
 /** A place is listed once, under the first heading that fits. */
 function sectionsOf(usages: Usages, { root, shows, hides }: Workspace): [heading: string, lines: string[]][] {
@@ -42,12 +56,7 @@ export const listCodeUsages = defineTool({
     line: z.int().min(1).optional().describe('Its line in that file'),
   },
   prepare: ({ symbolName, filePaths, line }, context) => {
-    // Models write `Cart.total()` for `total`.
-    const name = symbolName
-      .replace(/[(<].*/s, '')
-      .match(/#?[\p{ID_Continue}$]+/gu)
-      ?.at(-1)
-      ?.replace(/^#/, '');
+    const name = bareName(symbolName);
     if (!name) throw new Error(`${symbolName} is not the name of a symbol.`);
     if (line && !filePaths?.length) throw new Error('line needs filePaths.');
     return consulting({ action: 'trace', subject: symbolName }, context, async (workspace) => {
@@ -59,7 +68,13 @@ export const listCodeUsages = defineTool({
           const { answers, gaps } = await ask((session, files, job) =>
             findUsages(session, holders.files, { name, files, line }, job),
           );
+          // Without filePaths, these files are among the gaps already.
+          const specs = configuredServers(context.settings());
+          const foreign = named
+            ? holders.files.filter((path) => !serverFor(path, specs) && !named.files.includes(path))
+            : [];
           const missed = [...(named?.gaps ?? []), ...gaps];
+          if (foreign.length > 0) missed.push(['they hold the name, but have no language server', foreign]);
           const missing = [
             ...describeGaps('searched', missed, workspace.root),
             ...answers.flatMap((each) => each.gaps),

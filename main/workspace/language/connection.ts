@@ -192,7 +192,8 @@ export class Connection {
   }
 
   #listen(): void {
-    const { settings = {} } = this.#launch.spec;
+    const { spec, root } = this.#launch;
+    const settings = { ...spec.settingsIn?.(root), ...spec.settings };
     const on = (method: string, handle: GenericNotificationHandler): void => {
       this.#rpc.onNotification(method, (params: unknown) => {
         void handle(params);

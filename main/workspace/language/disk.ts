@@ -2,10 +2,9 @@ import { globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { statOf } from '../git-process.ts';
-import { repositoryRoot } from '../paths.ts';
-import { ripgrepRecords } from '../search.ts';
-import type { ServerSpec } from './known-servers.ts';
+import { foldersOnPath, statOf } from '../git-process.ts';
+import { ignoreFlags, ripgrepRecords } from '../search.ts';
+import type { Launch } from './launch.ts';
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const STATS_AT_ONCE = 1000;
@@ -22,7 +21,7 @@ async function listFiles(folder: string, args: string[], signal: AbortSignal): P
 /** The project's own files under a folder: all of them, or those that hold a word. */
 export function projectFiles(folder: string, word: string | undefined, signal: AbortSignal): Promise<string[]> {
   const which = word ? ['--files-with-matches', '--fixed-strings', '--word-regexp', `--regexp=${word}`] : ['--files'];
-  return listFiles(folder, [...which, ...(repositoryRoot(folder) ? [] : ['--no-require-git'])], signal);
+  return listFiles(folder, [...which, ...ignoreFlags(folder)], signal);
 }
 
 async function statEach<Value>(
@@ -47,6 +46,15 @@ export async function newestFirst(paths: readonly string[]): Promise<string[]> {
 const stampsOf = (paths: readonly string[]): Promise<Map<string, string>> =>
   statEach(paths, ({ ino, size, mtimeMs, ctimeMs }) => `${ino} ${size} ${mtimeMs} ${ctimeMs}`);
 
+/** A folder and all that hold it, nearest first. */
+export function foldersAbove(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersAbove(dirname(folder))];
+}
+
+export function matchesIn(folders: readonly string[], globs: readonly string[]): string[] {
+  return [...new Set(folders)].flatMap((cwd) => globSync(globs, { cwd }).map((route) => join(cwd, route)));
+}
+
 export interface Snapshot {
   /** A stamp for each file, which changes with it. */
   files: Map<string, string>;
@@ -59,8 +67,7 @@ export interface Snapshot {
  * Ignored files count, since generated code is imported like any other.
  */
 export async function takeSnapshot(
-  root: string,
-  { languages, projectFiles = [], installs = [] }: ServerSpec,
+  { root, env, spec: { languages, projectFiles = [], installs = [], sharedInstalls = [] } }: Launch,
   opened: readonly string[],
   signal: AbortSignal,
 ): Promise<Snapshot> {
@@ -68,9 +75,10 @@ export async function takeSnapshot(
   const types = names.map((name) => `--type-add=wanted:${name}`);
   const listed = await listFiles(root, ['--files', '--no-ignore', ...types, '--type=wanted'], signal);
   const manifests = listed.filter((path) => /[\\/](package\.json|pyproject\.toml)$/.test(path));
-  const installed = [...new Set([root, ...manifests.map(dirname)])]
-    .flatMap((cwd) => globSync(installs, { cwd }).map((route) => join(cwd, route)))
-    .toSorted();
+  const installed = [
+    ...matchesIn([...foldersAbove(root), ...manifests.map(dirname)], installs),
+    ...matchesIn(foldersOnPath(env).map(dirname), sharedInstalls),
+  ].toSorted();
   return {
     files: await stampsOf([...new Set([...listed, ...opened])]),
     installs: JSON.stringify([...(await stampsOf(installed))]),

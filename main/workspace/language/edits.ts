@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, parse } from 'node:path';
 import { messageOf } from '../../../preload/contract/errors.ts';
-import { projectFiles } from './disk.ts';
+import { realPath } from '../paths.ts';
+import { matchesIn, projectFiles } from './disk.ts';
 import { serverFor } from './known-servers.ts';
 import { type Check, checkFiles, introduced, type Problem } from './problems.ts';
 import type { Session } from './session.ts';
@@ -20,18 +21,24 @@ export interface EditReport {
   gap?: string;
 }
 
-/** Files that name an edited one, and so may be broken by the edit. */
+/** Files that name an edited one or share its package, and so may be broken by the edit. */
 async function likelyImporters(session: Session, paths: readonly string[], signal: AbortSignal): Promise<string[]> {
   const { root, spec } = session.launch;
   const found: string[] = [];
   await within(SEARCH_MS, signal, async (over) => {
     for (const path of paths) {
       const { name } = parse(path);
-      const files = await projectFiles(root, FOLDER_MODULE.test(name) ? basename(dirname(path)) : name, over);
-      found.push(...files.filter((file) => serverFor(file, [spec])).slice(0, MAX_IMPORTERS));
+      const folder = dirname(path);
+      const byFolder = spec.folderPackages ?? FOLDER_MODULE.test(name);
+      const files = await projectFiles(root, byFolder ? basename(folder) : name, over);
+      const siblings = spec.folderPackages ? matchesIn([folder], ['*']) : [];
+      // A link could lead out of the workspace.
+      const isOwn = (file: string): boolean => !paths.includes(file) && realPath(file) === file;
+      const others = new Set([...siblings, ...files]).values().filter((file) => serverFor(file, [spec]) && isOwn(file));
+      found.push(...others.take(MAX_IMPORTERS));
     }
   });
-  return found.slice(0, MAX_IMPORTERS);
+  return [...new Set(found)].slice(0, MAX_IMPORTERS);
 }
 
 /** Notes the problems before an edit, and returns the way to learn of new ones after it. Neither step throws. */

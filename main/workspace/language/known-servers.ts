@@ -1,5 +1,7 @@
 import { extname } from 'node:path';
 import type { Settings } from '../../settings/resolve.ts';
+import { type BlindSpot, goplsBlindSpots, pyrightBlindSpots, typescriptBlindSpots } from './blind-spots.ts';
+import { matchesIn } from './disk.ts';
 
 export interface ServerSpec {
   name: string;
@@ -13,18 +15,25 @@ export interface ServerSpec {
   timeoutMs?: number;
   /** Its answers to `workspace/configuration`, by section. */
   settings?: Record<string, unknown>;
+  /** Sections that depend on what is in the workspace when it starts. `settings` come before them. */
+  settingsIn?: (root: string) => Record<string, unknown>;
   /** Names of other files whose changes it must hear of. */
   projectFiles?: string[];
-  /** Globs, from the root or a package’s folder, that change when dependencies are installed. */
+  /** Globs, from a package’s folder, the root or one above it, that change when dependencies are installed. */
   installs?: string[];
+  /** The same from the parent of each folder on the PATH, where an interpreter keeps its own. */
+  sharedInstalls?: string[];
+  /** A folder is one package, whose files see each other and are imported by the folder’s name. */
+  folderPackages?: true;
   /** Some of its checks run only when it hears of a save. */
   checksOnSave?: true;
   /** Its own request that tells which configuration file a file belongs to. */
   projectRequest?: string;
   howToGet?: string;
-  /** What a clean result does not show for some files. */
-  caveat?: { files: RegExp; text: string };
+  blindSpots?: BlindSpot[];
 }
+
+const VENV_PACKAGES = '{.venv,venv}/{lib/*,Lib}/site-packages';
 
 const as = (language: string, ...extensions: string[]): Record<string, string> =>
   Object.fromEntries(extensions.map((extension) => [extension, language]));
@@ -47,7 +56,7 @@ const known: ServerSpec[] = [
     projectFiles: ['*.json'],
     projectRequest: 'custom/projectInfo',
     installs: ['node_modules', 'node_modules/{@types,.package-lock.json,.modules.yaml,.yarn-state.yml}'],
-    caveat: { files: /\.[cm]?jsx?$/i, text: 'In JavaScript, types are checked only with checkJs or // @ts-check.' },
+    blindSpots: typescriptBlindSpots,
   },
   {
     name: 'pyright',
@@ -56,7 +65,13 @@ const known: ServerSpec[] = [
     languages: as('python', '.py', '.pyi'),
     maxFiles: 500,
     projectFiles: ['pyrightconfig.json', 'pyproject.toml'],
-    installs: ['{.venv,venv}/{lib/*,Lib}/site-packages'],
+    // Naming the environment's interpreter would have pyright run it, and with it any .pth file that an edit has left.
+    settingsIn: (root) => ({
+      python: { analysis: { autoSearchPaths: true, extraPaths: matchesIn([root], [VENV_PACKAGES]) } },
+    }),
+    installs: [VENV_PACKAGES],
+    sharedInstalls: ['{lib/python*,Lib}/{site,dist}-packages'],
+    blindSpots: pyrightBlindSpots,
     howToGet: 'npm install -g pyright',
   },
   {
@@ -68,6 +83,8 @@ const known: ServerSpec[] = [
     // By default it reports on the changed package at once, and on those that import it a second later.
     settings: { gopls: { diagnosticsDelay: '0s' } },
     projectFiles: ['go.mod', 'go.sum', 'go.work'],
+    folderPackages: true,
+    blindSpots: goplsBlindSpots,
     howToGet: 'go install golang.org/x/tools/gopls@latest',
   },
   {

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBackend } from '../../../e2e/support/backend.ts';
 import { nodeOnLoginPath } from '../../../e2e/support/projects.ts';
 import { revokeApproval } from '../../approvals/saved.ts';
+import { takeSnapshot } from './disk.ts';
 import { configuredServers } from './known-servers.ts';
 import { findLaunch } from './launch.ts';
 
@@ -75,6 +76,7 @@ test('published diagnostics follow the disk, and a crash costs one call and says
   const checkWith = (text: string) => (scratch.write({ 'a.toy': text }), call(chat, 'get_errors', {}));
   expect(await checkWith('good')).toMatch(/^No problems/);
   expect(await checkWith('bad')).toContain('a.toy:1:1: error: Bad');
+  expect(await checkWith('orphan')).toMatch(/^Not checked.*no crate includes them$/);
   expect(await checkWith('crash')).toMatch(/^Not checked.*toy exited with code 3.*\nout of cheese$/);
   expect(await checkWith('bad')).toContain('error: Bad');
 });
@@ -110,4 +112,29 @@ test('an idle server stops', async () => {
   vi.advanceTimersByTime(10 * 60_000);
   vi.useRealTimers();
   await expect(session.connection.until(() => false, AbortSignal.timeout(1000))).rejects.toThrow('was idle');
+});
+
+test('in Go, an edit is checked in its own package and where that is imported, and testdata is not called clean', async () => {
+  const files = { 'core/a.go': 'old', 'core/b.go': '', 'main.go': 'core', 'far.go': '', 'testdata/t.go': '' };
+  const { newChat, call, backend, scratch } = await startBackend({
+    files: { ...files, ...nodeOnLoginPath },
+    settings: { 'chat.languageServers': { gopls: { command: toy.command, args: toy.args } } },
+  });
+  const chat = newChat({ level: 'all' });
+  expect(await call(chat, 'get_errors', { filePaths: ['testdata'] })).toMatch(/^Not checked.*Go passes over/);
+  await call(chat, 'replace_string_in_file', { filePath: 'core/a.go', oldString: 'old', newString: 'new' });
+  const gopls = configuredServers(backend.settingsFiles.read(scratch.root)).find(({ name }) => name === 'gopls')!;
+  const { published } = backend.languageServers.running(scratch.root, gopls)!.connection;
+  expect(Object.keys(files).filter((name) => !published.has(join(scratch.root, name)))).toEqual(['far.go']);
+});
+
+test('a Python package that is installed for an interpreter on the PATH counts as an install', async () => {
+  const { backend, scratch } = await startBackend();
+  const spec = configuredServers(backend.settingsFiles.read(null)).find(({ name }) => name === 'pyright')!;
+  const launch = { spec, root: scratch.root, program: '', env: { PATH: join(scratch.home, 'conda/bin') } };
+  const installs = async () => (await takeSnapshot(launch, [], new AbortController().signal)).installs;
+  const before = await installs();
+  expect(await installs()).toBe(before);
+  scratch.write({ '../conda/lib/python3.12/site-packages/dep.py': '' });
+  expect(await installs()).not.toBe(before);
 });

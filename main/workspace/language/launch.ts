@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import type { Variables } from '../../processes/environment.ts';
+import { foldersOnPath } from '../git-process.ts';
 import { absolutePath, contains, realPath } from '../paths.ts';
 import { SETTING, type ServerSpec } from './known-servers.ts';
 
@@ -31,7 +32,7 @@ export async function findLaunch(spec: ServerSpec, root: string, login: () => Pr
     if (!program) throw new Error(`${command}, which ${SETTING} names, is not a program`);
     return { spec, root, program, env };
   }
-  const path = (env.PATH ?? env.Path ?? '').split(delimiter).filter(isAbsolute).join(delimiter);
+  const path = foldersOnPath(env).join(delimiter);
   const found = (path && (await which(command, { path, all: true, nothrow: true }))) || [];
   const program = found.find((each) => !contains(root, realPath(dirname(each))) && !contains(root, realPath(each)));
   if (program) return { spec, root, program, env };

@@ -1,5 +1,7 @@
-import type { Diagnostic } from 'vscode-languageserver-protocol';
+import { dirname } from 'node:path';
+import type { Diagnostic, PublishDiagnosticsParams } from 'vscode-languageserver-protocol';
 import { counted } from '../../../preload/contract/text.ts';
+import { contains } from '../paths.ts';
 import { describeSize } from '../text-file.ts';
 import { linesOf, MAX_FILE_BYTES } from './disk.ts';
 import { serverFor } from './known-servers.ts';
@@ -22,7 +24,7 @@ export interface Problem {
 export interface Check {
   /** Each file that was really checked. */
   checked: Map<string, Problem[]>;
-  /** What is wrong with project files such as tsconfig.json, which servers report unasked. */
+  /** What is wrong with their project files, such as tsconfig.json, which servers report unasked. */
   ofProject: Problem[];
   /** The other files, by the reason. */
   unchecked: Map<string, string[]>;
@@ -31,6 +33,9 @@ export interface Check {
 
 /** Hints and information are an editor's suggestions, and are left out. */
 const severities: Partial<Record<number, Problem['severity']>> = { 1: 'error', 2: 'warning' };
+
+/** rust-analyzer's hint on a file that no crate includes, and in which it therefore finds nothing. */
+const UNLINKED = 'unlinked-file';
 
 function problemsOf(path: string, diagnostics: readonly Diagnostic[]): Problem[] {
   let lines: string[] | undefined;
@@ -49,24 +54,35 @@ export async function checkFiles(session: Session, files: readonly string[], ms:
   const { spec } = session.launch;
   const taken = files.slice(0, spec.maxFiles);
   const checked = new Map<string, Problem[]>();
+  const unlinked = new Set<string>();
+  const configs = new Set<string | undefined>();
+  const reportsOnProjects = (): [string, PublishDiagnosticsParams][] =>
+    [...session.connection.published].filter(
+      ([path, { diagnostics }]) => diagnostics.length > 0 && !serverFor(path, [spec]),
+    );
   let readable = taken;
   const inTime = await within(ms, job.signal, (signal) =>
     session.use({ ...job, signal }, async () => {
       readable = await session.load(taken, signal);
       await session.diagnose(readable, signal, (path, diagnostics) => {
         if (signal.aborted) return;
-        checked.set(path, problemsOf(path, diagnostics));
+        if (diagnostics.some(({ code }) => code === UNLINKED)) unlinked.add(path);
+        else checked.set(path, problemsOf(path, diagnostics));
         const message = `${spec.name}: ${checked.size} of ${counted(readable.length, 'file')}`;
         job.onStatus({ message, fraction: checked.size / readable.length });
       });
+      const needsEveryConfig = reportsOnProjects().length > 0;
       for (const [path, problems] of checked) {
-        const loose = problems.length > 0 && (await session.isLoose(path, signal));
-        for (const problem of problems) problem.loose = loose;
+        if (problems.length === 0 && !needsEveryConfig) continue;
+        const config = await session.configOf(path, signal);
+        configs.add(config);
+        for (const problem of problems) problem.loose = config === '';
       }
     }),
   );
   const reasonFor = (path: string): string => {
     if (!readable.includes(path)) return `unreadable, or larger than ${describeSize(MAX_FILE_BYTES)}`;
+    if (unlinked.has(path)) return `${spec.name} says that no crate includes them`;
     return inTime ? `${spec.name} gave no result for them` : `${spec.name} did not get to them in ${ms / 1000} s`;
   };
   const unchecked = Map.groupBy(
@@ -80,8 +96,9 @@ export async function checkFiles(session: Session, files: readonly string[], ms:
       files.slice(taken.length),
     );
   }
-  const ofProject = [...session.connection.published]
-    .filter(([path]) => !serverFor(path, [spec]))
+  // The server also remembers the projects of earlier calls.
+  const ofProject = reportsOnProjects()
+    .filter(([path]) => configs.has(path) || taken.some((file) => contains(dirname(path), file)))
     .flatMap(([path, { diagnostics }]) => problemsOf(path, diagnostics));
   return { checked, ofProject, unchecked, doubt: session.doubt };
 }

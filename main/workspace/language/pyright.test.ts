@@ -4,8 +4,9 @@ import { expect, test } from 'vitest';
 import { startBackend } from '../../../e2e/support/backend.ts';
 import { nodeOnLoginPath } from '../../../e2e/support/projects.ts';
 
+const command = join(import.meta.dirname, '../../../node_modules/.bin/pyright-langserver');
+
 test('pyright finds problems and usages across modules, and follows the disk', async () => {
-  const command = join(import.meta.dirname, '../../../node_modules/.bin/pyright-langserver');
   const { newChat, call, scratch } = await startBackend({
     files: {
       ...nodeOnLoginPath,
@@ -30,4 +31,18 @@ test('pyright finds problems and usages across modules, and follows the disk', a
   expect(await check()).toContain('"prices" could not be resolved');
   scratch.write({ 'prices.py': 'def total(cents: str): ...\n' });
   expect(await check()).toMatch(/^No problems/);
+});
+
+test('pyright finds what is in .venv and src, and what its configuration ignores is owned up to', async () => {
+  const { newChat, call } = await startBackend({
+    files: {
+      ...nodeOnLoginPath,
+      'pyproject.toml': '[tool.pyright]\r\nexclude = [".venv"]\r\nignore = ["old"]\r\n',
+      '.venv/lib/python3.12/site-packages/dep/__init__.py': '',
+      'src/shop/__init__.py': '',
+      'tests/a.py': 'import dep, shop\n',
+    },
+    settings: { 'chat.languageServers': { pyright: { command } } },
+  });
+  expect(await call(newChat({ level: 'all' }), 'get_errors', {})).toMatch(/^No problems in 2 files.*\n.*under ignore/);
 });

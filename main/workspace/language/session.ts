@@ -7,6 +7,7 @@ import {
   type FileEvent,
 } from 'vscode-languageserver-protocol/node';
 import type { Family } from '../../processes/children.ts';
+import { realPath } from '../paths.ts';
 import { Connection } from './connection.ts';
 import { readSource, type Snapshot, takeSnapshot } from './disk.ts';
 import { extensionOf } from './known-servers.ts';
@@ -138,13 +139,13 @@ export class Session {
     if (connection.pulls) await connection.hearOut(signal);
   }
 
-  /** Whether the server says that no configuration includes a file, which it then checks with default options. */
-  async isLoose(path: string, signal: AbortSignal): Promise<boolean> {
+  /** The configuration that includes a file, if the server can tell. Empty if none does, and default options apply. */
+  async configOf(path: string, signal: AbortSignal): Promise<string | undefined> {
     const { projectRequest } = this.launch.spec;
-    if (!projectRequest) return false;
+    if (!projectRequest) return undefined;
     const params = { textDocument: { uri: uriOf(path) } };
     const project = await this.#connection.tryRequest<{ configFilePath?: string }>(projectRequest, params, signal);
-    return project?.configFilePath === '';
+    return project?.configFilePath && realPath(project.configFilePath);
   }
 
   #published(path: string): Diagnostic[] | undefined {
@@ -168,8 +169,8 @@ export class Session {
   }
 
   async #sync(signal: AbortSignal): Promise<void> {
-    const { root, spec } = this.launch;
-    const now = await takeSnapshot(root, spec, [...this.#open.keys()], signal);
+    const { spec } = this.launch;
+    const now = await takeSnapshot(this.launch, [...this.#open.keys()], signal);
     const before = this.#snapshot ?? now;
     // Dependencies are too many to follow file by file.
     if (now.installs !== before.installs && !this.#connection.isLost) {

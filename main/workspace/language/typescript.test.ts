@@ -113,3 +113,46 @@ test('a file that no tsconfig.json includes is marked, and its problems come las
   const { check } = await start({ ...monorepo, 'loose.ts': 'export const f = (x) => x;' });
   expect(await check()).toMatch(/cart\.ts:2.*\nloose\.ts:1.*\nChecked with default options.*: loose\.ts$/);
 });
+
+test('a file whose checks are turned off is not called clean', async () => {
+  const wrong = 'export const n: number = "";';
+  const { check } = await start({
+    'off/tsconfig.json': '{ "compilerOptions": { "noCheck": true } }',
+    'off/deep/a.ts': wrong,
+    'on/tsconfig.json': '{ "compilerOptions": {\n// "noCheck": true,\n"skipLibCheck": true } }',
+    'on/b.ts': `// @ts-nocheck\n${wrong}`,
+    'on/c.d.ts': 'export const c: Absent;',
+  });
+  expect(await check('off')).toBe(
+    'Not checked, 1 file (off/deep/a.ts): noCheck in tsconfig.json turns type checks off',
+  );
+  expect(await check('on')).toMatch(
+    /^No problems in 1 file.*\nNot checked.*on\/b\.ts.*@ts-nocheck.*\n.*skipLibCheck\.$/,
+  );
+});
+
+test('a project’s own faults come only with its files, and an older TypeScript is named as a likely cause', async () => {
+  const { check } = await start({
+    'old/tsconfig.json': '{ "compilerOptions": { "baseUrl": "." } }',
+    'old/node_modules/typescript/package.json': '{ "version": "5.6.3" }',
+    'old/a.ts': '',
+    'new/b.ts': '',
+  });
+  expect(await check('old')).toMatch(/old\/tsconfig\.json:1.*baseUrl.*\n.*the project has an older one/);
+  expect(await check('new')).toBe('No problems in 1 file checked (new/b.ts).');
+});
+
+test('a package that is installed above the workspace is seen', async () => {
+  const { check, scratch } = await start({ 'tsconfig.json': '{}', 'a.ts': "export { b } from 'dep';" });
+  expect(await check()).toMatch(/^1 problem/);
+  scratch.write({ '../node_modules/dep/index.d.ts': 'export const b: 1;' });
+  expect(await check()).toMatch(/^No problems/);
+});
+
+test('usages take the last name as it is written in any language, and own up to files without a server', async () => {
+  const { call } = await start({ ...monorepo, 'App.vue': '<script>total(1)</script>' });
+  for (const symbolName of ['Cart<T>.total', '(*Cart).total', 'Vec<T>::total', 'total(f: () => A): B', '#total']) {
+    const text = await call('list_code_usages', { symbolName, filePaths: [CORE] });
+    expect(text).toMatch(/^1 definition:\n.*function total[^]*\nNot searched, 1 file \(App\.vue\)/);
+  }
+});
