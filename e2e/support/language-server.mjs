@@ -1,4 +1,4 @@
-// A server that only publishes and never finds references. A file that says "bad", "crash" or "index" steers it.
+// A server that only publishes and never finds references. A file that says "bad", "crash", "index" or "orphan" steers it.
 import { createMessageConnection } from 'vscode-languageserver-protocol/node';
 
 const rpc = createMessageConnection(process.stdin, process.stdout);
@@ -12,6 +12,11 @@ rpc.onNotification('textDocument/didOpen', async ({ textDocument: { uri, text } 
   if (text === 'crash') process.stderr.write('out of cheese', () => process.exit(3));
   else if (text === 'index')
     await rpc.sendNotification('$/progress', { token: 1, value: { kind: 'begin', title: 'Indexing' } });
+  else if (text === 'orphan')
+    await publish({
+      uri,
+      diagnostics: [{ range: { start, end: start }, message: '', severity: 4, code: 'unlinked-file' }],
+    });
   else await publish({ uri, diagnostics: text === 'bad' ? [{ range: { start, end: start }, message: 'Bad' }] : [] });
 });
 rpc.listen();
