@@ -7,11 +7,11 @@ const keyOf = (text: string): string => identifiersOf(text).join('').replaceAll(
  * front, 1 if it holds a name of several words as written, and else 0.
  */
 export function namedBy(query: string): (tool: Names) => number {
-  const [whole, key] = [query.trim(), keyOf(query)];
+  const key = keyOf(query);
   const words = query.match(/[\p{L}\p{M}\p{N}_]+(?:[.-][\p{L}\p{M}\p{N}_]+)*/gu) ?? [];
   const mentioned = new Set(words.filter((word) => partsOf(word).length > 1));
   return ({ name, keys }) => {
-    if (name === whole) return 3;
+    if (name === query) return 3;
     if (key && keys.includes(key)) return 2;
     return mentioned.has(name) ? 1 : 0;
   };
