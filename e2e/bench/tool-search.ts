@@ -36,7 +36,7 @@ function timed<Result>(job: () => Result): [Result, number] {
   return [job(), performance.now() - started];
 }
 
-/** Repeats the tools on further servers. That adds few new words, which cost more to index than known ones. */
+/** Repeats the tools on further servers. That adds few new words, so as many different tools take somewhat longer. */
 function grown(tools: readonly Searchable[], size: number): Searchable[] {
   return Array.from({ length: Math.ceil(size / tools.length) }, (_, copy) =>
     tools.map((tool) => ({ ...tool, server: `${tool.server}-${copy}` })),
@@ -54,7 +54,9 @@ export async function toolSearch(folder: string | undefined): Promise<void> {
   if (!folder) return console.log('  skipped: no folder with tools.json and tasks.json was given');
   const tools = read(join(folder, 'tools.json'), toolsFile);
   const tasks = read(join(folder, 'tasks.json'), tasksFile);
+  const queries = tasks.flatMap(({ searches }) => searches);
   const first = timed(() => new ToolIndex(tools));
+  const [, firstQuery] = timed(() => first[0].search(queries[0] ?? '', 10));
 
   for (const top of [3, 5, 10]) {
     let sum = 0;
@@ -66,12 +68,12 @@ export async function toolSearch(folder: string | undefined): Promise<void> {
     console.log(`recall@${top} ${(sum / tasks.length).toFixed(2)}`);
   }
 
-  const queries = tasks.flatMap(({ searches }) => searches);
   const report = (name: string, [index, time]: [ToolIndex<Searchable>, number]) => {
     print(`${name}: index`, time, 'ms');
     print(`${name}: query`, median(queries.map((query) => timed(() => index.search(query, 10))[1])), 'ms');
   };
-  report(`${tools.length} tools, first use`, first);
+  report(`${tools.length} tools, cold`, first);
+  print(`${tools.length} tools, cold: first query`, firstQuery, 'ms');
   for (const size of [2000, 20_000]) {
     const many = grown(tools, size);
     report(

@@ -1,44 +1,50 @@
-import { countTerms, identifiersOf } from '../../workspace/codebase/words.ts';
+import { countTerms, identifiersOf, startOf } from '../../workspace/codebase/words.ts';
 
 /** BM25's usual `b`: how much a long text's terms are discounted. */
 const LENGTH_DISCOUNT = 0.75;
 
-/** One text of every tool, such as its description, by term. */
+/** For each term, by a tool's place, how often the tool has it, weighted and for a text of typical length. */
+export type Frequencies = Map<string, Map<number, number>>;
+
+interface Word {
+  /** In lower case and without underscores, so that it holds the start of each of its terms. */
+  letters: string;
+  /** A tool's place for each time that the word occurs there. */
+  places: number[];
+}
+
+/**
+ * One text of every tool, such as its description. Cutting and stemming every word would double the time to build it,
+ * so that is left until a query comes near the word.
+ */
 export class Field {
-  /** For each term, a tool's place for each time that it occurs there. */
-  readonly #postings = new Map<string, number[]>();
+  readonly #words = new Map<string, Word>();
   /** For each tool, what one occurrence counts for. */
   readonly #weights: number[];
 
   constructor(texts: readonly string[], weight: number) {
-    const known = new Map<string, number[][]>();
-    const lengths = texts.map((text, place) => {
-      let length = 0;
+    texts.forEach((text, place) => {
       for (const identifier of identifiersOf(text)) {
-        let lists = known.get(identifier);
-        if (!lists) known.set(identifier, (lists = this.#postingsOf(identifier)));
-        for (const places of lists) places.push(place);
-        length += lists.length;
+        const word = this.#words.get(identifier);
+        if (word) word.places.push(place);
+        else this.#words.set(identifier, { letters: identifier.toLowerCase().replaceAll('_', ''), places: [place] });
       }
-      return length;
     });
-    const typical = lengths.reduce((sum, length) => sum + length, 0) / lengths.filter(Boolean).length;
-    this.#weights = lengths.map((length) => weight / (1 - LENGTH_DISCOUNT + (LENGTH_DISCOUNT * length) / typical));
+    const typical = texts.reduce((sum, { length }) => sum + length, 0) / texts.filter(Boolean).length;
+    this.#weights = texts.map(({ length }) => weight / (1 - LENGTH_DISCOUNT + (LENGTH_DISCOUNT * length) / typical));
   }
 
-  /** Adds to each tool's frequency how often it has the term, for a text of typical length. */
-  addTo(frequencies: Map<number, number>, term: string, fit: number): void {
-    for (const place of this.#postings.get(term) ?? [])
-      frequencies.set(place, (frequencies.get(place) ?? 0) + fit * (this.#weights[place] ?? 0));
-  }
-
-  #postingsOf(identifier: string): number[][] {
-    const lists: number[][] = [];
-    for (const term of countTerms(identifier).keys()) {
-      const places = this.#postings.get(term) ?? [];
-      this.#postings.set(term, places);
-      lists.push(places);
-    }
-    return lists;
+  /** Counts the terms that `frequencies` has. */
+  addTo(frequencies: Frequencies): void {
+    // Terms are made of letters and digits, so none needs escaping.
+    const near = new RegExp(Array.from(frequencies.keys(), startOf).join('|'));
+    this.#words.forEach(({ letters, places }, identifier) => {
+      if (!near.test(letters)) return;
+      for (const term of countTerms(identifier).keys()) {
+        const counts = frequencies.get(term);
+        if (counts)
+          for (const place of places) counts.set(place, (counts.get(place) ?? 0) + (this.#weights[place] ?? 0));
+      }
+    });
   }
 }

@@ -1,6 +1,6 @@
 import { type Concept, parseQuery } from '../../workspace/codebase/query.ts';
 import { countTerms } from '../../workspace/codebase/words.ts';
-import { Field } from './field.ts';
+import { Field, type Frequencies } from './field.ts';
 import { glossed, hanOf } from './gloss.ts';
 import { namedBy, type Names, namesOf } from './names.ts';
 import { textOfSchema } from './schema-text.ts';
@@ -104,9 +104,15 @@ export class ToolIndex<Item extends Searchable> {
 }
 
 function addScores(scores: Float64Array, query: string, fields: readonly Field[]): void {
-  for (const { terms, weight } of conceptsOf(query)) {
+  const concepts = conceptsOf(query);
+  if (concepts.length === 0) return;
+  const byTerm: Frequencies = new Map();
+  for (const { terms } of concepts) for (const term of terms.keys()) byTerm.set(term, new Map());
+  for (const field of fields) field.addTo(byTerm);
+  for (const { terms, weight } of concepts) {
     const frequencies = new Map<number, number>();
-    for (const [term, fit] of terms) for (const field of fields) field.addTo(frequencies, term, fit);
+    for (const [term, fit] of terms)
+      byTerm.get(term)?.forEach((count, place) => frequencies.set(place, (frequencies.get(place) ?? 0) + fit * count));
     const rarity = Math.log((scores.length + 1) / (frequencies.size + 0.5));
     for (const [place, frequency] of frequencies)
       scores[place] = (scores[place] ?? 0) + weight * rarity * saturated(frequency);
