@@ -1,4 +1,5 @@
 import { cpus } from 'node:os';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
@@ -9,10 +10,11 @@ import { schemas } from './schemas.ts';
 import { search } from './search.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
+import { toolSearch } from './tool-search.ts';
 import { toolSteps } from './tool-steps.ts';
 import { undo } from './undo.ts';
 
-const { values, positionals: wanted } = parseArgs({
+const { values, positionals } = parseArgs({
   options: {
     commands: { type: 'string' },
     tools: { type: 'string' },
@@ -21,6 +23,9 @@ const { values, positionals: wanted } = parseArgs({
   },
   allowPositionals: true,
 });
+// The word after `tool-search` is its folder.
+const wanted = positionals.filter((_, index) => positionals[index - 1] !== 'tool-search');
+const toolSearchFolder = positionals.find((_, index) => positionals[index - 1] === 'tool-search');
 const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
   steps: toolSteps,
@@ -31,6 +36,7 @@ const groups: Record<string, () => Promise<void>> = {
   search,
   codebase,
   'codebase-score': () => codebaseScore(values.folder, values.questions),
+  'tool-search': () => toolSearch(toolSearchFolder && resolve(process.env.INIT_CWD ?? '', toolSearchFolder)),
   schemas: () => schemas(values.tools),
   commands: () => commands(values.commands),
 };

@@ -118,7 +118,9 @@ test('instructions reach the model once, when they apply, and each request exten
   scratch.write({ 'AGENTS.md': 'New rule' });
   await say('/release');
   expect(rules().toSorted()).toEqual(['Nested rule', 'New rule', 'Root rule', 'Skill rule', 'Typed rule']);
-  expect(events(chat).find(({ type }) => type === 'guidance').used).toEqual([{ kind: 'instructions', path: 'AGENTS.md' }]);
+  expect(events(chat).find(({ type }) => type === 'guidance').used).toEqual([
+    { kind: 'instructions', path: 'AGENTS.md' },
+  ]);
   for (const [index, { messages, system }] of model.requests.slice(1).entries()) {
     const before = model.requests[index];
     expect([system, messages.slice(0, before.messages.length)]).toEqual([before.system, before.messages]);
@@ -134,7 +136,8 @@ test('the user’s own skills are read unasked, but not written', async () => {
     [join(skill, '.env')]: 'A=1',
     [rules]: file('description: Types'),
   });
-  for (const filePath of [join(skill, 'SKILL.md'), rules]) expect(await asks(chat, 'read_file', { filePath })).toBe(false);
+  for (const filePath of [join(skill, 'SKILL.md'), rules])
+    expect(await asks(chat, 'read_file', { filePath })).toBe(false);
   expect(await asks(chat, 'read_file', { filePath: join(skill, '.env') })).toBe(true);
   expect(await asks(chat, 'create_file', { filePath: join(skill, 'a.md'), content: '' })).toBe(true);
 });

@@ -72,7 +72,9 @@ function splitInputs({ prompt, rest }: Invocation): { inputs: Record<string, str
 function settingsOf({ prompt }: Invocation, scene: Scene, notices: string[]): Brief {
   const { wishes, catalog } = scene.outfit({});
   const named = scene.files().agents.find(({ name }) => name === prompt.agent);
-  const builtIn = /^(ask|plan)$/i.test(prompt.agent ?? '') ? 'ask' : /^(agent|edit)$/i.test(prompt.agent ?? '') && 'agent';
+  const builtIn = /^(ask|plan)$/i.test(prompt.agent ?? '')
+    ? 'ask'
+    : /^(agent|edit)$/i.test(prompt.agent ?? '') && 'agent';
   let agent = named ? customAgentId(named.name) : builtIn || undefined;
   if (prompt.agent && !agent) notices.push(`/${prompt.name} names the agent ${prompt.agent}, which does not exist.`);
   if (prompt.tools && (agent === 'ask' || (!agent && wishes.restriction))) agent = 'agent';
@@ -91,7 +93,9 @@ function settingsOf({ prompt }: Invocation, scene: Scene, notices: string[]): Br
 function readingOf(path: string, root: string | null): NonNullable<Brief['calls']> {
   try {
     const shown = displayPath(path, root);
-    const [name, input] = statSync(path).isDirectory() ? ['list_dir', { path: shown }] : ['read_file', { filePath: shown }];
+    const [name, input] = statSync(path).isDirectory()
+      ? ['list_dir', { path: shown }]
+      : ['read_file', { filePath: shown }];
     return [{ name, input: JSON.stringify(input) }];
   } catch {
     return [];

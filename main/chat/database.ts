@@ -178,7 +178,10 @@ export class ChatDatabase {
   }
 
   #chats(condition: string, value: SQLInputValue): ChatSummary[] {
-    const rows = this.#rows<Omit<ChatSummary, 'tools'> & { tools: string }>(`SELECT * FROM chats WHERE ${condition}`, value);
+    const rows = this.#rows<Omit<ChatSummary, 'tools'> & { tools: string }>(
+      `SELECT * FROM chats WHERE ${condition}`,
+      value,
+    );
     return rows.map((row) => ({ ...row, tools: JSON.parse(row.tools) as ChatSummary['tools'] }));
   }
 

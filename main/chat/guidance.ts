@@ -57,7 +57,9 @@ export async function guide(scene: Scene): Promise<void> {
     const path = displayPath(whole, root);
     if (!isNew(path, body)) continue;
     if (body.length > room) {
-      scene.notify(`${path} was left out, since instruction files may hold ${MAX_LENGTH.toLocaleString('en')} characters together.`);
+      scene.notify(
+        `${path} was left out, since instruction files may hold ${MAX_LENGTH.toLocaleString('en')} characters together.`,
+      );
       continue;
     }
     room -= body.length;
@@ -66,7 +68,8 @@ export async function guide(scene: Scene): Promise<void> {
     const replaces = history.given.has(path) ? ' replaces="its earlier text"' : '';
     pieces.push(`<instructions file=${JSON.stringify(path)}${replaces}>\n${text}\n</instructions>`);
   }
-  if (pieces.length > 0) pieces.unshift('Follow these instructions of the user. A file in a folder is for what lies in it.');
+  if (pieces.length > 0)
+    pieces.unshift('Follow these instructions of the user. A file in a folder is for what lies in it.');
   const index = indexOf(files, root);
   if (isNew(INDEX, index)) pieces.push(index);
 

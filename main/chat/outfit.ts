@@ -44,9 +44,11 @@ function restrictionOf(agent: string, settings: Settings): string | undefined {
 }
 
 /** Works out outfits. Each step of a turn asks, so the last one is kept while nothing has changed. */
-export function outfitter(
-  { settingsFiles, store, toolSource }: Pick<ChatServices, 'settingsFiles' | 'store' | 'toolSource'>,
-): (occasion: Occasion) => Outfit {
+export function outfitter({
+  settingsFiles,
+  store,
+  toolSource,
+}: Pick<ChatServices, 'settingsFiles' | 'store' | 'toolSource'>): (occasion: Occasion) => Outfit {
   let last: { inputs: unknown[]; outfit: Outfit } | undefined;
   return ({ root, options, files, brief }) => {
     const settings = settingsFiles.read(root);

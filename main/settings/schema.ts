@@ -134,7 +134,8 @@ export const schema = {
     workspace: { widens: (value, inherited = 0) => value > inherited },
   }),
   'github.copilot.chat.virtualTools.threshold': single(z.int().min(0).max(MAX_SENT_TOOLS), MAX_SENT_TOOLS, {
-    description: 'With more tools than this, the model [finds them by search](choosing-tools.md#any-number-of-tools). `0` turns that off.',
+    description:
+      'With more tools than this, the model [finds them by search](choosing-tools.md#any-number-of-tools). `0` turns that off.',
     workspace: true,
   }),
   'chat.languageServers': table(

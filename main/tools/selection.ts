@@ -38,7 +38,10 @@ export function placeOf({ name, references, external }: Tool): { id: string; gro
 }
 
 /** Whether a tool is on before the user has ticked anything in the chat. */
-export function defaultsOf({ names }: Catalog, { agent, saved }: Pick<Wishes, 'agent' | 'saved'>): (tool: Tool) => boolean {
+export function defaultsOf(
+  { names }: Catalog,
+  { agent, saved }: Pick<Wishes, 'agent' | 'saved'>,
+): (tool: Tool) => boolean {
   const ofAgent = agent?.tools && names.all(agent.tools.map(({ name }) => name));
   return (tool) => ofAgent?.has(tool) ?? tickOf(placeOf(tool), saved) ?? true;
 }

@@ -1,7 +1,5 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CHINESE_WORDS } from './chinese-words.ts';
-import { glossed } from './gloss.ts';
 import { textOfSchema } from './schema-text.ts';
 import { type Searchable, ToolIndex } from './tool-index.ts';
 
@@ -33,9 +31,7 @@ test.each([
   ['time zone', 'clock/now'],
   ['hexagons', 'paint/draw'],
   ['ｈｅｘａｇｏｎ', 'paint/draw'],
-  ['weather forecast', 'qx/yb'],
   ['潮汐', 'qx/yb'],
-  ['删除目录', 'disk/removeDirectory'],
   ['покупатели', 'ru/zk'],
   ['カレンダー', 'jp/kr'],
 ])('%s finds %s', (query, first) => {
@@ -75,13 +71,6 @@ test('only the start of a huge description or schema is read', () => {
   endless.anyOf = [endless, endless];
   expect(textOfSchema(endless)).toBe('');
   expect(textOfSchema({ enum: Array.from({ length: 500_000 }, () => 'many words') }).length).toBeLessThanOrEqual(2000);
-});
-
-test('every word of the glossary is glossed', () => {
-  const words = CHINESE_WORDS.match(/\p{sc=Han}+/gu) ?? [];
-  expect(new Set(words).size).toBe(words.length);
-  const entries = words.map((word) => `${word} ${glossed(word).trim()}`);
-  expect(entries.join(' ')).toBe(CHINESE_WORDS.trim().replaceAll(/\s+/g, ' '));
 });
 
 test('any tool is first for its own name, and a lower limit only shortens the results', async () => {

@@ -1,7 +1,6 @@
 import { type Concept, parseQuery } from '../../workspace/codebase/query.ts';
 import { countTerms } from '../../workspace/codebase/words.ts';
 import { Field, type Frequencies } from './field.ts';
-import { glossed, hanOf } from './gloss.ts';
 import { namedBy, type Names, namesOf } from './names.ts';
 import { textOfSchema } from './schema-text.ts';
 
@@ -52,25 +51,27 @@ function conceptsOf(text: string): Concept[] {
 /** Finds tools by name or by what they do, with BM25F over their names, servers, descriptions and parameters. */
 export class ToolIndex<Item extends Searchable> {
   readonly #tools: { item: Item; names: Names }[];
-  readonly #inEnglish: Field[];
-  /** Built for the first query that has Chinese characters. */
-  #inHan: Field[] | undefined;
+  readonly #fields: Field[];
 
   constructor(items: readonly Item[]) {
     this.#tools = items.map((item) => ({
       item,
       names: namesOf(item.server.slice(0, MAX_NAME), item.name.slice(0, MAX_NAME)),
     }));
-    this.#inEnglish = this.#fieldsOf(glossed);
+    this.#fields = FIELDS.map(
+      ({ weight, textOf }) =>
+        new Field(
+          items.map((item) => textOf(item).normalize('NFKC')),
+          weight,
+        ),
+    );
   }
 
   /** The best first, and before all a tool that the query names. Tools that share no word with it are left out. */
   search(query: string, limit: number): Item[] {
     const text = query.slice(0, MAX_QUERY).normalize('NFKC');
     const scores = new Float64Array(this.#tools.length);
-    addScores(scores, glossed(text), this.#inEnglish);
-    const han = hanOf(text);
-    if (han) addScores(scores, han, (this.#inHan ??= this.#fieldsOf(hanOf)));
+    addScores(scores, text, this.#fields);
 
     const naming = namedBy(query.slice(0, MAX_QUERY));
     const all = this.#tools.map(({ item, names }, place) => ({
@@ -90,16 +91,6 @@ export class ToolIndex<Item extends Searchable> {
       .toSorted(bestFirst)
       .slice(0, Math.max(0, limit))
       .map(({ item }) => item);
-  }
-
-  #fieldsOf(view: (text: string) => string): Field[] {
-    return FIELDS.map(
-      ({ weight, textOf }) =>
-        new Field(
-          this.#tools.map(({ item }) => view(textOf(item).normalize('NFKC'))),
-          weight,
-        ),
-    );
   }
 }
 
