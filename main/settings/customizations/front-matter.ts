@@ -1,0 +1,169 @@
+import type * as Yaml from 'yaml';
+import type { Named } from './types.ts';
+
+const OPENING = /^\s*---[ \t]*\n/;
+const CLOSING = /^(?:---+|\.\.\.)[ \t]*$/m;
+const KEY = /^(["']?)([A-Za-z][\w-]*)\1[ \t]*:/;
+const LIKE_TOOLS = /(?:^|[{,])[^\S\n]{0,80}["']?tools["']?[^\S\n]{0,80}[:=：[]/im;
+/** Models often save these files inside the fence in which they showed them. */
+const FENCE = /^\s*(`{3,})(?:prompt|chatagent|chatmode|instructions|skill)[ \t]*(?=\n)/;
+
+type Report = (line: number, message: string) => void;
+
+interface Entry {
+  key: string;
+  line: number;
+  /** All that follows the colon, up to the next key. */
+  source: string;
+}
+
+const newlines = (text: string): number => text.split('\n').length - 1;
+
+/** Splits at commas, but not those in `{a,b}` or `Bash(a, b)`. */
+function splitList(text: string): string[] {
+  const parts = [''];
+  let depth = 0;
+  for (const character of text) {
+    if ('{(['.includes(character)) depth++;
+    else if ('})]'.includes(character)) depth = Math.max(0, depth - 1);
+    if (character === ',' && depth === 0) parts.push('');
+    else parts[parts.length - 1] += character;
+  }
+  return parts.map((part) => part.trim().replace(/^(["'])(.*)\1$/, '$2')).filter(Boolean);
+}
+
+function entriesOf(header: string, firstLine: number): Entry[] {
+  const lines = header.split('\n').map((line) => line.replace(/^[\t\u00A0 ]+/, (space) => ' '.repeat(space.length)));
+  const indent = lines.find((line) => KEY.test(line.trimStart()))?.search(/\S/) ?? 0;
+  let entry: Entry = { key: '', line: firstLine - 1, source: '' };
+  const entries = [entry];
+  for (const [index, line] of lines.entries()) {
+    const [written, , key] = (line.search(/\S/) <= indent && KEY.exec(line.trimStart())) || [];
+    if (!written || !key) entry.source += `\n${line}`;
+    else {
+      entry = { key: key.toLowerCase(), line: firstLine + index, source: line.trimStart().slice(written.length) };
+      entries.push(entry);
+    }
+  }
+  return entries;
+}
+
+/**
+ * The keys above a Markdown file. Real ones are often not valid YAML, so each value is parsed alone, and one that is
+ * meant as text and does not parse as text is taken as it is written.
+ */
+export class FrontMatter {
+  readonly #entries: Entry[];
+  readonly #yaml: typeof Yaml | undefined;
+  readonly #report: Report;
+
+  constructor(entries: Entry[], yaml: typeof Yaml | undefined, report: Report) {
+    this.#entries = entries;
+    this.#yaml = yaml;
+    this.#report = report;
+  }
+
+  lineOf(key: string): number | undefined {
+    return this.#find(key)?.line;
+  }
+
+  text(key: string): string {
+    const entry = this.#find(key);
+    return entry ? this.#textOf(entry) : '';
+  }
+
+  flag(key: string): boolean | undefined {
+    const entry = this.#find(key);
+    if (!entry) return undefined;
+    const value = this.#textOf(entry);
+    if (/^(true|yes|on)$/i.test(value)) return true;
+    if (/^(false|no|off)$/i.test(value)) return false;
+    this.#report(entry.line, `${key} must be true or false`);
+    return undefined;
+  }
+
+  /** A list, or text with commas. Items may be globs without quotes, which YAML would take for aliases. */
+  list(key: string): string[] {
+    const entry = this.#find(key);
+    if (!entry) return [];
+    const items = this.#items(entry)?.flatMap(({ name }) => splitList(name));
+    if (items) return items;
+    const written = entry.source.trim().replace(/^\[(.*)\]$/s, '$1');
+    return written.split('\n').flatMap((line) => splitList(line.trim().replace(/^- |(?:^| )#.*/g, '')));
+  }
+
+  /** Undefined only if the file says nothing of tools. */
+  tools(): Named[] | undefined {
+    const none = (line: number, mistake: string): Named[] => {
+      this.#report(line, `${mistake}. No tools are enabled until it is mended`);
+      return [];
+    };
+    const [entry, second] = this.#entries.filter(({ key }) => key === 'tools');
+    if (second) return none(second.line, 'tools is set twice');
+    if (entry) return this.#items(entry) ?? none(entry.line, "tools must be a list of names, like ['search', 'edit']");
+    for (const other of this.#entries) {
+      const at = other.source.search(LIKE_TOOLS);
+      // Servers have lists of their own, and text may speak of tools.
+      if (at < 0 || (other.key && this.#holdsOwn(other, at))) continue;
+      return none(other.line + newlines(other.source.slice(0, at)), 'Write "tools:" at the start of its own line');
+    }
+    return undefined;
+  }
+
+  #holdsOwn(entry: Entry, at: number): boolean {
+    if (!entry.source.slice(0, at).includes('\n')) return true;
+    const node = this.#parse(entry);
+    if (this.#yaml?.isScalar(node)) return node.type !== 'PLAIN';
+    return node !== undefined && /^[ \t]*(?:#.*)?\n|^\s*[{[]/.test(entry.source);
+  }
+
+  #find(key: string): Entry | undefined {
+    return this.#entries.findLast((entry) => entry.key === key);
+  }
+
+  #parse({ source }: Entry): Yaml.ParsedNode | undefined {
+    const document = this.#yaml?.parseDocument(source, { schema: 'failsafe', prettyErrors: false, uniqueKeys: false });
+    return document?.errors.length === 0 && document.warnings.length === 0
+      ? (document.contents ?? undefined)
+      : undefined;
+  }
+
+  #textOf(entry: Entry): string {
+    const node = this.#parse(entry);
+    if (this.#yaml?.isScalar(node)) return String(node.value).trim();
+    const lines = entry.source.split('\n').map((line) => line.trim());
+    const written = lines.filter((line) => line && !line.startsWith('#')).join(' ');
+    return written.replace(/^(["'])(.*)\1$/, '$2');
+  }
+
+  #items(entry: Entry): Named[] | undefined {
+    const node = this.#parse(entry);
+    const items: Named[] = [];
+    let [offset, line] = [0, entry.line];
+    for (const item of this.#yaml?.isSeq(node) ? node.items : [node]) {
+      if (!this.#yaml?.isScalar(item)) return undefined;
+      const start = item.range?.[0] ?? offset;
+      line += newlines(entry.source.slice(offset, start));
+      offset = start;
+      for (const name of splitList(String(item.value))) items.push({ name, line });
+    }
+    return items;
+  }
+}
+
+/** `text` has only \n for line ends. */
+export async function splitFrontMatter(text: string, report: Report): Promise<{ keys: FrontMatter; body: string }> {
+  const [fence, ticks] = FENCE.exec(text) ?? [];
+  const unfenced = fence && ticks && text.trimEnd().endsWith(ticks);
+  const content = unfenced ? text.trimEnd().slice(0, -ticks.length).replace(fence, fence.replace(/\S/g, '')) : text;
+  const [opening] = OPENING.exec(content) ?? [];
+  if (!opening) return { keys: new FrontMatter([], undefined, report), body: content.trim() };
+
+  const rest = content.slice(opening.length);
+  const closing = CLOSING.exec(rest);
+  if (!closing) report(newlines(opening), 'The front matter has no closing ---, so it ends at the first empty line');
+  const end = closing?.index ?? `${rest}\n\n`.search(/\n[ \t]*\n/);
+  const entries = entriesOf(rest.slice(0, end), newlines(opening) + 1);
+  const body = rest.slice(end + (closing?.[0].length ?? 0)).trim();
+  return { keys: new FrontMatter(entries, await import('yaml'), report), body };
+}
