@@ -58,6 +58,15 @@ const commandRules = (description: string): Declaration<CommandRuleValue> & { ta
     },
   );
 
+const locations = (what: string, folders: string[]): Declaration<boolean> & { table: true } =>
+  table(z.boolean(), Object.fromEntries(folders.map((folder) => [folder, true])), {
+    description: `Where [${what}](customization.md#places) are. \`false\` turns a place off. A workspace can add places inside itself.`,
+    workspace: { widens: (value, inherited) => value && inherited !== undefined },
+  });
+
+const reads = (what: string): Declaration<boolean> & { table: false } =>
+  single(z.boolean(), true, { description: `Use ${what}.`, workspace: whenTrue });
+
 const terminalProfile = z.object({
   path: z.string().min(1),
   args: z.union([z.array(z.string()), z.string().transform((argument) => [argument])]).optional(),
@@ -138,6 +147,33 @@ export const schema = {
       'With more tools than this, the model [finds them by search](choosing-tools.md#any-number-of-tools). `0` turns that off.',
     workspace: true,
   }),
+  'chat.promptFilesLocations': locations('prompt files', ['.github/prompts']),
+  'chat.agentFilesLocations': locations('agents', [
+    '.github/agents',
+    '.claude/agents',
+    '~/.copilot/agents',
+    '~/.claude/agents',
+  ]),
+  'chat.modeFilesLocations': locations('chat modes', ['.github/chatmodes']),
+  'chat.instructionsFilesLocations': locations('instruction files', [
+    '.github/instructions',
+    '.claude/rules',
+    '~/.copilot/instructions',
+    '~/.claude/rules',
+  ]),
+  'chat.agentSkillsLocations': locations('skills', [
+    '.github/skills',
+    '.claude/skills',
+    '.agents/skills',
+    '~/.copilot/skills',
+    '~/.claude/skills',
+    '~/.agents/skills',
+  ]),
+  'github.copilot.chat.codeGeneration.useInstructionFiles': reads('`.github/copilot-instructions.md`'),
+  'chat.useAgentsMdFile': reads('`AGENTS.md`'),
+  'chat.useClaudeMdFile': reads('`CLAUDE.md`'),
+  'chat.useNestedAgentsMdFiles': reads('`AGENTS.md` and `CLAUDE.md` in the folders of the files that tools touch'),
+  'chat.useAgentSkills': reads('skills'),
   'chat.languageServers': table(
     z.union([z.literal(false), languageServer]),
     {},

@@ -17,7 +17,7 @@ export function systemPolicyFile(): string {
   return process.platform === 'darwin' ? '/Library/Application Support/Belay/policy.json' : '/etc/belay/policy.json';
 }
 
-function workspaceFile(root: string): string {
+export function workspaceFile(root: string): string {
   return join(root, '.vscode', 'settings.json');
 }
 
