@@ -52,7 +52,6 @@ test('undo after sed -i, mv and rm restores bytes and modes, and leaves .git and
   await button('Show the content').click();
   await expect(bar).toContainText('TOKEN=hush');
   expect((await new AxeBuilder({ page }).setLegacyMode().include('.changes').analyze()).violations).toEqual([]);
-  //SHOT bar
 
   await button('Undo').click();
   await expect(log).toContainText('You undid the changes to 5 files.');
@@ -99,7 +98,6 @@ test('undo in one of two chats leaves the other’s work, and asks about the use
     /^b.*edited since/,
     /^theirs.*Another chat/,
   ]);
-  //SHOT ask
   await button('Undo only the rest').click();
   await expect(window.log).toContainText('You undid the changes to a.');
   expect(readdirSync(scratch.root)).toEqual(['b', 'theirs']);
@@ -108,7 +106,7 @@ test('undo in one of two chats leaves the other’s work, and asks about the use
 
 test('undo survives a kill in the middle of a turn', async ({ scratch, model, open }) => {
   scratch.write({ a: 'old' });
-  model.script(run('echo new > a; echo new > b; read'));
+  model.script(run('echo new > a; echo new > b; sleep 600'));
   const first = await open();
   await first.send('Go');
   await expect.poll(() => existsSync(join(scratch.root, 'b'))).toBe(true);
@@ -138,8 +136,9 @@ test('editing a message, also after a restart, restores the files and goes on fr
   const { button, page, log, ends } = await open();
   await button('Edit message').nth(1).click();
   await expect(page.getByRole('checkbox', { name: 'Restore the 2 files changed since this message' })).toBeChecked();
-  await page.getByRole('textbox', { name: 'Edited text' }).fill('Make nothing');
-  //SHOT edit
+  for (let left = 'two'.length; left > 0; left--) await page.keyboard.press('Backspace');
+  await page.keyboard.type('nothing');
+  await expect(page.getByRole('textbox', { name: 'Edited text' })).toHaveValue('Make nothing');
   await button('Resend').click();
   await ends('Done.');
   await expect(log).toContainText(/Made one\..*Make nothing/);

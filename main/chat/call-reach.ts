@@ -3,12 +3,15 @@ import type { CommandFact } from '../approvals/command-facts.ts';
 import { type Fact, filesOf } from '../approvals/facts.ts';
 import { allParts } from '../shell/part.ts';
 import { realPath } from '../workspace/paths.ts';
-import type { Reach } from '../workspace/undo/recorder.ts';
+import type { Reach } from '../workspace/undo/attribution.ts';
 
 const MAX_MENTIONS = 3000;
 
-/** Any other kind of effect, also one that is added later, may change any file. */
-const CONFINED = new Set<string>(['read', 'write', 'terminal', 'sample', 'fetch']);
+/**
+ * Any other kind of effect, also one that is added later, may change any file. A subagent is of the kind `chat`: its
+ * calls are tracked one by one.
+ */
+const CONFINED = new Set<Fact['kind']>(['chat', 'read', 'write', 'terminal', 'sample', 'language-server']);
 
 /** What a call may change. Undefined if it provably changes no file. */
 export function reachOf(facts: readonly Fact[]): Reach | undefined {

@@ -2,7 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { startBackend } from '../../e2e/support/backend.ts';
+import { filesystem } from '../../e2e/support/mcp/servers.ts';
+import { treeOf } from '../../e2e/support/trees.ts';
 
+const calling = (name: string, input: object) => ({ calls: [[name, input]] as [string, object][] });
 const create = (filePath: string) => ({ filePath, content: 'new\n' });
 
 test.for(['ask', 'all'] as const)('at the level %s, a step that only reads asks nothing of undo', async (level) => {
@@ -63,4 +66,81 @@ test('after an edit the model hears of earlier undos and of kept files, and of n
   await expect(chat.edit(second.seq, 'Again')).rejects.toThrow('no longer in the chat');
   await backend.chats.delete(chat.summary.id);
   expect((await chat.changes.list()).turns).toEqual([]);
+});
+
+test('a to-do list, a subagent that reads and a language server that starts ask nothing of undo', async () => {
+  const { newChat, model, paused, backend, events } = await startBackend({ files: { 'a.ts': 'export {};' } });
+  const asked = vi.spyOn(backend.undo, 'ask');
+  const chat = newChat({ level: 'all' });
+  model.script(
+    calling('manage_todo_list', { todoList: [{ id: 1, title: 'Look', status: 'in-progress' }] }),
+    calling('get_errors', { filePaths: ['a.ts'] }),
+    calling('runSubagent', { prompt: 'Look' }),
+    calling('read_file', { filePath: 'a.ts' }),
+  );
+  chat.send('Go');
+  await paused(chat);
+  expect(events(chat).flatMap((event) => (event.type === 'result' ? event.status : []))).toEqual(['ok', 'ok', 'ok']);
+  expect(asked.mock.calls.map(([method]) => method)).toEqual(['checkpoint']);
+});
+
+test('a subagent’s edits are undone with the turn, and what the user saves while it thinks is kept', async () => {
+  const { newChat, model, paused, scratch } = await startBackend({ files: { a: 'one', b: 'one', c: 'one' } });
+  const chat = newChat({ level: 'all' });
+  const replacements = ['a', 'b'].map((filePath) => ({ filePath, oldString: 'one', newString: 'two' }));
+  let before = {};
+  model.script(
+    calling('runSubagent', { prompt: 'Work' }),
+    async () => {
+      await chat.changes.list();
+      scratch.write({ a: 'one, says the user', mine: '' });
+      before = treeOf(scratch.root);
+      return calling('multi_replace_string_in_file', { replacements });
+    },
+    calling('create_directory', { dirPath: 'x/y' }),
+    calling('run_in_terminal', { command: 'rm c' }),
+  );
+  chat.send('Go');
+  await paused(chat);
+  const [turn] = (await chat.changes.list()).turns;
+  expect(turn.files.flatMap(({ path, mark }) => (mark ? [] : path))).toEqual(['a', 'b', 'c', 'x/y']);
+  const outcome = await chat.changes.undo({ turn: turn.id });
+  if ('fingerprint' in outcome) await chat.changes.undo({ turn: turn.id }, { ...outcome, includeMarked: false });
+  expect(treeOf(scratch.root)).toEqual(before);
+});
+
+test('what a server’s tool writes is undone', async () => {
+  const { newChat, call, scratch } = await startBackend({ files: { a: 'old' }, servers: { fs: filesystem('.') } });
+  const chat = newChat({ level: 'all' });
+  await call(chat, 'mcp_fs_write_file', { path: join(scratch.root, 'a'), content: 'new' });
+  expect(scratch.read('a')).toBe('new');
+  const outcome = await chat.changes.undo({ since: 0 });
+  if ('fingerprint' in outcome) await chat.changes.undo({ since: 0 }, { ...outcome, includeMarked: true });
+  expect(scratch.read('a')).toBe('old');
+});
+
+test.for(['a later turn', 'an undo'])('a background command is still followed after %s', async (what) => {
+  const { newChat, call, scratch } = await startBackend();
+  const chat = newChat({ level: 'all' });
+  const command = 'echo ready; until [ -e ../go ]; do sleep 0.02; done; echo late > a';
+  await call(chat, 'create_file', create('b'));
+  await call(chat, 'run_in_terminal', { command, isBackground: true });
+  if (what === 'an undo') expect(await chat.changes.undo({ since: 0 })).toMatchObject({ restored: ['b'] });
+  else await call(chat, 'create_file', create('c'));
+  await chat.changes.list();
+  scratch.write({ '../go': '' });
+  await expect
+    .poll(async () => (await chat.changes.list()).turns[0]?.files.map(({ path, mark }) => [path, mark]))
+    .toEqual([['a', 'meanwhile'], ...(what === 'an undo' ? [] : [['c', undefined]])]);
+});
+
+test('quitting closes the turn of a background command, so that later work is not listed with it', async () => {
+  const app = await startBackend();
+  const chat = app.newChat({ level: 'all' });
+  await app.call(chat, 'create_file', create('b'));
+  await app.call(chat, 'run_in_terminal', { command: 'echo ready; read; touch a', isBackground: true });
+  await app.restart();
+  app.scratch.write({ mine: '' });
+  const { turns } = await app.backend.chats.get(chat.summary.id).changes.list();
+  expect(turns).toMatchObject([{ files: [{ path: 'b' }] }]);
 });

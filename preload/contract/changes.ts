@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { messageText } from './content.ts';
 import type { Hunk } from './permissions.ts';
 
-/** Why a change may not be the chat's own. `later` is found only when an undo is tried. */
-export type Mark = 'meanwhile' | 'unnamed' | 'chat' | 'closed' | 'later';
+/** Why a change is reverted only after a yes. `later` is found only when an undo is tried. */
+export type Mark = 'meanwhile' | 'unnamed' | 'chat' | 'closed' | 'moved' | 'later';
 
 /** Why no copy of something is kept. */
-export type Omission = 'ignored' | 'large' | 'unreadable' | 'outside';
+export type Omission = 'ignored' | 'git' | 'large' | 'unreadable' | 'outside';
 
 export interface ChangedFile {
   id: number;

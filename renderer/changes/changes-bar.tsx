@@ -23,7 +23,7 @@ export function ChangesBar({ chatId }: { chatId: string }): ReactNode {
 
   const files = turns.flatMap((turn) => turn.files);
   const count = turns.reduce((sum, { unlisted }) => sum + unlisted, new Set(files.map(({ path }) => path)).size);
-  const marked = new Set(files.filter(({ mark }) => mark).map(({ path }) => path)).size;
+  const marked = new Set(files.filter(({ mark }) => mark && mark !== 'moved').map(({ path }) => path)).size;
   const latest = turns.find((turn) => turn.files.length > 0);
   const hint = (text: string): string => (running ? 'Not while the chat is running' : text);
   return (

@@ -44,7 +44,10 @@ function Editor({
   const count = later.reduce((sum, { unlisted }) => sum + unlisted, paths.size);
   const { start, busy, dialog } = useUndo(chatId);
   const ready = !useRunning() && !busy && text.trim() !== '' && (value ?? error) !== undefined;
-  useEffect(() => box.current?.focus(), []);
+  useEffect(() => {
+    box.current?.focus();
+    box.current?.setSelectionRange(original.length, original.length);
+  }, [original]);
 
   const resend = (): void => {
     act('chat.edit', { chatId, seq, text });

@@ -60,10 +60,16 @@ function FileRow({ chatId, file, disabled, onUndo }: Props & { file: ChangedFile
       <div className="line">
         <button type="button" className="line grow" aria-expanded={open} title={path} onClick={() => setOpen(!open)}>
           <Chevron open={open} />
-          <span className="mono clip">{path}</span>
+          <span className="mono clip path">
+            <bdi dir="ltr">{path}</bdi>
+          </span>
           {file.how !== 'changed' && <small>{file.how}</small>}
           <LineCounts files={[file]} />
-          {file.mark && <small className="amber clip">{MARKS[file.mark]}</small>}
+          {file.mark && (
+            <small className="amber clip" title={MARKS[file.mark]}>
+              {MARKS[file.mark]}
+            </small>
+          )}
         </button>
         <button
           type="button"
@@ -75,6 +81,7 @@ function FileRow({ chatId, file, disabled, onUndo }: Props & { file: ChangedFile
           Revert
         </button>
       </div>
+      {open && file.mark && <p className="amber indented">{MARKS[file.mark]}.</p>}
       {open && revealed && <FileDiff chatId={chatId} file={file.id} />}
       {open && !revealed && (
         <p className="muted indented">

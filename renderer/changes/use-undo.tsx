@@ -62,7 +62,11 @@ function MarkedQuestion({ question: { marked, others }, verb, onAnswer, onClose 
       <AlertDialog.Portal>
         <AlertDialog.Backdrop className="backdrop" />
         <AlertDialog.Popup className="popup dialog stack" finalFocus={messageBox}>
-          <AlertDialog.Title>{verb} changes that may not be this chat’s?</AlertDialog.Title>
+          <AlertDialog.Title>
+            {marked.every(({ mark }) => mark === 'moved')
+              ? 'Remove files that may have no other copy?'
+              : `${verb} changes that may not be this chat’s?`}
+          </AlertDialog.Title>
           <AlertDialog.Description className="muted">
             {verb === 'Undo' ? 'Redo brings back what is overwritten.' : 'What is overwritten will be lost.'}
           </AlertDialog.Description>

@@ -6,6 +6,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { git } from '../../../e2e/support/trees.ts';
 import { startEngine } from '../../../e2e/support/undo.ts';
+import { CLOCK_LAG_MS } from './attribution.ts';
 import { Engine } from './engine.ts';
 import { LIMITS } from './limits.ts';
 import { walk } from './walk.ts';
@@ -128,3 +129,88 @@ test('a store of a newer format is refused', () => {
   other.close();
   expect(() => new Engine({ userData, file: `${file}.newer` })).toThrow('newer Belay');
 });
+
+test('a file that a file tool starts to ignore stays covered for the commands of that turn', () => {
+  const { turn, call, write, undo, tree, engine, root } = startEngine({ 'y/b': 'old' });
+  const before = tree();
+  turn(() => {
+    call(() => write({ '.gitignore': 'y\n' }), ['.gitignore']);
+    engine.checkpoint({ chat: 'b', root });
+    call(() => write({ 'y/b': 'new' }));
+  });
+  undo();
+  expect(tree()).toEqual(before);
+});
+
+test('an ignored file that one command names stays covered for the next', () => {
+  const { turn, call, write, undo, read, at } = startEngine({ '.gitignore': '.env\n', '.env': 'old' });
+  turn(() => {
+    call(() => {}, undefined, ['.env']);
+    call(() => {
+      write({ '.env.new': 'new' });
+      fs.renameSync(at('.env.new'), at('.env'));
+    });
+  });
+  undo();
+  expect(read('.env')).toBe('old');
+});
+
+test('a renamed .git is not deleted as new, and a deleted one is said to be lost', async () => {
+  const { command, undo, read, at, last } = startEngine({ '.git/HEAD': 'top', 'lib/.git/HEAD': '', 'lib/a': 'old' });
+  command(() => {
+    fs.renameSync(at('.git'), at('backup'));
+    fs.rmSync(at('lib'), { recursive: true });
+  });
+  expect((await last()).omitted).toEqual(['.git', 'backup', 'lib/.git'].map((path) => ({ path, why: 'git' })));
+  undo(undefined, true);
+  expect([read('backup/HEAD'), read('lib/a')]).toEqual(['top', 'old']);
+});
+
+test('a file that was moved in from where nothing is covered is removed only after a yes', async ({ skip }) => {
+  const names = ['../photo', '../draft', 'dist/a', 'dist/named', 'inside', 'replaced'];
+  const { turn, call, undo, read, at, write, marks } = startEngine({
+    '.gitignore': 'dist\n',
+    ...Object.fromEntries(names.map((name) => [name, name])),
+  });
+  const born = fs.statSync(at('replaced')).birthtimeMs;
+  skip(born === 0, 'This file system keeps no time of birth');
+  await vi.waitUntil(() => Date.now() > born + 2 * CLOCK_LAG_MS);
+  const moves = { '../photo': 'new/photo', '../draft': 'replaced', 'dist/a': 'a', 'dist/named': 'b', inside: 'c' };
+  const work = () => {
+    write({ 'new/made': '' });
+    for (const [from, to] of Object.entries(moves)) fs.renameSync(at(from), at(to));
+    fs.appendFileSync(at('c'), 'more');
+  };
+  turn(() => call(work, undefined, ['dist/named']));
+  expect(await marks()).toEqual({ 'new/photo': 'moved', replaced: 'moved', a: 'moved' });
+  expect(undo(undefined, false)).toMatchObject({ failed: [] });
+  expect(['new/photo', 'replaced', 'a', 'dist/named', 'inside'].map((name) => read(name))).toEqual(Object.keys(moves));
+});
+
+test('a workspace that has become a link is said not to be covered', async () => {
+  const { command, write, root, last } = startEngine({ a: 'old' });
+  fs.renameSync(root, `${root}-moved`);
+  fs.symlinkSync(`${root}-moved`, root);
+  command(() => write({ a: 'new' }));
+  expect((await last()).note).toMatch(/through a link/);
+});
+
+test.for([{}, { entries: 1 }])(
+  'a file moved in to a named path that no scan sees is marked, with %o',
+  async (limit, { skip }) => {
+    const { turn, engine, root, at, marks } = startEngine({ '.gitignore': 'dist\n', 'dist/a': '', '../x': 'x' }, limit);
+    const born = fs.statSync(at('../x')).birthtimeMs;
+    skip(born === 0, 'This file system keeps no time of birth');
+    await vi.waitUntil(() => Date.now() > born + 2 * CLOCK_LAG_MS);
+    turn(() => {
+      engine.before({ chat: 'a', root, seq: 1, title: '' }, 'mv', {
+        anything: true,
+        writes: [at('dist/x')],
+        mentions: [],
+      });
+      fs.renameSync(at('../x'), at('dist/x'));
+      engine.after('a', 'mv', { ended: Date.now(), lingers: false });
+    });
+    expect(await marks()).toEqual({ 'dist/x': 'moved' });
+  },
+);

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startEngine } from '../../../e2e/support/undo.ts';
+import { CLOCK_LAG_MS } from './attribution.ts';
 import { isDirect } from './state.ts';
 
 const path = fc.array(fc.constantFrom('a', 'b', 'c d'), { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
@@ -193,4 +194,65 @@ test('files in a write-protected folder are restored, and it stays protected', (
   undo();
   expect(tree()).toEqual(before);
   fs.chmodSync(at('d'), 0o755);
+});
+
+test('the mode of a folder and a file in it are reverted each on its own', async () => {
+  const { command, write, undo, read, at, last } = startEngine({ 'd/a': 'old' });
+  fs.chmodSync(at('d'), 0o755);
+  command(() => {
+    fs.chmodSync(at('d'), 0o700);
+    write({ 'd/a': 'new' });
+  });
+  const [folder, file] = (await last()).files;
+  const now = () => [fs.statSync(at('d')).mode & 0o777, read('d/a')];
+  undo({ file: folder.id });
+  expect(now()).toEqual([0o755, 'new']);
+  undo('redo');
+  undo({ file: file.id });
+  expect(now()).toEqual([0o700, 'old']);
+});
+
+test('a file that had taken the place of a folder is named among the restored', () => {
+  const { command, write, undo, at } = startEngine({ 'd/a': 'old' });
+  command(() => {
+    fs.rmSync(at('d'), { recursive: true });
+    write({ d: 'new' });
+  });
+  expect(undo()).toMatchObject({ restored: ['d', 'd/a'] });
+});
+
+test('what another chat’s unfinished edit has written is not taken for the work of a short command', async () => {
+  const { turn, call, startCall, write, marks } = startEngine();
+  turn(() => {
+    const endOther = startCall('b', ['theirs']);
+    call(() => write({ ours: '', theirs: '' }));
+    endOther();
+  });
+  expect(await marks()).toEqual({ ours: undefined, theirs: 'chat' });
+});
+
+test.for([
+  [60_000, { 'tests/a': 'unnamed' }],
+  [600_000, { 'tests/a': 'unnamed', script: 'unnamed' }],
+] as const)('a call of %i ms vouches only for what it is likely to have changed itself', async ([took, marked]) => {
+  const { turn, startCall, write, marks, at } = startEngine({ 'tests/a': 'old', script: 'old', 'gone/a': '' });
+  turn(() => {
+    const end = startCall('a', undefined, ['tests', 'script', 'gone', 'made']);
+    write({ 'tests/a': 'user', script: 'user', 'made/a': '' });
+    fs.rmSync(at('gone'), { recursive: true });
+    end(took);
+  });
+  expect(await marks()).toEqual(marked);
+});
+
+test('a folder that a link to an older one has replaced comes back without a question', async () => {
+  const { command, undo, tree, at } = startEngine({ 'd/a': 'old', 'e/b': '' });
+  const before = tree();
+  await vi.waitUntil(() => Date.now() > fs.statSync(at('e')).ctimeMs + 2 * CLOCK_LAG_MS);
+  command(() => {
+    fs.rmSync(at('d'), { recursive: true });
+    fs.symlinkSync('e', at('d'));
+  });
+  undo();
+  expect(tree()).toEqual(before);
 });

@@ -1,7 +1,8 @@
 import type { Changes, FileDiff, UndoAnswer, UndoOutcome, UndoTarget } from '../../../preload/contract/changes.ts';
+import type { Reach } from './attribution.ts';
 import { collectGarbage, isOverfull } from './garbage.ts';
 import { LIMITS, type Limits } from './limits.ts';
-import { type Reach, Recorder, type Turn } from './recorder.ts';
+import { Recorder, type Turn } from './recorder.ts';
 import { diffOf, listChanges } from './review.ts';
 import { UndoStore } from './store.ts';
 import { undo } from './undo.ts';
@@ -52,8 +53,13 @@ export class Engine {
   }
 
   undo(chat: string, target: UndoTarget, answer?: UndoAnswer): UndoOutcome {
+    const lingering = this.#recorder.lingering(chat);
     this.finish(chat);
-    return undo(this.#store, this.#recorder, chat, target, answer);
+    try {
+      return undo(this.#store, this.#recorder, chat, target, answer);
+    } finally {
+      if (lingering) this.#record((recorder) => recorder.resume(lingering));
+    }
   }
 
   forget(chat: string): void {

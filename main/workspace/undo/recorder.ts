@@ -2,47 +2,26 @@ import { existsSync } from 'node:fs';
 import type { Mark } from '../../../preload/contract/changes.ts';
 import { statOf } from '../git-process.ts';
 import { contains } from '../paths.ts';
+import { type Activity, attribute, CLOCK_LAG_MS, type Reach, type Running } from './attribution.ts';
 import { type Checkpoint, loadCheckpoint, scan, type Scanned } from './scan.ts';
 import { foldersAbove, isOmitted, omissionOf, omitted, readState } from './state.ts';
 import type { ChangeRow, Delta, RecordRow, UndoStore } from './store.ts';
+import { markStrays, wasMoved } from './strays.ts';
 import { Refusal } from './walk.ts';
 
 export type Turn = Pick<RecordRow, 'chat' | 'root' | 'seq' | 'title'>;
 
-/** What a call may change. All paths are real ones. */
-export interface Reach {
-  /** What it says that it writes. */
-  writes: string[];
-  /** The words of a command, taken as paths. */
-  mentions: string[];
-  /** It may change any file. */
-  anything: boolean;
-}
-
-interface Running {
-  reach: Reach;
-  named: Set<string>;
-  watched: string[];
-  started: number;
-  ended?: number;
-  /** Another chat was running something that may change any file. */
-  overlapped: boolean;
-}
-
-interface Open extends Turn {
+interface Open extends Turn, Activity {
   id: number;
   scans: boolean;
-  calls: Map<string, Running>;
   /** What changed outside a scan. The checkpoint may lack it, and then shows nothing when a command changes it back. */
   touched: Set<string>;
-  /** A command has outlived its call. */
-  lingers?: true;
-  /** It was open when Belay ended, or the store failed. */
-  cutOff?: true;
 }
 
 interface Workspace {
   checkpoint: Checkpoint;
+  /** When its scan began, if that is known. */
+  scanned: number;
   /** Until then, another scan before a command would cost too great a share of the time. */
   freshUntil: number;
   /** The records that have written since the scan. */
@@ -50,9 +29,6 @@ interface Workspace {
   refusal?: string;
 }
 
-/** File times come from a clock that lags. */
-const CLOCK_LAG_MS = 50;
-const CLOCK_TICK_MS = process.platform === 'win32' ? 20 : 2;
 const IDLE_PER_SCAN = 10;
 const MAX_FRESH_MS = 5000;
 
@@ -95,6 +71,7 @@ export class Recorder {
 
   before(turn: Turn, callId: string, reach: Reach): void {
     const { chat, root } = turn;
+    const lingering = this.lingering(chat);
     if (this.#open.get(chat)?.seq !== turn.seq) this.finish(chat);
     if (reach.anything && root !== null) {
       const { freshUntil, writers, refusal } = this.#workspace(root);
@@ -102,7 +79,7 @@ export class Recorder {
       this.#use(chat, root);
       if (!refusal && (othersWrote || Date.now() >= freshUntil)) this.#scan(root);
     }
-    const open = this.#open.get(chat) ?? this.#begin(turn);
+    const open = this.#open.get(chat) ?? this.#begin(turn, lingering !== undefined);
     const isInside = (path: string): boolean => root !== null && contains(root, path);
     const files = [
       ...reach.writes.filter((path) => !reach.anything || isInside(path)),
@@ -113,19 +90,20 @@ export class Recorder {
       .filter((path) => !/(^|[\\/])\.git([\\/]|$)/i.test(path));
     this.#observe(chat, [...watched, ...(reach.anything ? open.touched : [])]);
     for (const path of reach.writes.filter((each) => !watched.includes(each)))
-      this.#write(open, { path, old: 'none', new: omitted(isInside(path) ? 'ignored' : 'outside') }, null, true);
+      this.#write(open, { path, old: 'none', new: omitted(isInside(path) ? 'git' : 'outside') }, null, true);
 
     // A `.` names nothing in particular.
     const particular = reach.mentions.filter((path) => isInside(path) && path !== root);
-    const named = new Set([...reach.writes, ...particular, ...watched]);
-    const rivals = reach.anything ? this.#others(open).flatMap(({ calls }) => [...calls.values()]) : [];
+    const mentioned = new Map(particular.map((path) => [path, existsSync(path)]));
+    const written = new Set([...reach.writes, ...watched.filter((path) => !mentioned.has(path))]);
+    const rivals = reach.anything ? this.#rivals(open) : [];
     for (const rival of rivals) rival.overlapped = true;
     const overlapped = rivals.some((rival) => rival.reach.anything);
-    open.calls.set(callId, { reach, named, watched, started: Date.now(), overlapped });
+    const absent = watched.filter((path) => !existsSync(path));
+    open.calls.set(callId, { reach, written, mentioned, watched, absent, started: Date.now(), overlapped });
     if (!reach.anything) return;
-    open.scans = true;
+    this.#watch(open);
     const refusal = root === null ? 'no folder is open' : this.#workspace(root).refusal;
-    this.#store.run('UPDATE records SET scans = 1 WHERE id = ?', open.id);
     if (refusal) this.#refuse(open, refusal);
   }
 
@@ -136,6 +114,10 @@ export class Recorder {
     call.ended = ended;
     this.#observe(chat, [...call.watched, ...(call.reach.anything ? open.touched : [])]);
     if (call.reach.anything) this.#rescan(open);
+    const strays = call.absent.filter(
+      (path) => !this.#isScanned(open, path) && wasMoved(statOf(path), call.started - CLOCK_LAG_MS),
+    );
+    markStrays(this.#store, open.id, strays);
     open.calls.delete(callId);
     if (lingers) open.lingers = true;
   }
@@ -149,6 +131,18 @@ export class Recorder {
     this.#store.run('DELETE FROM changes WHERE record = ? AND old = new', open.id);
     this.#store.run('UPDATE records SET open = 0 WHERE id = ?', open.id);
     this.#open.delete(chat);
+  }
+
+  /** The turn whose record is taking what a background command changes. */
+  lingering(chat: string): Turn | undefined {
+    const open = this.#open.get(chat);
+    return open?.lingers && open.scans ? open : undefined;
+  }
+
+  /** Goes on with a lingering turn in a new record, from the files as they are now. */
+  resume(turn: Turn): void {
+    this.checkpoint(turn);
+    this.#begin(turn, true);
   }
 
   /** Tells the running turns of what an undo wrote. */
@@ -168,11 +162,17 @@ export class Recorder {
     this.#workspaces.clear();
   }
 
-  #begin(turn: Turn): Open {
-    const id = this.#store.addRecord({ ...turn, kind: 'turn' });
-    const open: Open = { ...turn, id, scans: false, calls: new Map(), touched: new Set() };
-    this.#open.set(turn.chat, open);
+  #begin({ chat, root, seq, title }: Turn, lingers: boolean): Open {
+    const id = this.#store.addRecord({ chat, root, seq, title, kind: 'turn' });
+    const open: Open = { chat, root, seq, title, id, lingers, scans: false, calls: new Map(), touched: new Set() };
+    this.#open.set(chat, open);
+    if (lingers) this.#watch(open);
     return open;
+  }
+
+  #watch(open: Open): void {
+    open.scans = true;
+    this.#store.run('UPDATE records SET scans = 1 WHERE id = ?', open.id);
   }
 
   #use(chat: string, root: string): void {
@@ -183,14 +183,24 @@ export class Recorder {
     return [...this.#open.values()].filter((other) => other !== open && other.root === open.root);
   }
 
+  #rivals(open: Open): Running[] {
+    return this.#others(open).flatMap(({ calls }) => [...calls.values()]);
+  }
+
   #workspace(root: string): Workspace {
     const workspace = this.#workspaces.get(root) ?? {
       checkpoint: loadCheckpoint(this.#store, root),
+      scanned: 0,
       freshUntil: 0,
       writers: new Set(),
     };
     this.#workspaces.set(root, workspace);
     return workspace;
+  }
+
+  #isScanned({ root, scans }: Open, path: string): boolean {
+    const entry = scans && root !== null ? this.#workspace(root).checkpoint.get(path) : undefined;
+    return entry !== undefined && !isOmitted(entry.state);
   }
 
   #rescan({ root }: Open): void {
@@ -199,14 +209,15 @@ export class Recorder {
 
   #scan(root: string): void {
     const workspace = this.#workspace(root);
-    const watching = [...this.#open.values()].filter((open) => open.root === root && open.scans);
+    const here = [...this.#open.values()].filter((open) => open.root === root);
+    const watching = here.filter(({ scans }) => scans);
     const started = Date.now();
     try {
-      const options = { hold: watching.length > 0, without: this.#userData };
+      const options = { hold: here.length > 0, without: this.#userData, since: workspace.scanned - CLOCK_LAG_MS };
       const { checkpoint, deltas } = scan(this.#store, root, workspace.checkpoint, options);
       const freshUntil = Date.now() + Math.min((Date.now() - started) * IDLE_PER_SCAN, MAX_FRESH_MS);
-      this.#workspaces.set(root, { checkpoint, freshUntil, writers: new Set() });
-      for (const open of watching) for (const delta of deltas) this.#attribute(open, delta);
+      this.#workspaces.set(root, { checkpoint, scanned: started, freshUntil, writers: new Set() });
+      for (const open of watching) this.#take(open, deltas);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       workspace.refusal = error.message;
@@ -214,10 +225,21 @@ export class Recorder {
     }
   }
 
+  #take(open: Open, deltas: readonly Scanned[]): void {
+    for (const delta of deltas) {
+      const kept = isOmitted(delta.new) && omissionOf(delta.new) === 'ignored' && this.#row(open, delta.path);
+      // An ignored file that was named once has a copy, and stays covered.
+      if (!kept) this.#attribute(open, delta);
+      else if (!isOmitted(kept.new)) this.#observe(open.chat, [delta.path]);
+    }
+    const strays = deltas.flatMap(({ path, stray }) => (stray ? path : []));
+    markStrays(this.#store, open.id, strays);
+  }
+
   /** From here on the record takes only named files, since a later scan would have nothing sound to compare with. */
   #refuse(open: Open, why: string): void {
     open.scans = false;
-    const note = `Of what commands and other programs changed, only the files that they name are covered, because ${why}.`;
+    const note = `Of what commands and other programs changed, only existing files that they name are covered, because ${why}.`;
     this.#store.run('UPDATE records SET scans = 0, note = ? WHERE id = ?', note, open.id);
   }
 
@@ -240,21 +262,8 @@ export class Recorder {
   }
 
   #attribute(open: Open, delta: Scanned): void {
-    const { path, time } = delta;
-    const calls = [...open.calls.values()].filter(({ started }) => time === undefined || time > started - CLOCK_LAG_MS);
-    const names = ({ named }: Running): boolean => [path, ...foldersAbove(path)].some((each) => named.has(each));
-    const blind = calls.find(({ reach }) => reach.anything);
-    if (open.cutOff) return this.#write(open, delta, 'closed', true);
-    // The look after a call can come a good while after its end.
-    if (time && calls.length > 0 && calls.every(({ ended = Infinity }) => time > ended + CLOCK_TICK_MS))
-      return this.#write(open, delta, 'meanwhile', true);
-    if (calls.some(names)) return this.#write(open, delta, null, true);
-    if (!blind) {
-      const rival = this.#others(open).some((other) => other.calls.size > 0);
-      return this.#write(open, delta, rival ? 'chat' : 'meanwhile', open.lingers ?? false);
-    }
-    const long = (blind.ended ?? Date.now()) - blind.started > this.#store.limits.longCallMs;
-    this.#write(open, delta, blind.overlapped ? 'chat' : long ? 'unnamed' : null, true);
+    const { mark, own } = attribute(delta, open, this.#rivals(open), this.#store.limits.longCallMs);
+    this.#write(open, delta, mark, own);
   }
 
   #row({ id }: Open, path: string): ChangeRow | undefined {
@@ -263,8 +272,7 @@ export class Recorder {
 
   #write(open: Open, delta: Delta, mark: Mark | null, own: boolean): void {
     const row = this.#row(open, delta.path);
-    // A named file is looked at on its own, and a scan can add nothing to that.
-    if (row && (row.new === delta.new || (isOmitted(delta.new) && omissionOf(delta.new) === 'ignored'))) return;
+    if (row?.new === delta.new) return;
     // What others did before the chat first touched a file is not the chat's to undo.
     const start = row && (row.old === row.new || (own && !row.own)) ? undefined : row;
     this.#store.run(

@@ -30,7 +30,9 @@ export const identityOf = ({ ino, birthtimeMs }: Stats): string => `${ino}:${bir
 
 /** It still tells when the thing changes, so that the user can be told. */
 export function omitted(why: Omission, stats?: Stats): State {
-  return `omitted ${why} ${stats ? `${identityOf(stats)} ${stats.ctimeMs}` : ''}`;
+  if (!stats) return `omitted ${why} `;
+  // Editors touch a repository all the time, so only its coming and going is news.
+  return `omitted ${why} ${identityOf(stats)} ${why === 'git' ? '' : stats.ctimeMs}`;
 }
 
 export function stateOf(path: string, stats: Stats, { maxBytes, keep }: Keeper): State {

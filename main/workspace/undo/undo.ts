@@ -3,7 +3,7 @@ import type { Mark, UndoAnswer, UndoOutcome, UndoTarget } from '../../../preload
 import { contains, displayPath } from '../paths.ts';
 import type { Recorder } from './recorder.ts';
 import { NOT_EMPTY, restore } from './restore.ts';
-import { isFolder, isOmitted, readState } from './state.ts';
+import { foldersAbove, isFolder, isOmitted, readState } from './state.ts';
 import type { ChangeRow, Delta, RecordRow, UndoStore } from './store.ts';
 
 interface Step extends Delta {
@@ -36,6 +36,17 @@ function stepsOf(store: UndoStore, changes: readonly ChangeRow[]): Step[] {
   });
 }
 
+const isModeOfFolder = (change: Delta): boolean => isFolder(change.old) && isFolder(change.new);
+const isOnlyFolder = (change: Delta): boolean =>
+  [change.old, change.new].every((state) => state === 'none' || isFolder(state));
+
+/** A change cannot be taken back without the folders that came or went with it, nor a folder without what it holds. */
+function goesWith(one: Delta, other: Delta): boolean {
+  if (one.path === other.path) return true;
+  if (contains(other.path, one.path)) return !isModeOfFolder(other) && !isModeOfFolder(one);
+  return contains(one.path, other.path) && !isModeOfFolder(one);
+}
+
 /** Asks first if that would revert what may not be the chat's own doing. */
 export function undo(
   store: UndoStore,
@@ -47,10 +58,10 @@ export function undo(
   const records = recordsOf(store, chat, target);
   const [first] = records;
   if (!first) return { restored: [], failed: [], since: 0 };
-  const file = target !== 'redo' && 'file' in target ? store.change(chat, target.file).path : undefined;
+  const file = target !== 'redo' && 'file' in target ? store.change(chat, target.file) : undefined;
   const changes = records
     .flatMap(({ id }) => store.changes(id).filter(isCovered))
-    .filter(({ path }) => !file || contains(file, path) || contains(path, file));
+    .filter((change) => !file || goesWith(file, change));
   const shown = (path: string): string => displayPath(path, first.root);
   const all = store.transaction(() => stepsOf(store, changes));
 
@@ -81,9 +92,11 @@ export function undo(
 
   for (const { path } of all.filter((step) => !isCovered(step)))
     failures.set(path, 'It is now too large, or unreadable, so no copy of it could be kept');
-  // A new folder stays, as a matter of course, while the other files of its turn do.
-  const failed = [...failures].filter(([path, why]) => !(file && file !== path && why === NOT_EMPTY));
-  const files = done.filter((step) => !isFolder(step.old) && !isFolder(step.new));
+  // A new folder stays, as a matter of course, while a file in it is meant to.
+  const spared = answer?.includeMarked ? [] : marked;
+  const staying = new Set([...spared, ...(file ? [file] : [])].flatMap(({ path }) => foldersAbove(path)));
+  const failed = [...failures].filter(([path, why]) => !(staying.has(path) && why === NOT_EMPTY));
+  const files = done.filter((step) => !isOnlyFolder(step));
   return {
     restored: (files.length > 0 ? files : done).map(({ path }) => shown(path)),
     failed: failed.map(([path, why]) => ({ path: shown(path), why })),

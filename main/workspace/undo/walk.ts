@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Omission } from '../../../preload/contract/changes.ts';
 import { counted } from '../../../preload/contract/text.ts';
@@ -41,7 +41,7 @@ export function walk(root: string, { limits, without, isHeld }: Options): Found[
     const prefix = join(folder, sep);
     for (const name of names) {
       const path = prefix + name;
-      if (name === '.git' || path === without) continue;
+      if (path === without) continue;
       const found = look(path);
       if (!found) continue;
       if (all.push(found) > limits.entries)
@@ -49,7 +49,8 @@ export function walk(root: string, { limits, without, isHeld }: Options): Found[
       const { stats } = found;
       if (!stats) continue;
       const ignored = inIgnored || isIgnored(rules, path, stats.isDirectory());
-      if (ignored && !rules.isTracked(path) && !isHeld(path)) found.omission = 'ignored';
+      if (name === '.git') found.omission = 'git';
+      else if (ignored && !rules.isTracked(path) && !isHeld(path)) found.omission = 'ignored';
       else if (stats.isDirectory()) found.omission = visit(path, rules, ignored) ? undefined : 'unreadable';
       else if (stats.size <= limits.fileBytes) bytes += stats.size;
       if (bytes > limits.workspaceBytes)
@@ -61,7 +62,9 @@ export function walk(root: string, { limits, without, isHeld }: Options): Found[
   };
 
   // A workspace that was deleted is an empty one, and can be brought back.
-  if (isDirect(root) && !visit(root, rulesAround(root), false)) throw new Refusal('the workspace cannot be read');
+  if (!existsSync(root)) return all;
+  if (!isDirect(root)) throw new Refusal('the workspace has moved, and is reached through a link');
+  if (!visit(root, rulesAround(root), false)) throw new Refusal('the workspace cannot be read');
   return all;
 }
 
