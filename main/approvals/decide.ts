@@ -6,6 +6,7 @@ import { judgeCommand } from './judge-command.ts';
 import { judgeFile } from './judge-file.ts';
 import { judgeLanguageServer } from './judge-language-server.ts';
 import { judgeTool } from './judge-tool.ts';
+import { judgeUrl } from './judge-url.ts';
 
 /** A call as the gate sees it. `toolNames` are all the names by which a setting may refer to its tool. */
 export interface Call {
@@ -36,8 +37,10 @@ export function allowAllMode(settings: Settings): 'everywhere' | 'per-chat' | 'f
 
 /** What no level, rule or approval overrides. */
 function alwaysAsks(fact: Fact, { toolNames }: Call, settings: Settings): Finding | undefined {
+  if (fact.kind === 'fetch' && fact.secret) return flagged(`It holds the secret ${fact.secret}, so it always asks`);
+  const isResponse = (fact.kind === 'fetch' ? fact.step : fact.kind) === 'response';
   // The setting is about running a tool, which has happened by the time of its response.
-  for (const name of fact.kind === 'response' ? [] : toolNames) {
+  for (const name of isResponse ? [] : toolNames) {
     const eligible = settings['chat.tools.eligibleForAutoApproval'].get(name);
     if (eligible?.value === false) {
       return flagged(`This tool always asks (chat.tools.eligibleForAutoApproval in ${sourceWords[eligible.source]})`);
@@ -81,6 +84,8 @@ function judge(fact: Fact, rules: Rules): Finding[] {
     case 'call':
     case 'response':
       return [judgeTool(fact, rules)];
+    case 'fetch':
+      return [judgeUrl(fact, rules)];
     case 'chat':
       return [allowed('Touches nothing outside this chat by itself')];
     case 'language-server':

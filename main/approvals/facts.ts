@@ -1,20 +1,26 @@
 import type { Effect } from '../../preload/contract/permissions.ts';
 import { allParts } from '../shell/part.ts';
+import type { Secret } from '../workspace/env-files.ts';
 import { type CommandFact, factOfCommand, type ShellSource } from './command-facts.ts';
 import { factOfFile, type FileFact, type Places, type UnresolvedFact } from './file-facts.ts';
+import type { UrlFact } from './judge-url.ts';
+import { secretIn } from './secrets-in-text.ts';
 
 /** An effect, with everything about it that had to be looked up. */
-export type Fact = FileFact | UnresolvedFact | CommandFact | Exclude<Effect, { kind: 'read' | 'write' | 'run' }>;
+export type Fact = FileFact | UnresolvedFact | CommandFact | UrlFact | Exclude<Effect, { kind: 'read' | 'write' | 'run' | 'fetch' }>;
 
 /** Without `shell`, a command is looked at only for what asks at every level. */
 export function gatherFacts(
   effects: readonly Effect[],
   places: Places,
   shell: ShellSource | undefined,
+  secrets: () => Promise<Secret[]>,
 ): Promise<Fact[]> {
   return Promise.all(
     effects.map(async (effect) => {
       if (effect.kind === 'run') return factOfCommand(effect, places, shell);
+      if (effect.kind === 'fetch' && effect.step === 'request' && !effect.kept)
+        return { ...effect, secret: secretIn(effect.subject, await secrets())?.name };
       return 'path' in effect ? factOfFile(effect.kind, effect.path, places) : effect;
     }),
   );

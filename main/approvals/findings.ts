@@ -7,6 +7,7 @@ export interface Rules {
   level: Level;
   /** The saved approvals that hold in this chat. */
   approvals: readonly Offer[];
+  trustedDomains?: readonly string[];
 }
 
 /** `firm` marks a question that a user, workspace or policy asked for, which no saved approval answers. */

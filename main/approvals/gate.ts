@@ -1,15 +1,18 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import {
+  type Approval,
   type Effect,
   type Level,
   type Offer,
   type Scope,
   scope as scopes,
+  type UrlApproval,
   type Verdict,
 } from '../../preload/contract/permissions.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { Store } from '../settings/store.ts';
+import type { Secret } from '../workspace/env-files.ts';
 import type { ShellSource } from './command-facts.ts';
 import { allowAll, decide } from './decide.ts';
 import { type Fact, gatherFacts } from './facts.ts';
@@ -43,19 +46,38 @@ export interface GateOptions {
   settings: () => Settings;
   level: () => Level;
   shell: (signal: AbortSignal) => ShellSource;
+  secrets: () => Promise<Secret[]>;
+  /** Keeps an approval of URLs for always, which is a setting and not in the store. */
+  saveUrls: (approval: UrlApproval) => Promise<void>;
+}
+
+/** The chat and the workspace in which a decision is made. Null is none. */
+type Owners = Record<Scope, string | null>;
+
+export function approvalsIn(store: Pick<Store, 'get'>, owners: Owners): Offer[] {
+  return store.get('approvals').filter(({ scope, owner }) => owners[scope] === owner);
+}
+
+/** So that each can be revoked alone. */
+function oneByOne(approval: Approval): Approval[] {
+  if (approval.kind === 'prefix') return approval.prefixes.map((prefix) => ({ ...approval, prefixes: [prefix] }));
+  if (approval.kind === 'urls') return approval.patterns.map((pattern) => ({ ...approval, patterns: [pattern] }));
+  return [approval];
 }
 
 /** The gate of one chat: it gathers the facts, and the rules as they are now, for `decide`. */
-export function createGate({ chatId, places, store, settings, level, shell }: GateOptions): Gate {
-  const owners: Record<Scope, string | null> = { chat: chatId, workspace: places.root, always: '' };
+export function createGate(options: GateOptions): Gate {
+  const { chatId, places, store, settings, level, shell, secrets, saveUrls } = options;
+  const owners: Owners = { chat: chatId, workspace: places.root, always: '' };
   const rulesNow = (): Rules => ({
     settings: settings(),
     level: level(),
-    approvals: store.get('approvals').filter(({ scope, owner }) => owners[scope] === owner),
+    approvals: approvalsIn(store, owners),
+    trustedDomains: store.get('trustedDomains'),
   });
   const gate: Gate = async (toolNames, effects, signal) => {
     const rules = rulesNow();
-    const call = { toolNames, facts: await gatherFacts(effects, places, allowAll(rules) ? undefined : shell(signal)) };
+    const call = { toolNames, facts: await gatherFacts(effects, places, allowAll(rules) ? undefined : shell(signal), secrets) };
     // Gathering can take seconds, in which the user may have tightened something.
     if (rules.level !== level()) return gate(toolNames, effects, signal);
     const { approvals } = rules;
@@ -82,16 +104,12 @@ export function createGate({ chatId, places, store, settings, level, shell }: Ga
       save: async (offer) => {
         if (!offers().some((own) => isDeepStrictEqual(own, offer))) return undefined;
         const { scope, approval } = offer;
-        // One by one, so that each can be revoked alone.
-        const each =
-          approval.kind === 'prefix'
-            ? approval.prefixes.map((prefix) => ({ ...approval, prefixes: [prefix] }))
-            : [approval];
+        if (approval.kind === 'urls' && scope === 'always') return saveUrls(approval).then(() => offer);
         const owner = owners[scope] ?? '';
         const kept = store
           .get('approvals')
           .filter((old) => old.scope !== scope || old.owner !== owner || !supersedes(approval, old.approval));
-        await store.set('approvals', [...kept, ...each.map((one) => ({ scope, approval: one, owner }))]);
+        await store.set('approvals', [...kept, ...oneByOne(approval).map((one) => ({ scope, approval: one, owner }))]);
         return offer;
       },
     };

@@ -8,6 +8,7 @@ import { isAllowed, type Rules } from './findings.ts';
 import { judgeFile } from './judge-file.ts';
 import { languageServerApprovals } from './judge-language-server.ts';
 import { toolApprovals } from './judge-tool.ts';
+import { urlApprovals } from './judge-url.ts';
 
 const MAX_PREFIXES = 6;
 
@@ -48,6 +49,7 @@ export function offersFor(call: Call, rules: Rules, scopes: readonly Scope[]): O
   return call.facts
     .flatMap(candidates)
     .concat(languageServerApprovals(call.facts))
+    .concat(urlApprovals(call.facts.filter((fact) => fact.kind === 'fetch'), rules))
     .flatMap((approval) => scopes.map((scope) => ({ scope, approval })))
     .filter(works);
 }

@@ -3,6 +3,7 @@ import type { Push } from '../../preload/contract/bridge.ts';
 import type { ChatSummary } from '../../preload/contract/chat.ts';
 import { concealer } from '../approvals/file-facts.ts';
 import { createGate, type Gate } from '../approvals/gate.ts';
+import { saveUrlRules } from '../approvals/url-lists.ts';
 import type { Models } from '../models/models.ts';
 import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
@@ -12,6 +13,7 @@ import { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
 import type { ToolSource } from '../tools/external.ts';
 import type { ToolContext } from '../tools/tool.ts';
+import type { Web } from '../web/web.ts';
 import type { Codebase } from '../workspace/codebase/codebase.ts';
 import { EnvFiles, type Secret } from '../workspace/env-files.ts';
 import type { LanguageServers } from '../workspace/language/language-servers.ts';
@@ -30,6 +32,7 @@ export interface ChatServices {
   terminals: Terminals;
   languageServers: LanguageServers;
   codebase: Codebase;
+  web: Web;
   toolSource: ToolSource;
   undo: UndoClient;
   openBrowser: (url: string) => Promise<void>;
@@ -54,14 +57,15 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
   const places = { root, userData, outputs, ownConfiguration: settingsFiles.ownConfiguration(root) };
   const shell = new ChatShell({ chatId, root, outputs, terminals, settings, title: () => chat().title });
   const envFiles = new EnvFiles(root);
-  return {
-    outputs,
-    envFiles,
-    secrets: async () => [
+  const secrets = async (): Promise<Secret[]> => [
       ...(await models.keys()).map((value) => ({ name: 'provider_key', value })),
       ...toolSource.secrets().map((value) => ({ name: 'server_secret', value })),
       ...(await envFiles.secrets()),
-    ],
+    ];
+  return {
+    outputs,
+    envFiles,
+    secrets,
     context: {
       root,
       settings,
@@ -70,6 +74,7 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
       terminals,
       languageServers: services.languageServers,
       codebase: services.codebase,
+      web: services.web.of(chatId),
       seen,
       concealer: (base) => concealer(places, base),
     },
@@ -78,6 +83,8 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
       places,
       store,
       settings,
+      secrets,
+      saveUrls: (approval) => saveUrlRules(services, approval),
       level: () => chat().level,
       shell:
         (signal) =>

@@ -48,6 +48,8 @@ export function createChecker(options: Options): { judge: (commandLine: string) 
     settings: () => settings,
     level: () => 'ask',
     shell: () => async () => state,
+    secrets: async () => [],
+    saveUrls: () => Promise.reject(new Error('A check changes no settings.')),
   });
   const { signal } = new AbortController();
   const waiting = settings.pending.length;

@@ -1,10 +1,14 @@
 import { homedir } from 'node:os';
 import { clipboard, dialog, shell } from 'electron';
+import { approvalsIn } from '../approvals/gate.ts';
 import { revokeApproval } from '../approvals/saved.ts';
+import { distrustDomain, trustDomain, verdictForUrl } from '../approvals/url-lists.ts';
 import type { Backend } from '../chat/backend.ts';
 import { changeHandlers } from '../chat/change-handlers.ts';
 import { questionHandlers } from '../chat/question-handlers.ts';
 import { ModelError } from '../models/request.ts';
+import { fetchWebpage } from '../tools/builtin/fetch-webpage.ts';
+import { namesOf } from '../tools/tool.ts';
 import { absolutePath } from '../workspace/paths.ts';
 import { openInEditor } from './editor.ts';
 import { loadImage } from './image.ts';
@@ -55,6 +59,16 @@ export function createHandlers(backend: Backend, view: View): Handlers {
       await revokeApproval(store, saved);
       if (saved.approval.kind === 'language-servers') await backend.languageServers.stop(saved.owner);
     },
+    'trustedDomains.list': () => store.get('trustedDomains'),
+    'trustedDomains.add': (pattern) => trustDomain(store, pattern),
+    'trustedDomains.remove': (pattern) => distrustDomain(store, pattern),
+    'urls.check': (text) =>
+      verdictForUrl(text, namesOf(fetchWebpage), {
+        settings: view.settings,
+        level: 'ask',
+        approvals: approvalsIn(store, { chat: null, workspace: view.workspace, always: '' }),
+        trustedDomains: store.get('trustedDomains'),
+      }),
 
     'models.offers': async () => ({ offers: await models.offers(), hasKeychain: hasKeychain() }),
     'models.findLocal': () => {

@@ -77,21 +77,22 @@ function obstacle(object: Node | undefined, [key, ...deeper]: JSONPath): [at: No
   return first.type === 'object' ? obstacle(first, deeper) : [first, `${key} must be an object`];
 }
 
+function commaAfter(text: string, node: Node | undefined): number | undefined {
+  if (!node) return undefined;
+  const scanner = createScanner(text, true);
+  scanner.setPosition(node.offset + node.length);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
+
 /** Takes out a property or item and its comma. The library would also take the comments on its neighbours. */
 function remove(text: string, keys: JSONPath): string {
   const { root } = parseJsonc(text);
   const value = root && findNodeAtLocation(root, keys);
   const node = value?.parent?.type === 'property' ? value.parent : value;
   if (!node) return text;
-  const commaAfter = (sibling: Node | undefined): number | undefined => {
-    if (!sibling) return undefined;
-    const scanner = createScanner(text, true);
-    scanner.setPosition(sibling.offset + sibling.length);
-    scanner.scan();
-    return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
-  };
   const siblings = node.parent?.children ?? [];
-  const comma = commaAfter(node) ?? commaAfter(siblings[siblings.indexOf(node) - 1]);
+  const comma = commaAfter(text, node) ?? commaAfter(text, siblings[siblings.indexOf(node) - 1]);
   const end = node.offset + node.length;
   const aloneOnLine = /^,?[ \t]*\r?\n/.test(text.slice(end));
   const offset = aloneOnLine ? text.slice(0, node.offset).replace(/\r?\n[ \t]*$/, '').length : node.offset;
@@ -99,11 +100,24 @@ function remove(text: string, keys: JSONPath): string {
   return applyEdits(text, [{ offset, length: end - offset, content: '' }, ...commas]);
 }
 
+/** Adds a property after all others, and after the comment on the last. Undefined if there are no others. */
+function append(text: string, keys: JSONPath, value: unknown, indent: string): string | undefined {
+  const { root } = parseJsonc(text);
+  const object = root && findNodeAtLocation(root, keys.slice(0, -1));
+  const last = object?.children?.at(-1);
+  if (!object || !last) return undefined;
+  const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
+  const property = `${lineBreak}${indent.repeat(keys.length)}${JSON.stringify(keys.at(-1))}: ${JSON.stringify(value)}`;
+  const [lastEnd, end] = [last.offset + last.length, text.slice(0, object.offset + object.length - 1).trimEnd().length];
+  const comma = commaAfter(text, last) === undefined ? ',' : '';
+  return text.slice(0, lastEnd) + comma + text.slice(lastEnd, end) + property + text.slice(end);
+}
+
 /**
  * Sets values, or removes those given as undefined, and keeps everything else, comments included. The index -1 adds to
- * a list. Refuses a file that it would damage.
+ * a list. With `last`, a property goes to the end of its object, where order has a meaning. Refuses a file that it would damage.
  */
-export async function editJsonc(path: string, changes: [keys: JSONPath, value: unknown][]): Promise<void> {
+export async function editJsonc(path: string, changes: [keys: JSONPath, value: unknown][], place?: 'last'): Promise<void> {
   const write = await atomicWriter();
   const { text, root, error } = readJsonc(path);
   const refuse = (line: number, message: string): never => {
@@ -120,7 +134,9 @@ export async function editJsonc(path: string, changes: [keys: JSONPath, value: u
   for (const [keys, value] of changes) {
     const found = obstacle(root, keys);
     if (found) refuse(lineAt(text, found[0].offset), found[1]);
-    edited = value === undefined ? remove(edited, keys) : applyEdits(edited, modify(edited, keys, value, options));
+    if (value === undefined || place) edited = remove(edited, keys);
+    if (value === undefined) continue;
+    edited = (place && append(edited, keys, value, indent)) ?? applyEdits(edited, modify(edited, keys, value, options));
   }
   write(path, edited);
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { providerConfig } from '../../preload/contract/models.ts';
+import { urlStep } from '../../preload/contract/permissions.ts';
 import { approves, commandRule, type CommandRuleValue, matchesLine, readKey } from './command-keys.ts';
+import { mistakeInPattern, urlRule, valueFor } from './url-patterns.ts';
 
 /** The rule that the other edit rules make exceptions to. */
 export const EVERY_FILE = '**/*';
@@ -169,6 +171,20 @@ export const schema = {
       description: 'Globs of workspace files whose edits run (`true`) or ask (`false`). The last match wins.',
       workspace: whenTrue,
       restricts: true,
+    },
+  ),
+  'chat.tools.urls.autoApprove': table(
+    urlRule,
+    {},
+    {
+      description:
+        '[URL patterns](web.md#rules) whose requests and responses pass (`true`) or ask (`false`). The first match wins.',
+      workspace: {
+        widens: (value, inherited) =>
+          urlStep.options.some((step) => valueFor(value, step) ?? valueFor(inherited, step) === false),
+      },
+      restricts: true,
+      checkEntry: mistakeInPattern,
     },
   ),
   'chat.tools.terminal.enableAutoApprove': single(z.boolean(), true, {

@@ -73,8 +73,8 @@ export class SettingsFiles {
     return { path, line: lineOfSetting(path, 'chat.tools.terminal.autoApprove', entry) };
   }
 
-  update(changes: [keys: [SettingKey, ...string[]], value: unknown][]): Promise<void> {
-    return editJsonc(this.userFile, changes);
+  update(changes: [keys: [SettingKey, ...string[]], value: unknown][], place?: 'last'): Promise<void> {
+    return editJsonc(this.userFile, changes, place);
   }
 
   async ensureUserFile(): Promise<void> {

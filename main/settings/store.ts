@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { requests } from '../../preload/contract/bridge.ts';
 import { savedApproval } from '../../preload/contract/permissions.ts';
 import { assignment } from '../../preload/contract/settings.ts';
+import { urlRule } from './url-patterns.ts';
 
 const VERSION = 1;
 const SOON_MS = 1000;
@@ -11,6 +12,9 @@ const SOON_MS = 1000;
 const storedState = z.object({
   version: z.int().default(VERSION),
   approvals: z.array(savedApproval).default([]),
+  trustedDomains: z.array(z.string()).default([]),
+  /** The entries of `chat.tools.urls.autoApprove` that a card wrote, as it wrote them. */
+  savedUrlRules: z.record(z.string(), urlRule).default({}),
   /** By workspace folder. */
   acceptedSettings: z.record(z.string(), z.array(assignment)).default({}),
   /** The fingerprint of what was accepted, by a server's file and name. */

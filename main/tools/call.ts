@@ -6,10 +6,13 @@ import type { ToolCall } from '../../preload/contract/models.ts';
 import { type ToolInput, toolInput } from '../../preload/contract/permissions.ts';
 import type { Secret } from '../workspace/env-files.ts';
 import { type Consent, type ConsentHost, seekConsent } from './consent.ts';
+import { furtherConsent } from './further-consent.ts';
 import { cutText, keepRest, MAX_KEPT } from './long-result.ts';
 import { maskResult } from './masks.ts';
 import { type ReviewHost, reviewResponse } from './response-review.ts';
 import { type CallResult, firstLine, namesOf, type PreparedCall, type Run, type Tool } from './tool.ts';
+
+type BareRun = Omit<Run, 'permit'>;
 
 export interface CallHost extends ConsentHost, ReviewHost {
   /** The folder for what is too long for a result. */
@@ -20,7 +23,7 @@ export interface CallHost extends ConsentHost, ReviewHost {
   record: (decision: CallDecision) => void;
   secrets: () => Promise<Secret[]>;
   /** Runs the call so that what it changes can be undone. */
-  track: <Result>(facts: Consent['facts'], run: Run, work: () => Promise<Result>) => Promise<Result>;
+  track: <Result>(facts: Consent['facts'], run: BareRun, work: () => Promise<Result>) => Promise<Result>;
 }
 
 export function interrupted(started: boolean, cause: string): CallResult {
@@ -40,7 +43,7 @@ interface Started {
 }
 
 /** The one path of every call: validate, describe, decide, confirm, record, run, mask, review. It never throws. */
-export async function callTool(call: ToolCall, host: CallHost, run: Run): Promise<CallResult> {
+export async function callTool(call: ToolCall, host: CallHost, run: BareRun): Promise<CallResult> {
   const notes: string[] = [];
   let readable: string[] = [];
   let started: Started | undefined;
@@ -63,7 +66,7 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
       if (decision.editedInput) notes.push(describeEdit(input, decision.editedInput));
       result = await host.track(consent.facts, run, async (): Promise<CallResult> => {
         [started, readable] = [{ tool, prepared }, consent.readable];
-        return { status: 'ok', ...(await prepared.run(run)) };
+        return { status: 'ok', ...(await prepared.run({ ...run, permit: furtherConsent(run, tool, decision, host) })) };
       });
     }
   } catch (error) {
@@ -80,7 +83,7 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
 }
 
 /** Cuts a result and has it reviewed. Until it has passed, it is in memory only. */
-async function deliver(whole: CallResult, { tool, prepared }: Started, host: CallHost, run: Run): Promise<CallResult> {
+async function deliver({ hidden, ...whole }: CallResult, { tool, prepared }: Started, host: CallHost, run: BareRun): Promise<CallResult> {
   const cut = cutText(whole.text, prepared.cutAt ?? Infinity, join(host.outputs, `${run.callId}.txt`));
   const response = {
     from: prepared.label.subject,
@@ -88,6 +91,7 @@ async function deliver(whole: CallResult, { tool, prepared }: Started, host: Cal
     effects: prepared.responseEffects?.() ?? [],
     result: cut ? { ...whole, text: cut.text } : whole,
     rest: cut?.rest,
+    hidden,
   };
   const reviewed = await reviewResponse(response, host, run.signal);
   if (!cut || !reviewed.whole) return reviewed.result;

@@ -5,9 +5,11 @@ import { adaptTools } from './adapter.ts';
 import { prefixOf } from './aliases.ts';
 import { createDirectory } from './builtin/create-directory.ts';
 import { createFile } from './builtin/create-file.ts';
+import { fetchWebpage } from './builtin/fetch-webpage.ts';
 import { fileSearch } from './builtin/file-search.ts';
 import { getChangedFiles } from './builtin/get-changed-files.ts';
 import { getTerminalOutput } from './builtin/get-terminal-output.ts';
+import { githubRepo } from './builtin/github-repo.ts';
 import { grepSearch } from './builtin/grep-search.ts';
 import { killTerminal } from './builtin/kill-terminal.ts';
 import { listDir } from './builtin/list-dir.ts';
@@ -34,6 +36,8 @@ const builtIn = [
   getErrors,
   listCodeUsages,
   semanticSearch,
+  fetchWebpage,
+  githubRepo,
   createFile,
   createDirectory,
   replaceStringInFile,

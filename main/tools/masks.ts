@@ -1,17 +1,14 @@
 import type { Hunk, ToolInput } from '../../preload/contract/permissions.ts';
+import { piecesOf } from '../approvals/secrets-in-text.ts';
 import type { Secret } from '../workspace/env-files.ts';
 import type { ToolResult } from './tool.ts';
 
 const MASK = /\[masked secret: \w+\]/;
-/** Anything shorter, such as the `ollama` that stands in for a key, would also hide ordinary words. */
-const MIN_LENGTH = 12;
 
-/** A long line or output is cut at any character, so each half of a secret is also masked by itself. */
-function piecesOf({ name, value }: Secret): [piece: string, mask: string][] {
-  const middle = Math.floor(value.length / 2);
-  return [value, value.slice(0, middle), value.slice(middle)]
-    .filter((piece) => piece.length >= MIN_LENGTH)
-    .map((piece) => [piece, `[masked secret: ${name.replace(/\W/g, '_')}]`]);
+/** A page's Markdown has a backslash before some characters. */
+function masksOf(secret: Secret): [piece: string, mask: string][] {
+  const forms = new Set(piecesOf(secret).flatMap((piece) => [piece, piece.replace(/[\\*_`[\]]/g, '\\$&')]));
+  return [...forms].map((piece) => [piece, `[masked secret: ${secret.name.replace(/\W/g, '_')}]`]);
 }
 
 /** Hides secrets in every part of a result, except those from the `readable` files. */
@@ -22,13 +19,13 @@ export function maskResult<Result extends ToolResult>(
 ): Result {
   const shown = secrets.filter(({ file }) => file && readable.includes(file)).map(({ value }) => value);
   const pieces = secrets
-    .flatMap((secret) => piecesOf(secret).filter(([piece]) => !secret.file || !shown.some((it) => it.includes(piece))))
+    .flatMap((secret) => masksOf(secret).filter(([piece]) => !secret.file || !shown.some((it) => it.includes(piece))))
     .toSorted(([a], [b]) => b.length - a.length);
   if (pieces.length === 0) return result;
 
   const mask = (text: string): string => pieces.reduce((rest, [piece, label]) => rest.replaceAll(piece, label), text);
   const maskHunk = (hunk: Hunk): Hunk => ({ ...hunk, lines: hunk.lines.map(mask) });
-  const { text, output, diff, diffs, forUser, summary } = result;
+  const { text, output, diff, diffs, forUser, hidden, summary } = result;
   return {
     ...result,
     text: mask(text),
@@ -36,6 +33,7 @@ export function maskResult<Result extends ToolResult>(
     diff: diff?.map(maskHunk),
     diffs: diffs?.map((file) => ({ ...file, diff: file.diff.map(maskHunk) })),
     forUser: forUser?.map((piece) => (piece.type === 'text' ? { ...piece, text: mask(piece.text) } : piece)),
+    hidden: hidden?.map(mask),
     summary: summary && {
       ...summary,
       note: summary.note && mask(summary.note),

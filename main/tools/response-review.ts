@@ -17,6 +17,7 @@ export interface Response {
   /** Masked and cut. */
   result: CallResult;
   rest: string | undefined;
+  hidden?: string[];
 }
 
 /** `whole` says that the response passed as it was, so that what was cut from it may be kept. */
@@ -31,7 +32,7 @@ function instead(status: CallResult['status'], text: string, summary?: CallSumma
 
 /** Holds a result back until the rules or the user let it pass. Whatever does not pass is in no part of the outcome. */
 export async function reviewResponse(response: Response, host: ReviewHost, signal: AbortSignal): Promise<Reviewed> {
-  const { from, toolNames, effects, result, rest } = response;
+  const { from, toolNames, effects, result, rest, hidden } = response;
   const { text, images = [] } = result;
   const unasked = { result, whole: true };
   if (effects.length === 0 || (await host.gate(toolNames, effects, signal)).verdict.decision === 'allow')
@@ -42,7 +43,7 @@ export async function reviewResponse(response: Response, host: ReviewHost, signa
       const { verdict, offers, save } = await host.gate(toolNames, effects, signal);
       if (verdict.decision === 'allow') return unasked;
       const cut = rest === undefined ? undefined : { start: rest.slice(0, MAX_REST_SHOWN), length: rest.length };
-      const inquiry: Inquiry = { kind: 'response', from, text, images, rest: cut, verdict, offers: offers() };
+      const inquiry: Inquiry = { kind: 'response', from, text, images, rest: cut, hidden, verdict, offers: offers() };
       const reply = await host.inquire(inquiry);
       if (reply.type === 'reconsider') continue;
       if (reply.type === 'stop')

@@ -5,6 +5,7 @@ import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
+import type { ChatWeb } from '../web/web.ts';
 import type { Codebase } from '../workspace/codebase/codebase.ts';
 import type { LanguageServers } from '../workspace/language/language-servers.ts';
 import type { ExternalRun, Origin } from './external.ts';
@@ -19,6 +20,7 @@ export interface ToolContext {
   terminals: Pick<Terminals, 'lastUsed' | 'selection'>;
   languageServers: LanguageServers;
   codebase: Pick<Codebase, 'ask'>;
+  web: ChatWeb;
   /** Tells which files a search of a folder must leave out. */
   concealer: (base: string) => (realPath: string) => boolean;
   /** The hash of a file's content when this chat last read or wrote it. */
@@ -35,12 +37,28 @@ export interface Run {
   delegate: (prompt: string) => Promise<ToolResult>;
   /** Runs a job during which a server may report to the chat, and ask of it. */
   serve: <Value>(origin: Origin, job: (chat: Omit<ExternalRun, 'signal'>) => Promise<Value>) => Promise<Value>;
+  /** Has effects judged, and if need be confirmed, that came to light during the run. One call at a time. */
+  permit: (more: FurtherStep) => Promise<Permission>;
+}
+
+interface FurtherStep extends Pick<PreparedCall, 'question' | 'preview'> {
+  /** One whose subject the user has confirmed in this call does not ask again. */
+  effects: Extract<Effect, { subject: string }>[];
+}
+
+interface Permission {
+  /** The subjects of the effects that must not happen. */
+  refused: string[];
+  /** What the user wants in their place. */
+  instead?: string;
 }
 
 export interface ToolResult extends CallDetail {
   /** `ok` unless it says otherwise. */
   status?: CallStatus;
   summary?: CallSummary;
+  /** Passages that a page hid from human readers. They are for the response card, and are not logged. */
+  hidden?: string[];
 }
 
 export type CallResult = ToolResult & { status: CallStatus };

@@ -5,7 +5,7 @@ import type { Command } from './commands.ts';
 import { attachment, messageText } from './content.ts';
 import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
-import { answer, type ListedRule, type Review, type SavedApproval, savedApproval, toolInput } from './permissions.ts';
+import { answer, type ListedRule, type Review, type SavedApproval, savedApproval, toolInput, type UrlVerdict } from './permissions.ts';
 import { questionRequests } from './questions.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
@@ -34,6 +34,10 @@ export const requests = {
   'settings.openRule': z.object({ key: z.string(), inWorkspace: z.boolean() }),
   'settings.accept': z.array(assignment),
   'approvals.revoke': savedApproval,
+  'trustedDomains.list': none,
+  'trustedDomains.add': z.string().max(2000),
+  'trustedDomains.remove': z.string(),
+  'urls.check': z.string(),
 
   'models.offers': none,
   'models.findLocal': none,
@@ -80,6 +84,8 @@ interface Responses extends ServerResponses, ChangeResponses {
   /** A data URL. */
   'app.loadImage': string;
   'settings.commandRules': ListedRule[];
+  'trustedDomains.list': string[];
+  'urls.check': UrlVerdict;
   'models.offers': { offers: ProviderOffer[]; hasKeychain: boolean };
   'models.findLocal': ProviderOffer[];
   'models.list': string[];

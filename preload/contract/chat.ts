@@ -47,6 +47,8 @@ export interface CallLabel {
     | 'check'
     | 'trace'
     | 'call'
+    | 'fetch'
+    | 'consult'
     | 'make'
     | 'plan'
     | 'delegate';

@@ -28,6 +28,21 @@ export interface LanguageServerEffect {
   inWorkspace: boolean;
 }
 
+export const urlStep = z.enum(['request', 'response']);
+export type UrlStep = z.infer<typeof urlStep>;
+
+/** Sending a request to the address `subject`, or passing its response to the model. */
+export interface UrlEffect {
+  kind: 'fetch';
+  step: UrlStep;
+  subject: string;
+  redirectedFrom?: string;
+  /** The private address that its name has turned out to lead to. */
+  resolvesTo?: string;
+  /** The chat still has the answer, so the request is not sent. */
+  kept?: true;
+}
+
 /** What a tool call would do. */
 export type Effect =
   /** Touches nothing but the chat itself. */
@@ -38,6 +53,7 @@ export type Effect =
   | { kind: 'terminal'; owner: 'chat' | 'user'; subject: string }
   | ToolEffect
   | LanguageServerEffect
+  | UrlEffect
   /** A server has the chat's model asked. */
   | { kind: 'sample'; subject: string };
 
@@ -57,6 +73,15 @@ const toolApproval = z.object({
 });
 export type ToolApproval = z.infer<typeof toolApproval>;
 
+const urlApproval = z.object({
+  kind: z.literal('urls'),
+  extent: z.enum(['url', 'domain']),
+  steps: z.array(urlStep),
+  /** As in `chat.tools.urls.autoApprove`. */
+  patterns: z.array(z.string()),
+});
+export type UrlApproval = z.infer<typeof urlApproval>;
+
 const approval = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('command'), line: z.string(), cwd: z.string() }),
   /** The leading words of one or more commands. */
@@ -65,6 +90,7 @@ const approval = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('repository'), path: z.string(), settings: z.array(z.string()) }),
   z.object({ kind: z.enum(['file', 'folder']), access: z.enum(['read', 'write']), path: z.string() }),
   toolApproval,
+  urlApproval,
   z.object({ kind: z.literal('language-servers'), commandLines: z.array(z.string()) }),
 ]);
 export type Approval = z.infer<typeof approval>;
@@ -108,6 +134,8 @@ export interface Verdict {
   reasons: Reason[];
 }
 
+export type UrlVerdict = { url: string } & Record<UrlStep, Verdict>;
+
 export interface Hunk {
   oldStart: number;
   newStart: number;
@@ -124,6 +152,8 @@ export type Preview =
   | { kind: 'files'; files: FileDiff[] }
   | { kind: 'command'; commandLine: string; shell: string; cwd: string }
   | { kind: 'text'; text: string }
+  /** `written` is its item in the parameter `urls`, and `from` the address that redirects to it. */
+  | { kind: 'urls'; urls: { url: string; written?: string; from?: string }[] }
   | { kind: 'call'; subject: string; description: string; claimsReadOnly: boolean; input: ToolInput }
   | { kind: 'file'; path: string; diff?: Hunk[] };
 

@@ -11,6 +11,8 @@ export type Inquiry = { from: string } & (
       images: Image[];
       /** What was cut from `text`, and goes to a file that the model can read. `start` may be all of it. */
       rest?: { start: string; length: number };
+      /** Passages that the page hid from human readers. */
+      hidden?: string[];
       verdict: Verdict;
       offers: Offer[];
     }

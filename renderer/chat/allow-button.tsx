@@ -29,8 +29,8 @@ export function AllowButton({ offers, disabled, onAllow }: Props): ReactNode {
   );
 }
 
-const coversBoth = ({ approval }: Offer): boolean => approval.kind === 'tools' && approval.steps.length > 1;
-const extentOf = ({ approval }: Offer): string | undefined => (approval.kind === 'tools' ? approval.extent : undefined);
+const coversBoth = ({ approval }: Offer): boolean => 'steps' in approval && approval.steps.length > 1;
+const extentOf = ({ approval }: Offer): string | undefined => ('extent' in approval ? approval.extent : undefined);
 
 function AllowOptions({ offers, disabled, onAllow }: Props): ReactNode {
   // One switch in place of a second copy of every item.
@@ -39,6 +39,7 @@ function AllowOptions({ offers, disabled, onAllow }: Props): ReactNode {
   const shown = offers.filter(
     (offer) => coversBoth(offer) === (withResponses && wider.some((each) => extentOf(each) === extentOf(offer))),
   );
+  const isResponse = offers.some(({ approval }) => 'steps' in approval && approval.steps[0] === 'response');
   const trigger = (
     <button type="button" className="button primary" aria-label="Allow options" disabled={disabled}>
       <Icon name="chevron-down" />
@@ -56,7 +57,7 @@ function AllowOptions({ offers, disabled, onAllow }: Props): ReactNode {
             <span aria-hidden className="tick-box">
               {withResponses && <Icon name="check" />}
             </span>
-            With the choices below, skip the review of responses too
+            With the choices below, {isResponse ? 'allow requests' : 'skip the review of responses'} too
           </Menu.CheckboxItem>
         </>
       )}

@@ -26,6 +26,8 @@ const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: st
   check: ['Checking', 'Checked', 'check'],
   trace: ['Finding usages of', 'Found usages of', 'find usages of'],
   look: ['Reading', 'Read', 'read'],
+  fetch: ['Fetching', 'Fetched', 'fetch'],
+  consult: ['Looking in', 'Looked in', 'look in'],
   make: ['Creating', 'Created', 'create'],
   plan: ['Updating', 'Updated', 'update'],
   delegate: ['Delegating', 'Delegated', 'finish'],
@@ -54,7 +56,7 @@ function describeDuration(ms: number): string {
 /** Why it ran, where that is not plain from the call itself. */
 function whyOf({ decision }: Call): ReactNode {
   if (decision?.outcome === 'allowed') return decision.editedInput ? 'Edited and allowed by you' : 'Allowed by you';
-  if (decision?.outcome !== 'unasked' || decision.label.action !== 'run') return undefined;
+  if (decision?.outcome !== 'unasked' || !['run', 'fetch', 'consult'].includes(decision.label.action)) return undefined;
   // What the user has set up tells more than a default does.
   const reasons = decision.verdict.reasons.toSorted(
     (a, b) => Number(a.rule?.source === 'default') - Number(b.rule?.source === 'default'),

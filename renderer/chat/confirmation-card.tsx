@@ -9,6 +9,7 @@ import { Diff } from '../ui/diff.tsx';
 import { Exact } from '../ui/exact.tsx';
 import { IconButton } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
+import { Addresses } from './address.tsx';
 import { AllowButton } from './allow-button.tsx';
 import { FileDiffs } from './file-diffs.tsx';
 import { MarkedCommand } from './marked-command.tsx';
@@ -40,6 +41,8 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
       answer({ type: 'allow', input, fingerprint: fresh.fingerprint, save });
   };
   const skip = (): void => answer({ type: 'skip', instead });
+  const leaveOut = (written: string): void =>
+    edit({ ...input, urls: [input.urls].flat().filter((url) => url !== written) });
   useAllowKey(card, () => void allow());
   useChatKey(
     (event) => event.key === 'Escape' && comesFrom(event, '.parameter-form'),
@@ -51,15 +54,15 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
 
   const { question, explanation, preview, verdict, offers } = review;
   return (
-    <fieldset ref={card} className="notice asking card stack" aria-label="Confirm tool call">
+    <fieldset ref={card} className={`notice asking card stack ${parameters.length > 0 ? '' : 'inquiry'}`} aria-label="Confirm tool call">
       <div className="line">
-        <IconButton
+        {parameters.length > 0 && <IconButton
           ref={chevron}
           icon={editing ? 'chevron-down' : 'chevron-right'}
           label="Edit parameters"
           aria-expanded={editing}
           onClick={() => change({ editing: !editing })}
-        />
+        />}
         <h2>{question}</h2>
         {preview.kind === 'command' && (
           <small className="grow where">
@@ -82,7 +85,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
         <Problem text={problem} />
       ) : (
         <>
-          <PreviewView {...review} />
+          <PreviewView {...review} onLeaveOut={leaveOut} />
           <Reasons reasons={verdict.reasons} preview={textOf(preview)} />
         </>
       )}
@@ -108,10 +111,12 @@ function textOf(preview: Preview): string {
   if (preview.kind === 'command') return preview.commandLine;
   if (preview.kind === 'call') return preview.subject;
   if (preview.kind === 'files') return '';
+  if (preview.kind === 'urls') return preview.urls.map(({ url }) => url).join(' ');
   return preview.kind === 'file' ? preview.path : preview.text;
 }
 
-function PreviewView({ preview, verdict }: Review): ReactNode {
+function PreviewView({ preview, verdict, onLeaveOut }: Review & { onLeaveOut: (written: string) => void }): ReactNode {
+  if (preview.kind === 'urls') return <Addresses preview={preview} onLeaveOut={onLeaveOut} />;
   if (preview.kind === 'files') return <FileDiffs files={preview.files} />;
   if (preview.kind === 'call') {
     return (

@@ -3,6 +3,7 @@ import type { Parameter, ToolInput } from '../../preload/contract/permissions.ts
 import type { OpenInquiry } from '../../preload/contract/questions.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
 import { Problem } from '../ui/problem.tsx';
+import { Address } from './address.tsx';
 import { ContentView } from './content.tsx';
 import { ParameterForm } from './parameter-form.tsx';
 import { ResponseCard } from './response-card.tsx';
@@ -96,17 +97,11 @@ function FormCard(props: InquiryProps<'form'>): ReactNode {
 
 function LinkCard(props: InquiryProps<'link'>): ReactNode {
   const { message, url } = props.inquiry;
-  const { host, pathname, search, hash, protocol, username, password } = new URL(url);
-  const user = username || password ? `${username}${password && `:${password}`}@` : '';
+  const { host } = new URL(url);
   return (
     <Frame {...props} name="Open a link" wants={`wants you to open a page on ${host}`} yes="Open in browser">
       <p className="said">{visible(message)}</p>
-      <pre className="box whole address">
-        {`${protocol}//${user}`}
-        <strong>{host}</strong>
-        {pathname + search + hash}
-      </pre>
-      {/(^|\.)xn--/.test(host) && <small className="amber">Its name has letters that can pass for others.</small>}
+      <Address url={url} />
     </Frame>
   );
 }

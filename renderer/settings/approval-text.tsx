@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { Offer, Scope, ToolApproval } from '../../preload/contract/permissions.ts';
+import type { Offer, Scope, ToolApproval, UrlApproval } from '../../preload/contract/permissions.ts';
 import { shortPath } from '../state/app.ts';
 import { Exact } from '../ui/exact.tsx';
 
@@ -18,6 +18,7 @@ const code = (text: string): ReactNode => (
 /** Exactly what an approval covers. */
 export function ApprovalText({ approval, scope }: Offer): ReactNode {
   if (approval.kind === 'tools') return <ToolApprovalText {...approval} />;
+  if (approval.kind === 'urls') return <UrlApprovalText {...approval} />;
   if (approval.kind === 'language-servers') return <>Starting {code(approval.commandLines.join(', '))}</>;
   if (approval.kind === 'command') {
     return (
@@ -50,6 +51,22 @@ export function ApprovalText({ approval, scope }: Offer): ReactNode {
     <>
       {approval.access === 'read' ? 'Reading' : 'Reading and writing'} {approval.kind === 'folder' && 'files in '}
       {code(shortPath(approval.path))}
+    </>
+  );
+}
+
+function UrlApprovalText({ extent, steps, patterns }: UrlApproval): ReactNode {
+  return (
+    <>
+      {steps.includes('request') ? 'Requests to' : 'Responses from'} {extent === 'domain' && 'all of '}
+      {patterns.map((pattern, index) => (
+        <Fragment key={pattern}>
+          {index > 0 && ', '}
+          {code(pattern)}
+        </Fragment>
+      ))}
+      {extent === 'url' && ' and below'}
+      {steps.length > 1 && ', and their responses'}
     </>
   );
 }
