@@ -1,8 +1,8 @@
 import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gitFailure, type GitResult } from '../workspace/git-process.ts';
+import type { GitResult } from '../workspace/git-process.ts';
 import { download, DOWNLOAD_LIMITS } from './download.ts';
-import { networkFailure } from './failure.ts';
+import { plainCause } from './failure.ts';
 import type { Network } from './network.ts';
 import type { SealedGit } from './sealed-git.ts';
 
@@ -59,17 +59,18 @@ export async function findRedirect(network: Network, url: string, signal: AbortS
   return undefined;
 }
 
-function outputOf(result: GitResult): string {
-  if (result.status !== 0) throw gitFailure(result);
-  return result.output;
-}
-
-function remoteOutput(url: string, { status, output, errors }: GitResult): string {
+/** Git quotes the server and the names of files. An error is not reviewed as a result is, so it holds none of that. */
+function outputOf(url: string, { status, output, errors }: GitResult): string {
   if (status === 0) return output;
   if (/could not read Username/.test(errors)) throw new Error(`The repository ${url} is private.`);
   if (/attempting to allocate/.test(errors)) throw tooLarge(url, 'one of its files does not fit in memory');
-  const reason = /^(?:fatal|error): (?:unable to access '.*?': )?(.{1,300})/m.exec(errors)?.[1];
-  throw networkFailure(new URL(url).host, reason ?? `git ended with status ${status}`);
+  const reasons = errors.replaceAll(/'.*?'/g, (quoted) => (quoted.includes('://') ? '' : quoted));
+  const code = /returned error: (\d{3})/.exec(reasons)?.[1];
+  const reason =
+    /No space left on device|File name too long|Permission denied/.exec(reasons)?.[0] ??
+    (code ? `the server answered HTTP ${code}` : plainCause(reasons)) ??
+    `git could not use what the server sent (status ${status})`;
+  throw new Error(`Could not clone ${url}: ${reason}.`, { cause: errors });
 }
 
 /** Runs git until it prints more than `MAX_LISTING`. */
@@ -84,7 +85,7 @@ function list({ git, url, signal }: CloneJob, args: string[]): Promise<GitResult
 
 /** The commit that the default branch is at now. */
 export async function remoteCommit(job: CloneJob): Promise<string | undefined> {
-  const refs = remoteOutput(job.url, await list(job, ['ls-remote', '--', job.url, 'HEAD']));
+  const refs = outputOf(job.url, await list(job, ['ls-remote', '--', job.url, 'HEAD']));
   return /^(\w+)\tHEAD$/m.exec(refs)?.[1];
 }
 
@@ -110,7 +111,7 @@ async function fetchObjects({ url, git, work, limits, signal, onProgress }: Clon
       if (step) onProgress(`${step === 'Receiving objects' ? 'Downloading' : 'Unpacking'}: ${share}${size}`);
     },
   }).finally(() => clearInterval(timer));
-  remoteOutput(url, result);
+  outputOf(url, result);
   await checkSize();
   full.signal.throwIfAborted();
 }
@@ -123,7 +124,7 @@ export async function clone(job: CloneJob, root: string): Promise<Cloned> {
   if (head.status !== 0) throw new Error(`The repository ${url} is empty, or has no default branch.`);
   const commit = head.output.trim();
 
-  const listing = outputOf(await list(job, [GIT_DIR, 'ls-tree', '-r', '-l', '-z', commit]));
+  const listing = outputOf(url, await list(job, [GIT_DIR, 'ls-tree', '-r', '-l', '-z', commit]));
   const files: string[] = [];
   let [bytes, links, submodules] = [0, 0, 0];
   for (const [, mode, id, size, path = ''] of listing.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/gy)) {
@@ -144,9 +145,9 @@ export async function clone(job: CloneJob, root: string): Promise<Cloned> {
   await writeFile(join(work, 'git/info/attributes'), ATTRIBUTES);
   const inRoot = [GIT_DIR, `--work-tree=${root}`];
   // Git passes over paths that hold `..` or `.git`, in any spelling.
-  outputOf(await git([...inRoot, 'update-index', '-z', '--index-info'], { signal, input: files.join('') }));
-  const accepted = outputOf(await git([...inRoot, 'ls-files', '-z'], { signal })).split('\0').length - 1;
-  outputOf(await git([...inRoot, 'checkout-index', '--all', '--force'], { signal }));
+  outputOf(url, await git([...inRoot, 'update-index', '-z', '--index-info'], { signal, input: files.join('') }));
+  const accepted = outputOf(url, await git([...inRoot, 'ls-files', '-z'], { signal })).split('\0').length - 1;
+  outputOf(url, await git([...inRoot, 'checkout-index', '--all', '--force'], { signal }));
 
   const left = { 'Symbolic links': links, Submodules: submodules, 'Files with unsafe names': files.length - accepted };
   const notes = Object.entries(left).flatMap(([what, number]) => (number ? `${what} left out: ${count(number)}.` : []));

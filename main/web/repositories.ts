@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import * as z from 'zod';
+import { z } from 'zod';
 import { messageOf } from '../../preload/contract/errors.ts';
 import { clone, findRedirect, remoteCommit } from './clone.ts';
 import type { Network } from './network.ts';
@@ -121,7 +121,7 @@ export class Repositories {
   #inTurn<T>(entry: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
     const before = this.#busy.get(entry) ?? Promise.resolve();
     const result = waitFor(before, signal).then(work);
-    const end = Promise.allSettled([before, result]).then(
+    const end: Promise<unknown> = Promise.allSettled([before, result]).then(
       () => this.#busy.get(entry) === end && this.#busy.delete(entry),
     );
     this.#busy.set(entry, end);
