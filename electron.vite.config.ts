@@ -19,6 +19,7 @@ export default defineConfig({
           check: 'main/cli/index.ts',
           reaper: 'main/processes/reaper-main.ts',
           codebase: 'main/workspace/codebase/worker-main.ts',
+          pages: 'main/web/reading/worker-main.ts',
           undo: 'main/workspace/undo/worker-main.ts',
         },
       },

@@ -7,6 +7,7 @@ import { openStore } from '../../main/settings/store.ts';
 import type { Push } from '../../preload/contract/bridge.ts';
 import type { ChatOptions } from '../../preload/contract/chat.ts';
 import type { Answer, Offer, ToolInput } from '../../preload/contract/permissions.ts';
+import { nodeNetwork } from './network.ts';
 import { startModelServer } from './providers/server.ts';
 import { createScratch, type Files } from './scratch.ts';
 
@@ -18,15 +19,19 @@ interface Options {
   /** The user's MCP servers, by name. */
   servers?: object;
   variables?: Record<string, string>;
+  /** Made-up host names, with their addresses. */
+  hosts?: Record<string, string>;
 }
 
 /** All of Belay but its window, on a scratch folder and a scripted model. For unit tests. */
-export async function startBackend({ files = {}, settings, servers, variables }: Options = {}) {
+export async function startBackend({ files = {}, settings, servers, variables, hosts }: Options = {}) {
   const scratch = createScratch();
   const model = await startModelServer();
   const policyFile = join(scratch.base, 'policy.json');
   const pushes: Push[] = [];
   const opened: string[] = [];
+  const network = nodeNetwork(hosts);
+  const lookups: string[] = [];
   const listeners = new Set<() => void>();
   const keys = new Map<string, string>();
   scratch.write(files);
@@ -43,10 +48,18 @@ export async function startBackend({ files = {}, settings, servers, variables }:
       reaperScript: join(project, 'main/processes/reaper-main.ts'),
       codebaseScript: join(project, 'main/workspace/codebase/worker-main.ts'),
       undoScript: join(project, 'main/workspace/undo/worker-main.ts'),
+      pagesScript: join(project, 'main/web/reading/worker-main.ts'),
       variables: { ...scratch.variables, ...variables },
       store: openStore(stateFile, async (state) => writeFileSync(stateFile, JSON.stringify(state))),
       keychain: { get: async (id) => keys.get(id), set: async (id, key) => void keys.set(id, key) },
       fetch,
+      network: {
+ ...network,
+ resolve: (host) => {
+ lookups.push(host);
+ return network.resolve(host);
+ },
+ },
       openBrowser: async (url) => void opened.push(url),
       publish: (push) => {
         pushes.push(push);
@@ -103,6 +116,8 @@ export async function startBackend({ files = {}, settings, servers, variables }:
     pushes,
     /** The addresses that were opened in the browser. */
     opened,
+    /** The host names that the web tools have looked up. */
+    lookups,
     paused,
     get backend() {
       return backend;

@@ -10,6 +10,10 @@ import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { Terminals } from '../terminal/terminals.ts';
+import type { Network } from '../web/network.ts';
+import { PageReader } from '../web/reading/reader.ts';
+import { Repositories } from '../web/repositories.ts';
+import { Web } from '../web/web.ts';
 import { Codebase } from '../workspace/codebase/codebase.ts';
 import { LanguageServers } from '../workspace/language/language-servers.ts';
 import { UndoClient } from '../workspace/undo/client.ts';
@@ -25,10 +29,13 @@ export interface Host {
   reaperScript: string;
   codebaseScript: string;
   undoScript: string;
+  pagesScript: string;
   variables: Variables;
   store: Store;
   keychain: Keychain;
   fetch: typeof fetch;
+  /** For the web tools, apart from what models and servers use. */
+  network: Network;
   openBrowser: (url: string) => Promise<void>;
   publish: (push: Push) => void;
 }
@@ -42,7 +49,7 @@ export interface Backend extends ChatServices {
 
 /** All of Belay but its window. */
 export function createBackend(host: Host): Backend {
-  const { userData, store, publish, keychain, openBrowser } = host;
+  const { userData, store, publish, keychain, network, openBrowser } = host;
   const settingsFiles = new SettingsFiles(host, store);
   const children = new Children(host.reaperScript);
   const environment = createEnvironment(host.variables, children);
@@ -69,6 +76,8 @@ export function createBackend(host: Host): Backend {
     terminals,
     languageServers: new LanguageServers(processes),
     codebase: new Codebase(host.codebaseScript, join(userData, 'codebase')),
+    web: new Web({
+ network, reader: new PageReader(host.pagesScript), repositories: new Repositories(join(userData, 'repositories'), processes, network) }),
     toolSource: servers,
     undo: new UndoClient(host.undoScript, userData),
     openBrowser,
@@ -87,6 +96,7 @@ export function createBackend(host: Host): Backend {
         services.languageServers.stop(),
         services.codebase.close(),
         services.undo.close(),
+        services.web.close(),
       ]);
       children.release();
       database.close();

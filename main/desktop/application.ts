@@ -10,6 +10,7 @@ import { type Launch, parseLaunch } from './arguments.ts';
 import { createHandlers } from './handlers.ts';
 import { serve } from './ipc.ts';
 import { installMenu } from './menu.ts';
+import { createNetwork } from './network.ts';
 import { appFetch, createKeychain, openAppStore, openBrowser } from './platform.ts';
 import { View } from './view.ts';
 import { createWindow } from './window.ts';
@@ -51,10 +52,12 @@ function start(
     reaperScript: join(built, 'main/reaper.js'),
     codebaseScript: join(built, 'main/codebase.js'),
     undoScript: join(built, 'main/undo.js'),
+    pagesScript: join(built, 'main/pages.js'),
     variables: process.env,
     store,
     keychain: createKeychain(store),
     fetch: appFetch,
+    network: createNetwork(),
     openBrowser,
     publish: (push) => view?.relay(push),
   });

@@ -12,8 +12,6 @@ import { maskResult } from './masks.ts';
 import { type ReviewHost, reviewResponse } from './response-review.ts';
 import { type CallResult, firstLine, namesOf, type PreparedCall, type Run, type Tool } from './tool.ts';
 
-type BareRun = Omit<Run, 'permit'>;
-
 export interface CallHost extends ConsentHost, ReviewHost {
   /** The folder for what is too long for a result. */
   outputs: string;
@@ -23,7 +21,7 @@ export interface CallHost extends ConsentHost, ReviewHost {
   record: (decision: CallDecision) => void;
   secrets: () => Promise<Secret[]>;
   /** Runs the call so that what it changes can be undone. */
-  track: <Result>(facts: Consent['facts'], run: BareRun, work: () => Promise<Result>) => Promise<Result>;
+  track: <Result>(facts: Consent['facts'], run: Run, work: () => Promise<Result>) => Promise<Result>;
 }
 
 export function interrupted(started: boolean, cause: string): CallResult {
@@ -43,7 +41,7 @@ interface Started {
 }
 
 /** The one path of every call: validate, describe, decide, confirm, record, run, mask, review. It never throws. */
-export async function callTool(call: ToolCall, host: CallHost, run: BareRun): Promise<CallResult> {
+export async function callTool(call: ToolCall, host: CallHost, run: Run): Promise<CallResult> {
   const notes: string[] = [];
   let readable: string[] = [];
   let started: Started | undefined;
@@ -83,12 +81,14 @@ export async function callTool(call: ToolCall, host: CallHost, run: BareRun): Pr
 }
 
 /** Cuts a result and has it reviewed. Until it has passed, it is in memory only. */
-async function deliver({ hidden, ...whole }: CallResult, { tool, prepared }: Started, host: CallHost, run: BareRun): Promise<CallResult> {
+async function deliver({ hidden, ...whole }: CallResult, { tool, prepared }: Started, host: CallHost, run: Run): Promise<CallResult> {
   const cut = cutText(whole.text, prepared.cutAt ?? Infinity, join(host.outputs, `${run.callId}.txt`));
+  const effects = prepared.responseEffects?.() ?? [];
+  const hosts = new Set(effects.flatMap((effect) => (effect.kind === 'fetch' ? new URL(effect.subject).host : [])));
   const response = {
-    from: prepared.label.subject,
+    from: [...hosts].join(', ') || prepared.label.subject,
     toolNames: namesOf(tool),
-    effects: prepared.responseEffects?.() ?? [],
+    effects,
     result: cut ? { ...whole, text: cut.text } : whole,
     rest: cut?.rest,
     hidden,

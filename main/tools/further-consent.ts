@@ -1,7 +1,7 @@
 import type { CallDecision } from '../../preload/contract/chat.ts';
 import { isAllowed } from '../approvals/findings.ts';
 import { type ConsentHost, seekConsent } from './consent.ts';
-import type { Run, Tool } from './tool.ts';
+import type { AllowedRun, Tool } from './tool.ts';
 
 interface Host extends ConsentHost {
   record: (decision: CallDecision) => void;
@@ -9,11 +9,11 @@ interface Host extends ConsentHost {
 
 /** Gives a running call its way to the gate and the card. What it is granted is added to its recorded decision. */
 export function furtherConsent(
-  run: Pick<Run, 'callId' | 'signal'>,
+  run: Pick<AllowedRun, 'callId' | 'signal'>,
   tool: Tool,
   first: CallDecision,
   host: Host,
-): Run['permit'] {
+): AllowedRun['permit'] {
   let whole = first;
   return async (more) => {
     const confirmed = whole.verdict.reasons.filter((reason) => !isAllowed(reason)).map(({ subject }) => subject);

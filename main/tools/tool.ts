@@ -37,7 +37,11 @@ export interface Run {
   delegate: (prompt: string) => Promise<ToolResult>;
   /** Runs a job during which a server may report to the chat, and ask of it. */
   serve: <Value>(origin: Origin, job: (chat: Omit<ExternalRun, 'signal'>) => Promise<Value>) => Promise<Value>;
-  /** Has effects judged, and if need be confirmed, that came to light during the run. One call at a time. */
+}
+
+/** What a tool gets once its call has passed the gate. */
+export interface AllowedRun extends Run {
+  /** Has effects that came to light during the run judged and, if need be, confirmed. */
   permit: (more: FurtherStep) => Promise<Permission>;
 }
 
@@ -79,7 +83,7 @@ export interface PreparedCall {
   basis?: () => string;
   /** Made only when the user is asked. It throws if the call is bound to fail. */
   preview: () => Preview | Promise<Preview>;
-  run: (run: Run) => Promise<ToolResult>;
+  run: (run: AllowedRun) => Promise<ToolResult>;
   /**
    * What passing its result or its error to the model amounts to. It is asked after the run, and unless the gate allows
    * these effects, the user reviews the response.

@@ -11,7 +11,7 @@ import { useAllowKey } from './use-allow-key.ts';
 import { type InquiryProps, useInquiry } from './use-inquiry.ts';
 
 export function ResponseCard({ chatId, inquiry }: InquiryProps<'response'>): ReactNode {
-  const { id, from, text, images, rest, verdict, offers } = inquiry;
+  const { id, from, text, images, rest, hidden: passages = [], verdict, offers } = inquiry;
   const { edit, problem, change, reply } = useInquiry(chatId, id);
   const card = useRef<HTMLFieldSetElement>(null);
   const unedited = { text, images: images.map((_, index) => index) };
@@ -48,6 +48,14 @@ export function ResponseCard({ chatId, inquiry }: InquiryProps<'response'>): Rea
             Remove them
           </button>
         </p>
+      )}
+      {passages.length > 0 && (
+        <details open>
+          <summary className="amber">
+            The page hid {counted(passages.length, 'passage')} from human readers. The model does not get this:
+          </summary>
+          <TextBox text={passages.join('\n\n')} />
+        </details>
       )}
       {images.map((image, index) => (
         <div key={index} className="line">

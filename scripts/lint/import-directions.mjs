@@ -6,7 +6,7 @@ const steps = [
   ['chat'],
   ['models', 'mcp', 'extensions'],
   ['tools'],
-  ['approvals', 'terminal'],
+  ['approvals', 'terminal', 'web'],
   ['shell', 'workspace'],
   ['settings', 'processes'],
 ];
