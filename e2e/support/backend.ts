@@ -7,6 +7,7 @@ import { openStore } from '../../main/settings/store.ts';
 import type { Push } from '../../preload/contract/bridge.ts';
 import type { ChatOptions } from '../../preload/contract/chat.ts';
 import type { Answer, Offer, ToolInput } from '../../preload/contract/permissions.ts';
+import type { InquiryReply } from '../../preload/contract/questions.ts';
 import { nodeNetwork } from './network.ts';
 import { startModelServer } from './providers/server.ts';
 import { createScratch, type Files } from './scratch.ts';
@@ -54,12 +55,12 @@ export async function startBackend({ files = {}, settings, servers, variables, h
       keychain: { get: async (id) => keys.get(id), set: async (id, key) => void keys.set(id, key) },
       fetch,
       network: {
- ...network,
- resolve: (host) => {
- lookups.push(host);
- return network.resolve(host);
- },
- },
+        ...network,
+        resolve: (host) => {
+          lookups.push(host);
+          return network.resolve(host);
+        },
+      },
       openBrowser: async (url) => void opened.push(url),
       publish: (push) => {
         pushes.push(push);
@@ -101,6 +102,11 @@ export async function startBackend({ files = {}, settings, servers, variables, h
   const cardOf = (chat: Chat) => {
     if (!chat.live.state.confirmation) throw new Error(`Nothing is being asked. The model was told: ${told()}`);
     return chat.live.state.confirmation;
+  };
+
+  const responseOf = ({ live: { state } }: Chat) => {
+    if (state.inquiry?.kind === 'response') return state.inquiry;
+    throw new Error(`No response waits: ${JSON.stringify(state)}. The model was told: ${told()}`);
   };
 
   const answer = async (chat: Chat, response: Answer) => {
@@ -146,6 +152,15 @@ export async function startBackend({ files = {}, settings, servers, variables, h
       return answer(chat, { type: 'allow', input, fingerprint, save });
     },
     answer,
+    /** The response that waits for review. */
+    response: responseOf,
+    /** Answers the response card, and returns what the model was told. */
+    review: async (chat: Chat, reply: InquiryReply = { type: 'accept' }) => {
+      await chat.live.reply(responseOf(chat).id, reply);
+      await paused(chat);
+      return told();
+    },
+    attempt,
     told,
     events: (chat: Chat) => backend.database.events(chat.summary.id).map(({ event }) => event),
     /** Starts again from the database files as they are at this instant, which is what a killed app leaves. */

@@ -7,7 +7,12 @@ import type { UrlFact } from './judge-url.ts';
 import { secretIn } from './secrets-in-text.ts';
 
 /** An effect, with everything about it that had to be looked up. */
-export type Fact = FileFact | UnresolvedFact | CommandFact | UrlFact | Exclude<Effect, { kind: 'read' | 'write' | 'run' | 'fetch' }>;
+export type Fact =
+  | FileFact
+  | UnresolvedFact
+  | CommandFact
+  | UrlFact
+  | Exclude<Effect, { kind: 'read' | 'write' | 'run' | 'fetch' }>;
 
 /** Without `shell`, a command is looked at only for what asks at every level. */
 export function gatherFacts(

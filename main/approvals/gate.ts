@@ -77,7 +77,10 @@ export function createGate(options: GateOptions): Gate {
   });
   const gate: Gate = async (toolNames, effects, signal) => {
     const rules = rulesNow();
-    const call = { toolNames, facts: await gatherFacts(effects, places, allowAll(rules) ? undefined : shell(signal), secrets) };
+    const call = {
+      toolNames,
+      facts: await gatherFacts(effects, places, allowAll(rules) ? undefined : shell(signal), secrets),
+    };
     // Gathering can take seconds, in which the user may have tightened something.
     if (rules.level !== level()) return gate(toolNames, effects, signal);
     const { approvals } = rules;

@@ -49,7 +49,12 @@ export function offersFor(call: Call, rules: Rules, scopes: readonly Scope[]): O
   return call.facts
     .flatMap(candidates)
     .concat(languageServerApprovals(call.facts))
-    .concat(urlApprovals(call.facts.filter((fact) => fact.kind === 'fetch'), rules))
+    .concat(
+      urlApprovals(
+        call.facts.filter((fact) => fact.kind === 'fetch'),
+        rules,
+      ),
+    )
     .flatMap((approval) => scopes.map((scope) => ({ scope, approval })))
     .filter(works);
 }

@@ -77,7 +77,10 @@ export function createBackend(host: Host): Backend {
     languageServers: new LanguageServers(processes),
     codebase: new Codebase(host.codebaseScript, join(userData, 'codebase')),
     web: new Web({
- network, reader: new PageReader(host.pagesScript), repositories: new Repositories(join(userData, 'repositories'), processes, network) }),
+      network,
+      reader: new PageReader(host.pagesScript),
+      repositories: new Repositories(join(userData, 'repositories'), processes, network),
+    }),
     toolSource: servers,
     undo: new UndoClient(host.undoScript, userData),
     openBrowser,

@@ -58,10 +58,10 @@ export function equip(services: ChatServices, chat: () => ChatSummary, seen: Too
   const shell = new ChatShell({ chatId, root, outputs, terminals, settings, title: () => chat().title });
   const envFiles = new EnvFiles(root);
   const secrets = async (): Promise<Secret[]> => [
-      ...(await models.keys()).map((value) => ({ name: 'provider_key', value })),
-      ...toolSource.secrets().map((value) => ({ name: 'server_secret', value })),
-      ...(await envFiles.secrets()),
-    ];
+    ...(await models.keys()).map((value) => ({ name: 'provider_key', value })),
+    ...toolSource.secrets().map((value) => ({ name: 'server_secret', value })),
+    ...(await envFiles.secrets()),
+  ];
   return {
     outputs,
     envFiles,

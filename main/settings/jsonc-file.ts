@@ -117,7 +117,11 @@ function append(text: string, keys: JSONPath, value: unknown, indent: string): s
  * Sets values, or removes those given as undefined, and keeps everything else, comments included. The index -1 adds to
  * a list. With `last`, a property goes to the end of its object, where order has a meaning. Refuses a file that it would damage.
  */
-export async function editJsonc(path: string, changes: [keys: JSONPath, value: unknown][], place?: 'last'): Promise<void> {
+export async function editJsonc(
+  path: string,
+  changes: [keys: JSONPath, value: unknown][],
+  place?: 'last',
+): Promise<void> {
   const write = await atomicWriter();
   const { text, root, error } = readJsonc(path);
   const refuse = (line: number, message: string): never => {

@@ -77,7 +77,9 @@ const readings: ((path: string) => string)[] = [
   (path) =>
     path.replace(/%[\da-f]{2}/gi, (code) => (/[\w.~*-]/.test(unescape(code)) ? unescape(code) : code.toUpperCase())),
   (path) => {
-    const plain = unescape(unescape(path)).replaceAll('\\', '/').replace(/;[^/]*/g, '');
+    const plain = unescape(unescape(path))
+      .replaceAll('\\', '/')
+      .replace(/;[^/]*/g, '');
     return plain && posix.normalize(plain);
   },
 ];

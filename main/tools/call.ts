@@ -81,7 +81,12 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
 }
 
 /** Cuts a result and has it reviewed. Until it has passed, it is in memory only. */
-async function deliver({ hidden, ...whole }: CallResult, { tool, prepared }: Started, host: CallHost, run: Run): Promise<CallResult> {
+async function deliver(
+  { hidden, ...whole }: CallResult,
+  { tool, prepared }: Started,
+  host: CallHost,
+  run: Run,
+): Promise<CallResult> {
   const cut = cutText(whole.text, prepared.cutAt ?? Infinity, join(host.outputs, `${run.callId}.txt`));
   const effects = prepared.responseEffects?.() ?? [];
   const hosts = new Set(effects.flatMap((effect) => (effect.kind === 'fetch' ? new URL(effect.subject).host : [])));

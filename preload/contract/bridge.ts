@@ -5,7 +5,15 @@ import type { Command } from './commands.ts';
 import { attachment, messageText } from './content.ts';
 import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
-import { answer, type ListedRule, type Review, type SavedApproval, savedApproval, toolInput, type UrlVerdict } from './permissions.ts';
+import {
+  answer,
+  type ListedRule,
+  type Review,
+  type SavedApproval,
+  savedApproval,
+  toolInput,
+  type UrlVerdict,
+} from './permissions.ts';
 import { questionRequests } from './questions.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';

@@ -54,15 +54,21 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
 
   const { question, explanation, preview, verdict, offers } = review;
   return (
-    <fieldset ref={card} className={`notice asking card stack ${parameters.length > 0 ? '' : 'inquiry'}`} aria-label="Confirm tool call">
+    <fieldset
+      ref={card}
+      className={`notice asking card stack ${parameters.length > 0 ? '' : 'inquiry'}`}
+      aria-label="Confirm tool call"
+    >
       <div className="line">
-        {parameters.length > 0 && <IconButton
-          ref={chevron}
-          icon={editing ? 'chevron-down' : 'chevron-right'}
-          label="Edit parameters"
-          aria-expanded={editing}
-          onClick={() => change({ editing: !editing })}
-        />}
+        {parameters.length > 0 && (
+          <IconButton
+            ref={chevron}
+            icon={editing ? 'chevron-down' : 'chevron-right'}
+            label="Edit parameters"
+            aria-expanded={editing}
+            onClick={() => change({ editing: !editing })}
+          />
+        )}
         <h2>{question}</h2>
         {preview.kind === 'command' && (
           <small className="grow where">

@@ -55,7 +55,9 @@ export async function visitAll<Value extends { type: string }>(
   const visits = urls.map((start): Visit<Value> => ({ start, source: { subject: start } }));
   const going = (): Visit<Value>[] => visits.filter(({ value, failure }) => !value && failure === undefined);
   const advance = async (step: (visit: Visit<Value>) => Promise<void>): Promise<void> => {
-    await Promise.all(going().map((visit) => step(visit).catch((error: unknown) => (visit.failure = messageOf(error)))));
+    await Promise.all(
+      going().map((visit) => step(visit).catch((error: unknown) => (visit.failure = messageOf(error)))),
+    );
     signal.throwIfAborted();
   };
   const ask = async (question: string, what: string, asking: Visit<Value>[]): Promise<void> => {
