@@ -6,7 +6,7 @@ import { plainCause } from './failure.ts';
 import type { Network } from './network.ts';
 import type { SealedGit } from './sealed-git.ts';
 
-export interface CloneLimits {
+interface CloneLimits {
   downloadBytes: number;
   checkoutBytes: number;
   files: number;
