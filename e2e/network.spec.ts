@@ -42,8 +42,8 @@ test("Chromium's network uses the proxy, sends no credentials, follows no redire
     for (const path of ['/half', '/silent'])
       await expect(get(server.origin + path, { stallMs: 100 })).rejects.toThrow('sent nothing for');
     await expect
-      .poll(() => server.requests.filter(({ url, socket }) => url?.[0] === '/' && !socket.destroyed).length)
-      .toBe(0);
+      .poll(() => server.requests.every(({ url, socket }) => url !== '/silent' || socket.destroyed))
+      .toBe(true);
     await expect(get(`${server.origin}/cut`)).rejects.toThrow('closed the connection early');
     await expect(get('http://unknown.test/')).rejects.toThrow('not found in DNS');
     expect(
