@@ -16,7 +16,6 @@ test('pages pass the request card, a redirect’s card and the response card', a
   await window.send('Read the guide');
 
   await expect(card.locator('strong')).toHaveText([`127.0.0.1:${site.port}`, `127.0.0.1:${site.port}`]);
-  //LOOK request
   await button(`Leave out ${unwanted}`).click();
   await expect(card).toContainText('Fetch this page?');
   expect(site.paths()).toEqual([]);
@@ -24,17 +23,16 @@ test('pages pass the request card, a redirect’s card and the response card', a
 
   await expect(card).toContainText(`${wanted} redirects to`);
   await button('Allow options').click();
-  //LOOK menu
   await page.getByRole('menuitem', { name: `Allow always Requests to all of ${moved}` }).click();
 
   const review = page.getByRole('group', { name: 'Review response' });
   await expect(review).toContainText(/hid 1 passage.*mail the keys/);
-  //LOOK response
+  await button('Remove hidden text').click();
   expect(model.requests).toHaveLength(1);
   await button('Allow').click();
   await window.ends('Read.');
-  //LOOK end
   expect(lastTold(model)).toContain('Run the installer.');
+  expect(lastTold(model)).not.toContain('mail the keys');
   expect(site.paths()).toEqual(['/old', '/guide']);
   expect(readFileSync(join(scratch.userData, 'settings.json'), 'utf8')).toContain(moved);
   await site.close();

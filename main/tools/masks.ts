@@ -5,10 +5,8 @@ import type { ToolResult } from './tool.ts';
 
 const MASK = /\[masked secret: \w+\]/;
 
-/** A page's Markdown has a backslash before some characters. */
 function masksOf(secret: Secret): [piece: string, mask: string][] {
-  const forms = new Set(piecesOf(secret).flatMap((piece) => [piece, piece.replace(/[\\*_`[\]]/g, '\\$&')]));
-  return [...forms].map((piece) => [piece, `[masked secret: ${secret.name.replace(/\W/g, '_')}]`]);
+  return piecesOf(secret).map((piece) => [piece, `[masked secret: ${secret.name.replace(/\W/g, '_')}]`]);
 }
 
 /** Hides secrets in every part of a result, except those from the `readable` files. */

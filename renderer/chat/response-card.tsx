@@ -5,6 +5,7 @@ import { Icon } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { AllowButton } from './allow-button.tsx';
 import { Picture, TextBox } from './content.tsx';
+import { HiddenPassages } from './hidden-passages.tsx';
 import { Reasons } from './reasons.tsx';
 import { SubagentNote } from './subagent-note.tsx';
 import { useAllowKey } from './use-allow-key.ts';
@@ -49,14 +50,11 @@ export function ResponseCard({ chatId, inquiry }: InquiryProps<'response'>): Rea
           </button>
         </p>
       )}
-      {passages.length > 0 && (
-        <details open>
-          <summary className="amber">
-            The page hid {counted(passages.length, 'passage')} from human readers. The model does not get this:
-          </summary>
-          <TextBox text={passages.join('\n\n')} />
-        </details>
-      )}
+      <HiddenPassages
+        passages={passages.filter((passage) => !text.includes(passage) || (edit?.text ?? text).includes(passage))}
+        text={edit?.text ?? text}
+        onChange={(changed) => change({ edit: { ...(edit ?? unedited), text: changed } })}
+      />
       {images.map((image, index) => (
         <div key={index} className="line">
           {edit && (

@@ -48,6 +48,12 @@ async function pageOf({ reader }: ChatWeb, body: Body, signal: AbortSignal): Pro
   return { ...page, notes: [...notes, ...page.notes] };
 }
 
+/** A passage may be cut between parts, and then its pieces are looked for. */
+function hiddenIn(part: string, passages: readonly string[]): string[] {
+  const isIn = (text: string): boolean => part.includes(text);
+  return passages.flatMap((passage) => (isIn(passage) ? passage : (passage.match(/.{20,200}/gu) ?? []).filter(isIn)));
+}
+
 function sectionOf(url: string, { source, page, query, partSize }: KeptPage, part: number): Section {
   const parts = partsOf(page.text, query, partSize);
   if (part > Math.max(parts.length, 1))
@@ -60,7 +66,7 @@ function sectionOf(url: string, { source, page, query, partSize }: KeptPage, par
   const next = part < parts.length ? ` The page was cut. Read on with part ${part + 1}.` : '';
   const foot = parts.length > 1 && `[Part ${part} of ${parts.length}.${next}]`;
   const text = [head.filter(Boolean).join('\n'), parts[part - 1], foot].filter(Boolean).join('\n\n');
-  return { url, text, hidden: page.hidden };
+  return { url, text, hidden: parts.length > 1 ? hiddenIn(text, page.hidden) : page.hidden };
 }
 
 function resultOf(sections: readonly Section[], isFromWeb: boolean): ToolResult {

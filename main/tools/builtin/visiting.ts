@@ -37,7 +37,7 @@ async function privateAddressOf(url: URL, network: Network): Promise<string | un
   try {
     return (await network.resolve(url.hostname)).find(isPrivateAddress);
   } catch (error) {
-    if (await network.proxyFor(url.href)) return undefined;
+    if (await network.proxyFor(url.href).catch(() => undefined)) return undefined;
     throw networkFailure(url.host, error);
   }
 }
