@@ -43,7 +43,7 @@ export function decode({ contentType, bytes }: Download): { kind: 'pdf' } | { ki
   const text = legacyHookDecode(bytes, encoding);
   const sample = text.slice(0, 4096);
   if ((sample.match(BINARY)?.length ?? 0) > (TEXTUAL.test(type) ? 2 + sample.length / 50 : 0)) {
-    const what = `${type || 'of no stated type'}, ${bytes.length.toLocaleString('en')} bytes`;
+    const what = `${type.slice(0, 80) || 'of no stated type'}, ${bytes.length.toLocaleString('en')} bytes`;
     throw new Error(`This is a binary file (${what}). Only web pages, text and PDFs can be read.`);
   }
   return { kind: isHtml ? 'html' : 'text', text: text.replaceAll('\r\n', '\n') };

@@ -11,7 +11,7 @@ import { readPdf } from './pdf.ts';
 const INVISIBLE =
   /\p{RGI_Emoji_Tag_Sequence}|(\p{DI}{3,4096}|[\u{E0000}-\u{E007F}]{1,2}|[\u202D\u202E][^\u202C\n]{0,4096}\u202C?)/gv;
 
-const cut = (text: string, length: number) => text.slice(0, length).toWellFormed();
+const cut = (text: string, length: number): string => text.slice(0, length).toWellFormed();
 
 async function pageOf(download: Download): Promise<Page> {
   const content = decode(download);

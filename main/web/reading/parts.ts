@@ -7,7 +7,7 @@ const MAX_QUERY_TERMS = 64;
 const LEAST_SHARE = 0.4;
 const HEADING_WEIGHT = 3;
 
-const withoutTargets = (markdown: string) => markdown.replaceAll(/\]\([^\s()]*\)/g, ']');
+const withoutTargets = (markdown: string): string => markdown.replaceAll(/\]\([^\s()]*\)/g, ']');
 
 /** The passages that fit the query, best first, by BM25. */
 function ranked(passages: Passage[], query: string): Passage[] {
@@ -15,7 +15,7 @@ function ranked(passages: Passage[], query: string): Passage[] {
   if (terms.length === 0) return [];
   // To split only the words that may match saves most of the time. Terms hold no sign that a pattern would read.
   const mayMatch = new RegExp(terms.map(startOf).join('|'), 'i');
-  const countsOf = (text: string) => {
+  const countsOf = (text: string): Map<string, number> => {
     const words = mayMatch.test(text) ? withoutTargets(text).split(/[\s`*()[\],.:;"]+/) : [];
     return countTerms(words.filter((word) => mayMatch.test(word)).join(' '));
   };

@@ -23,7 +23,7 @@ function closes(line: string, fence: string): boolean {
 
 function* blocksOf(text: string): Generator<Block> {
   const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-  const line = (index: number) => lines[index] ?? '';
+  const line = (index: number): string => lines[index] ?? '';
   function kindAt(index: number): Block['kind'] {
     if (FENCE.test(line(index))) return 'code';
     if (/^#{1,6} /.test(line(index))) return 'heading';

@@ -1,5 +1,4 @@
 import { getDocumentProxy } from 'unpdf';
-import { messageOf } from '../../../preload/contract/errors.ts';
 import { MAX_PDF_PAGES } from './limits.ts';
 import type { Page } from './page.ts';
 
@@ -54,7 +53,8 @@ export async function readPdf(bytes: Uint8Array): Promise<Page> {
     return await readSheets(pdf);
   } catch (error) {
     const isLocked = error instanceof Error && error.name === 'PasswordException';
-    const message = isLocked ? 'The PDF needs a password.' : `The PDF cannot be read: ${messageOf(error)}`;
+    // The library's own message may quote the file, which the user has not seen yet.
+    const message = isLocked ? 'The PDF needs a password.' : 'The PDF is damaged or incomplete.';
     throw new Error(message, { cause: error });
   } finally {
     await pdf?.loadingTask.destroy();

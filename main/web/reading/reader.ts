@@ -8,8 +8,8 @@ import type { Reply } from './worker-main.ts';
 const IDLE_MS = 30_000;
 const MEMORY_CHECK_MS = 200;
 
-const tooSlow = () => new Error(`Reading the page took over ${MAX_SECONDS} seconds.`);
-const tooLarge = () => new Error(`Reading the page needed over ${MAX_MEMORY_MIB} MiB of memory.`);
+const tooSlow = (): Error => new Error(`Reading the page took over ${MAX_SECONDS} seconds.`);
+const tooLarge = (): Error => new Error(`Reading the page needed over ${MAX_MEMORY_MIB} MiB of memory.`);
 
 /** Turns downloads into text, one at a time, so that ending one ends no other. Its worker ends when idle. */
 export class PageReader {
@@ -44,7 +44,7 @@ export class PageReader {
     clearTimeout(this.#idle);
     const worker = (this.#worker ??= this.#start());
     const { promise, resolve, reject } = Promise.withResolvers<Reply>();
-    const onError = (error: NodeJS.ErrnoException) =>
+    const onError = (error: NodeJS.ErrnoException): void =>
       reject(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooLarge() : new Error(`Reading failed: ${error.message}`));
     worker.on('message', resolve).on('error', onError);
     using _ = addAbortListener(signal, () => reject(signal.reason));

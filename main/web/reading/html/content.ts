@@ -7,7 +7,7 @@ const FRAME_NAME =
 const MAX_INNER_FRAME = 300;
 const MIN_CONTENT = 200;
 
-const isMain = ({ name, attributes }: Element) => name === 'main' || attributes.role === 'main';
+const isMain = ({ name, attributes }: Element): boolean => name === 'main' || attributes.role === 'main';
 
 function isFrame(element: Element, isInContent: boolean): boolean {
   const { name, attributes } = element;
@@ -18,8 +18,18 @@ function isFrame(element: Element, isInContent: boolean): boolean {
   return /^(?:div|ul|table)$/.test(name) && (hasClass(element, FRAME_NAME) || FRAME_NAME.test(attributes.id ?? ''));
 }
 
+/** Lists of nothing but links that stand before the page's first heading, outside any section. */
+function menusOf(elements: Element[]): Set<Element> {
+  const title = elements.findIndex(({ name }) => name === 'h1');
+  const isLinkItem = (item: Element): boolean =>
+    childrenOf(item).some(({ name, size }) => name === 'a' && size === item.size);
+  return new Set(
+    elements.slice(0, Math.max(0, title)).filter((list) => list.name === 'ul' && childrenOf(list).every(isLinkItem)),
+  );
+}
+
 /**
- * The element with the main content, and the site's frame within it. Only what a page itself calls navigation is left
+ * The element with the main content, and the site's frame within it. Only menus and what a page calls navigation are left
  * out: to go by the density of links or prose would lose references and indexes.
  */
 export function contentOf({ root, elements }: Tree): { content: Element; omitted: Set<Element> } {
@@ -29,6 +39,7 @@ export function contentOf({ root, elements }: Tree): { content: Element; omitted
   const isOnly = main && others.every(isWithinMain) && main.size >= Math.min(MIN_CONTENT, root.size / 20);
   const content = isOnly ? main : root;
   const withSubstance = ancestorsOf(elements.filter(({ name }) => name === 'h1' || name === 'pre'));
+  const menus = menusOf(content === root ? elements : []);
   const omitted = new Set<Element>();
   let omittedSize = 0;
 
@@ -39,7 +50,11 @@ export function contentOf({ root, elements }: Tree): { content: Element; omitted
       const mayGo = isInContent
         ? element.size < MAX_INNER_FRAME && !withSubstance.has(element)
         : isNav || (!withSubstance.has(element) && element.size < root.size / 2);
-      if (mayGo && !aroundMain.has(element) && isFrame(element, isInContent)) {
+      if (
+        mayGo &&
+        !aroundMain.has(element) &&
+        (isFrame(element, isInContent) || (!isInContent && menus.has(element)))
+      ) {
         omitted.add(element);
         omittedSize += element.size;
       } else visit(element, isInContent || isMain(element) || /^(?:article|section|pre)$/.test(element.name));

@@ -1,3 +1,4 @@
+import { MAX_TEXT_LENGTH } from '../limits.ts';
 import { fenced, inlineCode, languageOf } from './code.ts';
 import { gridOf, tableOf } from './table.ts';
 import { ancestorsOf, childrenOf, type Element, hasClass, SILENT, textOf } from './tree.ts';
@@ -13,7 +14,7 @@ const DECORATION = /^(?:headerlink|hash-link|linenos?|linenodiv|line-numbers-row
 const MAX_DESCRIPTION_LENGTH = 150;
 const MAX_URL_LENGTH = 2000;
 
-const isHeading = (name: string) => /^h[1-6]$/.test(name);
+const isHeading = (name: string): boolean => /^h[1-6]$/.test(name);
 
 /** Renders the elements of one page. */
 export class Markdown {
@@ -23,13 +24,17 @@ export class Markdown {
   /** The elements that hold what does not fit on one line. */
   readonly #tall: Set<Element>;
   readonly #withLinks: Set<Element>;
+  readonly #withBlocks: Set<Element>;
   /** The signs that are open, since they do not nest. */
   readonly #open = new Set<string>();
+  /** Bounded, since a long base address would multiply a page's size. */
+  #urlsLength = 0;
 
   constructor(elements: Element[], omitted: Set<Element>, base: URL | undefined) {
     this.#base = base;
     this.#omitted = omitted;
     this.#tall = ancestorsOf(elements.filter(({ name }) => name === 'pre' || name === 'table' || isHeading(name)));
+    this.#withBlocks = ancestorsOf(elements.filter(({ name }) => BLOCKS.has(name) || name === 'li'));
     this.#withLinks = ancestorsOf(elements.filter(({ name, attributes }) => name === 'a' && attributes.href));
   }
 
@@ -47,7 +52,9 @@ export class Markdown {
   #isLeftOut(element: Element): boolean {
     const { name, size, attributes } = element;
     if (SILENT.has(name) || this.#omitted.has(element) || hasClass(element, DECORATION)) return true;
-    if (name === 'button') return hasClass(element, /copy/i) || /^\s*copy/i.test(textOf(element));
+    if (name === 'button')
+      return size === 0 || (size < 30 && (hasClass(element, /copy/i) || /^\s*copy/i.test(textOf(element))));
+    if (element.classes.includes('line-numbers')) return size > 0 && !/[^\d\s]/.test(textOf(element));
     // A formula as it is drawn, beside its source.
     if (element.classes.includes('katex-html')) return true;
     return name === 'a' && size < 2 && !!attributes.href?.includes('#') && /^\s*[¶§#\u200B]\s*$/.test(textOf(element));
@@ -56,12 +63,12 @@ export class Markdown {
   #element(element: Element): void {
     const { name } = element;
     const writer = this.#writer;
-    const fill = () => this.#children(element);
+    const fill = (): void => this.#children(element);
     const sign = SIGNS.get(name);
     if (name === 'a') this.#link(element);
     else if (name === 'pre') this.#code(element, !writer.isOnOneLine);
     else if (name === 'code' || name === 'kbd' || name === 'samp' || name === 'tt') this.#inlineCode(element);
-    else if (sign) this.#wrap(element, sign, sign);
+    else if (sign && !this.#withBlocks.has(element)) this.#wrap(element, sign, sign);
     else if (name === 'sup' && element.size < 10 && !this.#withLinks.has(element)) this.#wrap(element, '^', '');
     else if (name === 'br') writer.break(1);
     else if (name === 'img') this.#image(element);
@@ -103,8 +110,11 @@ export class Markdown {
   }
 
   #urlOf(reference: string | undefined): string | undefined {
-    const url = reference ? URL.parse(reference, this.#base) : null;
+    const url = reference && this.#urlsLength < MAX_TEXT_LENGTH ? URL.parse(reference, this.#base) : null;
+    this.#urlsLength += url?.href.length ?? 0;
     if (!url || !/^(?:https?|ftp|mailto):$/.test(url.protocol) || url.href.length > MAX_URL_LENGTH) return undefined;
+    // A link to a playground repeats the whole example.
+    if (url.search.includes('%0A')) return undefined;
     return url.href.replaceAll('(', '%28').replaceAll(')', '%29').replaceAll(' ', '%20');
   }
 
@@ -121,7 +131,7 @@ export class Markdown {
     const description = attributes.alt?.replaceAll(MARKS, '') ?? '';
     const url = this.#urlOf(attributes['data-src'] ?? attributes.src);
     const isTiny = Number.parseInt(attributes.width ?? '', 10) <= 1;
-    const fill = () =>
+    const fill = (): void =>
       this.#writer.text(description, isHidden || isTiny || description.length > MAX_DESCRIPTION_LENGTH);
     if (url && !this.#open.has('[')) this.#writer.wrap('![', `](${url})`, fill);
     else fill();
@@ -158,7 +168,9 @@ export class Markdown {
   }
 
   #inlineCode(element: Element): void {
+    const link = childrenOf(element).find(({ name, size }) => name === 'a' && size === element.size);
     if (this.#tall.has(element)) this.#children(element);
+    else if (link) this.#link({ ...link, children: [{ ...link, name: 'code' }] });
     else this.#code(element, false);
   }
 

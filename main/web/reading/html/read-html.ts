@@ -8,8 +8,8 @@ import { markHidden } from './visibility.ts';
 const MAX_SHELL_LENGTH = 200;
 const WAITING = /^\W*loading\b|\b(?:enable|requires?|needs?|without|turn on)\b.{0,30}\bjavascript\b/im;
 
-const isScript = ({ name, attributes }: Element) => name === 'script' && !attributes.type?.includes('json');
-const isMountPoint = ({ name, attributes, size }: Element) =>
+const isScript = ({ name, attributes }: Element): boolean => name === 'script' && !attributes.type?.includes('json');
+const isMountPoint = ({ name, attributes, size }: Element): boolean =>
   size === 0 && (name === 'main' || name === 'app-root' || /^_*(?:root|app|next|nuxt)$/.test(attributes.id ?? ''));
 
 /** Where the page sends a browser on to, or what it shows in frames. */
@@ -36,7 +36,7 @@ export function readHtml(html: string, url: string): Page {
     const stands = elements.filter(({ name }) => name === 'noscript');
     const fallback = { ...tree.root, children: stands.map((element) => ({ ...element, name: 'div' })) };
     const other = new Markdown(elements, omitted, base).render(fallback);
-    const isShell = !page.text || WAITING.test(page.text) || elements.some(isMountPoint);
+    const isShell = !page.text || WAITING.test(page.text.slice(0, MAX_SHELL_LENGTH * 5)) || elements.some(isMountPoint);
     if (stands.some((element) => element.size > MAX_SHELL_LENGTH * 2 && childrenOf(element).length > 0)) {
       page = { text: `${page.text}\n\n${other.text}`.trim(), hidden: [...page.hidden, ...other.hidden] };
       notes.push('This is what the page shows without JavaScript. A browser may show something else.');

@@ -61,7 +61,7 @@ function has({ name, classes, attributes }: Element, part: string): boolean {
   return value === undefined ? attribute in attributes : attributes[attribute] === value;
 }
 
-const weightOf = (part: string) => (part[0] === '#' ? 1e4 : /^[.[]/.test(part) ? 100 : part === '*' ? 0 : 1);
+const weightOf = (part: string): number => (part[0] === '#' ? 1e4 : /^[.[]/.test(part) ? 100 : part === '*' ? 0 : 1);
 
 /** The simple rules of a page's own <style> elements, as far as they bear on what can be seen. */
 export class Stylesheet {

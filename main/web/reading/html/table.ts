@@ -2,8 +2,8 @@ import { childrenOf, type Element } from './tree.ts';
 
 const MAX_COLUMNS = 100;
 
-const isCell = ({ name }: Element) => name === 'td' || name === 'th';
-const spanOf = (value: string | undefined) => Math.max(1, Number.parseInt(value ?? '', 10) || 1);
+const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th';
+const spanOf = (value: string | undefined): number => Math.max(1, Number.parseInt(value ?? '', 10) || 1);
 
 function rowsOf(parent: Element): Element[] {
   return childrenOf(parent).flatMap((child) => (child.name === 'tr' ? child : rowsOf(child)));
@@ -34,6 +34,6 @@ export function gridOf(table: Element): (Element | undefined)[][] | undefined {
 export function tableOf(rows: string[][], hasHeader: boolean): string {
   const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
   const header = Array.from({ length: width }, (_, column) => (hasHeader ? (rows[0]?.[column] ?? '') : ''));
-  const lines = [header, header.map(() => '---'), ...rows.slice(hasHeader ? 1 : 0)];
+  const lines = [header, header.map(() => '---'), ...rows.slice(hasHeader ? 1 : 0).filter((row) => row.some(Boolean))];
   return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

@@ -32,21 +32,54 @@ function create(name: string, attributes: Element['attributes'], parent?: Elemen
   return { name, attributes, classes, parent, children: [], size: 0, isHidden: false };
 }
 
+const MAX_IMPLIED = 16;
+const ROW_GROUP = { ends: /^t(?:d|h|r|head|body|foot)$|^caption$/, within: /^table$/ };
+const CELL = { ends: /^t[dh]$/, within: /^(?:tr|table)$/ };
+const TERM = { ends: /^d[dt]$/, within: /^(?:dl|table)$/ };
+/** End tags that HTML lets a page omit. The parser supplies them only when nothing else, such as a <p>, is open. */
+const IMPLIED = new Map(
+  Object.entries({
+    li: { ends: /^li$/, within: /^(?:ul|ol|menu|table)$/ },
+    tr: { ends: /^t[dhr]$|^caption$/, within: /^table$/ },
+    td: CELL,
+    th: CELL,
+    dd: TERM,
+    dt: TERM,
+    thead: ROW_GROUP,
+    tbody: ROW_GROUP,
+    tfoot: ROW_GROUP,
+  }),
+);
+
+/** How many of the open elements a start tag ends. */
+function endedBy(name: string, current: Element): number {
+  const rule = IMPLIED.get(name);
+  if (!rule) return 0;
+  let count = 0;
+  for (
+    let at = current, level = 1;
+    at.parent && level <= MAX_IMPLIED && !rule.within.test(at.name);
+    at = at.parent, level++
+  )
+    if (rule.ends.test(at.name)) count = level;
+  return count;
+}
+
 export function parseTree(html: string): Tree {
   const tree: Tree = { root: create('', {}), elements: [], isTooDeep: false };
   let current = tree.root;
-  let depth = 0;
-  let deepest: [number, number] = [0, 0];
+  /** Where the name of each open element stands in the source. */
+  const open: [number, number][] = [];
+  let opening: [number, number] = [0, 0];
 
   /** The parser's work on a tag grows with the depth, so at the limit an element is closed before the next opens. */
   class ShallowParser extends Parser {
     override onopentagname(start: number, end: number): void {
-      if (depth >= MAX_DEPTH) {
-        tree.isTooDeep = true;
-        this.onclosetag(...deepest);
-      }
+      tree.isTooDeep ||= open.length >= MAX_DEPTH;
+      const count = Math.max(endedBy(html.slice(start, end).toLowerCase(), current), open.length + 1 - MAX_DEPTH);
+      if (count > 0) for (const name of open.slice(-count).toReversed()) this.onclosetag(...name);
+      opening = [start, end];
       super.onopentagname(start, end);
-      deepest = [start, end];
     }
   }
 
@@ -56,7 +89,7 @@ export function parseTree(html: string): Tree {
       current.children.push(element);
       tree.elements.push(element);
       current = element;
-      depth++;
+      open.push(opening);
     },
     ontext(text) {
       const last = current.children.at(-1);
@@ -69,7 +102,7 @@ export function parseTree(html: string): Tree {
       if (!current.parent || name !== current.name) return;
       if (!SILENT.has(name)) current.parent.size += current.size;
       current = current.parent;
-      depth--;
+      open.pop();
     },
   }).end(html);
   return tree;

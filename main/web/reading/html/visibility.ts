@@ -76,11 +76,15 @@ function blendsIn({ color, background }: Look): boolean {
   return !!background && (['r', 'g', 'b'] as const).every((key) => Math.abs(color[key] - background[key]) < 16);
 }
 
-/** The elements that a control on the page reveals: tabs, accordions and the like. */
+const isUnseen = (look: Look): boolean =>
+  look.isGone || look.isInvisible || look.isTiny || look.opacity < 0.06 || blendsIn(look);
+
+/** The elements that a visible control reveals: tabs, accordions and the like. */
 function panelsOf({ elements }: Tree): Set<Element> {
   const controlled = new Set<string | undefined>();
   let tabs = 0;
-  for (const { attributes } of elements) {
+  for (const { attributes, isHidden } of elements) {
+    if (isHidden) continue;
     if (attributes.role === 'tab') tabs++;
     const ids = attributes['aria-controls'] ?? attributes['data-bs-target'] ?? attributes['data-target'];
     for (const id of ids?.match(/[^\s#]+/g) ?? []) controlled.add(id);
@@ -106,14 +110,17 @@ export function markHidden(tree: Tree): boolean {
   for (const element of tree.elements)
     if (element.name === 'style' && element.parent?.name !== 'noscript')
       sheet.add(textOf(element), element.attributes.media);
-  const panels = panelsOf(tree);
+  let panels = panelsOf(tree);
 
   function visit(element: Element, inherited: Look): void {
     const declared = sheet.styleOf(element);
     const style = declared ?? {};
-    const isAside = (!!declared && isOutOfSight(style)) || hasClass(element, SCREEN_READER);
-    if (isAside && !inherited.isGone && element.size > 0 && element.size <= MAX_LABEL_LENGTH) {
+    const isForReaders = hasClass(element, SCREEN_READER);
+    const isAside = isForReaders || (!!declared && isOutOfSight(style));
+    const isLabel = isForReaders || (isAside && (!!style.clip || element.name === 'a'));
+    if (isLabel && element.size > 0 && element.size <= MAX_LABEL_LENGTH) {
       settleLabel(element);
+      element.isHidden = isUnseen(inherited);
       return;
     }
     const look = { ...inherited };
@@ -127,10 +134,15 @@ export function markHidden(tree: Tree): boolean {
     const size = style['font-size'] ?? (/^[\d.]+(?:[a-z%]|\/|$)|^0 /.test(style.font ?? '') ? style.font : undefined);
     if (size) look.isTiny = pixels(size) < 3 || (look.isTiny && /\d(?:em|%)/.test(size));
     paint(look, element, style);
-    element.isHidden = look.isGone || look.isInvisible || look.isTiny || look.opacity < 0.06 || blendsIn(look);
+    element.isHidden = isUnseen(look);
     for (const child of childrenOf(element)) visit(child, look);
   }
 
-  visit(tree.root, { isGone: false, isInvisible: false, isTiny: false, opacity: 1, background: WHITE });
+  const plain: Look = { isGone: false, isInvisible: false, isTiny: false, opacity: 1, background: WHITE };
+  visit(tree.root, plain);
+  // Only now is it known which controls are hidden themselves.
+  const presumed = panels.size;
+  if (presumed > 0) panels = panelsOf(tree);
+  if (panels.size < presumed) visit(tree.root, plain);
   return !sheet.isExhausted && !tree.isTooDeep;
 }

@@ -14,7 +14,11 @@ export function withoutMarks(marked: string): { text: string; hidden: string[] }
     else last[1] = at;
     return '';
   });
-  const hidden = ranges.map((range) => text.slice(...range).trim()).filter((passage) => /[\p{L}\p{N}]/u.test(passage));
+  // By paragraph, so that each is still whole when the text is cut into parts.
+  const hidden = ranges
+    .flatMap((range) => text.slice(...range).split('\n\n'))
+    .map((passage) => passage.trim())
+    .filter((passage) => /[\p{L}\p{N}]/u.test(passage));
   return { text, hidden };
 }
 
