@@ -5,12 +5,15 @@ import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
+import { pages } from './pages.ts';
+import { repositories } from './repositories.ts';
 import { schemas } from './schemas.ts';
 import { search } from './search.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
 import { toolSteps } from './tool-steps.ts';
 import { undo } from './undo.ts';
+import { urls } from './urls.ts';
 
 const { values, positionals: wanted } = parseArgs({
   options: {
@@ -30,6 +33,9 @@ const groups: Record<string, () => Promise<void>> = {
   mcp,
   search,
   codebase,
+  pages,
+  repositories,
+  urls,
   'codebase-score': () => codebaseScore(values.folder, values.questions),
   schemas: () => schemas(values.tools),
   commands: () => commands(values.commands),

@@ -66,3 +66,19 @@ test('a settings file that is a link stays one', async () => {
   await editJsonc(link, [[['a'], 1]]);
   expect([lstatSync(link).isSymbolicLink(), parse(scratch.read(file))]).toEqual([true, { a: 1 }]);
 });
+
+test.each([
+  '{ "rules": { "a": 1 } }',
+  '{\r\n\t"rules": {\r\n\t\t"new": 0,\r\n\t\t"a": 1, // note\r\n\t},\r\n}',
+  '{ "rules": { "a": 1 /* note */ } }',
+  '{ "rules": { /* note */ } }',
+  '{ "other": 1 // note\n}',
+  '',
+])('a property can go last in %j', async (text) => {
+  scratch.write({ [file]: text });
+  await editJsonc(file, [[['rules', 'new'], 2]], 'last');
+  const edited = scratch.read(file);
+  expect(readJsonc(file).error).toBeUndefined();
+  expect(JSON.stringify(parse(edited))).toMatch(/"new":2}}$/);
+  expect(edited.includes('note')).toBe(text.includes('note'));
+});

@@ -104,10 +104,15 @@ function remove(text: string, keys: JSONPath): string {
 function append(text: string, keys: JSONPath, value: unknown, indent: string): string | undefined {
   const { root } = parseJsonc(text);
   const object = root && findNodeAtLocation(root, keys.slice(0, -1));
-  const last = object?.children?.at(-1);
-  if (!object || !last) return undefined;
+  const key = String(keys.at(-1));
+  if (!object) return append(text, keys.slice(0, -1), { [key]: value }, indent);
+  const last = object.children?.at(-1);
+  if (!last) return undefined;
   const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
-  const property = `${lineBreak}${indent.repeat(keys.length)}${JSON.stringify(keys.at(-1))}: ${JSON.stringify(value)}`;
+  const property = `\n${JSON.stringify(key)}: ${JSON.stringify(value, null, indent)}`.replaceAll(
+    '\n',
+    lineBreak + indent.repeat(keys.length),
+  );
   const [lastEnd, end] = [last.offset + last.length, text.slice(0, object.offset + object.length - 1).trimEnd().length];
   const comma = commaAfter(text, last) === undefined ? ',' : '';
   return text.slice(0, lastEnd) + comma + text.slice(lastEnd, end) + property + text.slice(end);

@@ -10,13 +10,12 @@ const MAX_KEPT = 30_000_000;
 /** The address that answered, after redirects. */
 export type Source = Pick<UrlEffect, 'subject' | 'resolvesTo'>;
 
-export interface KeptPage {
+export interface KeptPage extends Omit<Page, 'text'> {
   source: Source;
-  page: Page;
-  /** With `partSize`, what its parts were cut by. */
-  query: string;
-  partSize: number;
+  parts: string[];
 }
+
+const sizeOf = ({ parts }: KeptPage): number => parts.reduce((sum, { length }) => sum + length, 0);
 
 export interface KeptClone {
   source: Source;
@@ -61,9 +60,9 @@ export class Web {
 
   #keep(key: string, kept: KeptPage): void {
     this.#pages.delete(key);
-    let size = kept.page.text.length;
-    for (const [old, { page }] of [...this.#pages].toReversed())
-      if ((size += page.text.length) > MAX_KEPT) this.#pages.delete(old);
+    let size = sizeOf(kept);
+    for (const [old, page] of [...this.#pages].toReversed())
+      if ((size += sizeOf(page)) > MAX_KEPT) this.#pages.delete(old);
     this.#pages.set(key, kept);
   }
 }

@@ -54,11 +54,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
 
   const { question, explanation, preview, verdict, offers } = review;
   return (
-    <fieldset
-      ref={card}
-      className={`notice asking card stack ${parameters.length > 0 ? '' : 'inquiry'}`}
-      aria-label="Confirm tool call"
-    >
+    <fieldset ref={card} className="notice asking card stack" aria-label="Confirm tool call">
       <div className="line">
         {parameters.length > 0 && (
           <IconButton

@@ -146,7 +146,7 @@ test('an approval holds in its scope, and one for always follows the user’s ru
 
   const first = await app.ask(chat, TOOL, { urls: [`${docs}/a`] });
   expect(await app.allow(chat, { save: pick(first.review.offers, 'always', 'domain', 'request') })).toContain('Alpha');
-  expect(readFileSync(file, 'utf8')).toContain(`true }, // mine\n    "${docs}/": {"approveRequest":true}\n  }`);
+  expect(readFileSync(file, 'utf8')).toContain(`true }, // mine\n    "${docs}/": {\n      "approveRequest": true`);
   expect(await app.call(app.newChat(), TOOL, { urls: [`${docs}/a`] })).toContain('Alpha');
   expect(await app.asks(chat, TOOL, { urls: [`${docs}/b`] })).toBe(true);
 

@@ -54,10 +54,8 @@ function hiddenIn(part: string, passages: readonly string[]): string[] {
   return passages.flatMap((passage) => (isIn(passage) ? passage : (passage.match(/.{20,200}/gu) ?? []).filter(isIn)));
 }
 
-function sectionOf(url: string, { source, page, query, partSize }: KeptPage, part: number): Section {
-  const parts = partsOf(page.text, query, partSize);
-  if (part > Math.max(parts.length, 1))
-    return { url, text: `It has only ${counted(parts.length, 'part')}.`, failed: true };
+function sectionOf(url: string, { source, parts, ...page }: KeptPage, part: number): Section {
+  if (part > parts.length) return { url, text: `It has only ${counted(parts.length, 'part')}.`, failed: true };
   const head = [
     source.subject !== url && `Redirected to: ${source.subject}`,
     page.title && `Title: ${page.title}`,
@@ -115,7 +113,8 @@ export const fetchWebpage = defineTool({
       if (hasResponse(visit)) responses.push(urlEffect('response', source));
       if (!value) return failed(start, failure);
       try {
-        return show(start, { source, page: await pageOf(web, value, signal), query: query ?? '', partSize });
+        const { text, ...page } = await pageOf(web, value, signal);
+        return show(start, { ...page, source, parts: partsOf(text, query, partSize) });
       } catch (error) {
         signal.throwIfAborted();
         return { url: start, text: `Fetched, but not read. ${messageOf(error)}`, failed: true };
@@ -135,7 +134,6 @@ export const fetchWebpage = defineTool({
         for (const [url, page] of kept) {
           if (!page) continue;
           responses.push(urlEffect('response', page.source));
-          // Parts fit together only if they are cut by the same query.
           sections.push(show(url, page));
         }
         const ordered = sections.toSorted((a, b) => urls.indexOf(a.url) - urls.indexOf(b.url));
