@@ -6,6 +6,8 @@ const NO_LANGUAGE = /^(?:none|default|plain|plaintext|nohighlight|undefined)$/;
 
 /** Highlighters name it on the <pre>, on the <code> in it, or on one of two elements around it. */
 export function languageOf(pre: Element): string {
+  const inner = childrenOf(pre).find(({ name }) => name === 'pre');
+  if (inner) return languageOf(inner);
   const code = childrenOf(pre).find(({ name }) => name === 'code');
   for (const element of [code, pre, pre.parent, pre.parent?.parent]) {
     const attributes = element?.attributes ?? {};
