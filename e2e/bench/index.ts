@@ -6,6 +6,8 @@ import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
+import { pages } from './pages.ts';
+import { repositories } from './repositories.ts';
 import { schemas } from './schemas.ts';
 import { search } from './search.ts';
 import { startUp } from './start-up.ts';
@@ -13,6 +15,7 @@ import { terminal } from './terminal.ts';
 import { toolSearch } from './tool-search.ts';
 import { toolSteps } from './tool-steps.ts';
 import { undo } from './undo.ts';
+import { urls } from './urls.ts';
 
 const { values, positionals } = parseArgs({
   options: {
@@ -35,6 +38,9 @@ const groups: Record<string, () => Promise<void>> = {
   mcp,
   search,
   codebase,
+  pages,
+  repositories,
+  urls,
   'codebase-score': () => codebaseScore(values.folder, values.questions),
   'tool-search': () => toolSearch(toolSearchFolder && resolve(process.env.INIT_CWD ?? '', toolSearchFolder)),
   schemas: () => schemas(values.tools),

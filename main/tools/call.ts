@@ -6,6 +6,7 @@ import type { ToolCall } from '../../preload/contract/models.ts';
 import { type ToolInput, toolInput } from '../../preload/contract/permissions.ts';
 import type { Secret } from '../workspace/env-files.ts';
 import { type Consent, type ConsentHost, seekConsent } from './consent.ts';
+import { furtherConsent } from './further-consent.ts';
 import { cutText, keepRest, MAX_KEPT } from './long-result.ts';
 import { maskResult } from './masks.ts';
 import { type ReviewHost, reviewResponse } from './response-review.ts';
@@ -63,7 +64,7 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
       if (decision.editedInput) notes.push(describeEdit(input, decision.editedInput));
       result = await host.track(consent.facts, run, async (): Promise<CallResult> => {
         [started, readable] = [{ tool, prepared }, consent.readable];
-        return { status: 'ok', ...(await prepared.run(run)) };
+        return { status: 'ok', ...(await prepared.run({ ...run, permit: furtherConsent(run, tool, decision, host) })) };
       });
     }
   } catch (error) {
@@ -80,14 +81,22 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
 }
 
 /** Cuts a result and has it reviewed. Until it has passed, it is in memory only. */
-async function deliver(whole: CallResult, { tool, prepared }: Started, host: CallHost, run: Run): Promise<CallResult> {
+async function deliver(
+  { hidden, ...whole }: CallResult,
+  { tool, prepared }: Started,
+  host: CallHost,
+  run: Run,
+): Promise<CallResult> {
   const cut = cutText(whole.text, prepared.cutAt ?? Infinity, join(host.outputs, `${run.callId}.txt`));
+  const effects = prepared.responseEffects?.() ?? [];
+  const hosts = new Set(effects.flatMap((effect) => (effect.kind === 'fetch' ? new URL(effect.subject).host : [])));
   const response = {
-    from: prepared.label.subject,
+    from: [...hosts].join(', ') || prepared.label.subject,
     toolNames: namesOf(tool),
-    effects: prepared.responseEffects?.() ?? [],
+    effects,
     result: cut ? { ...whole, text: cut.text } : whole,
     rest: cut?.rest,
+    hidden,
   };
   const reviewed = await reviewResponse(response, host, run.signal);
   if (!cut || !reviewed.whole) return reviewed.result;
