@@ -14,6 +14,8 @@ export interface Places {
   userData: string;
   /** Where this chat's long command output is kept. */
   outputs: string;
+  /** The real paths of the user's own instruction files and skill folders, which the model is told to read. */
+  guides?: () => readonly string[];
 }
 
 export interface FileFact {
@@ -22,7 +24,7 @@ export interface FileFact {
   subject: string;
   real: string;
   /** `home` is a dot file or the like in a workspace that is a whole home folder or drive. */
-  place: 'workspace' | 'home' | 'outside' | 'output';
+  place: 'workspace' | 'home' | 'outside' | 'output' | 'guide';
   /** Each name of the file, as written and as resolved, in the form that globs match. */
   names: string[];
   secret: boolean;
@@ -63,7 +65,7 @@ function fileFact(kind: FileFact['kind'], path: string, places: Places): FileFac
   if (path.startsWith('\\\\') && !(root && contains(root, path))) throw new Error('it is a network or device path');
   const real = realPath(path);
   const isFolder = existsSync(real) && statSync(real).isDirectory();
-  const place = kind === 'read' && contains(places.outputs, real) ? 'output' : placeOf(real, root);
+  const place = (kind === 'read' && readablePlace(real, places)) || placeOf(real, root);
   const folder = isFolder ? real : dirname(real);
   const folders = place === 'outside' ? new Set([folder, repositoryRoot(folder) ?? folder]) : [];
   return {
@@ -75,11 +77,16 @@ function fileFact(kind: FileFact['kind'], path: string, places: Places): FileFac
       (name) => (root && pathWithin(root, name)) ?? pathWithin(parse(name).root, name) ?? name,
     ),
     // A folder has no content of its own, and a Python environment is often called `.env`.
-    secret: !isFolder && (isSecretFile(path) || holdsSecrets(real, places)),
+    secret: !isFolder && (isSecretFile(path) || (place === 'guide' ? isSecretFile(real) : holdsSecrets(real, places))),
     configuresBelay: kind === 'write' && places.ownConfiguration.some((own) => isOrHolds(own, real)),
     isFolder,
     folders: [...folders].filter((candidate) => !isBroadFolder(candidate)),
   };
+}
+
+function readablePlace(real: string, { outputs, guides }: Places): FileFact['place'] | undefined {
+  if (contains(outputs, real)) return 'output';
+  return guides?.().some((guide) => contains(guide, real)) ? 'guide' : undefined;
 }
 
 export function placeOf(real: string, root: string | null): FileFact['place'] {

@@ -20,6 +20,7 @@ export function judgeFile(fact: FileFact, { settings, approvals }: Rules): Findi
   if (rule?.value === false) return flagged('A protected file: it can make code run or steer an agent');
   if (fact.place === 'workspace') return allowed('Inside the workspace');
   if (fact.place === 'output') return allowed('Output of a command in this chat');
+  if (fact.place === 'guide') return allowed('One of your own skills or instruction files');
   if (fact.place === 'home') return flagged('A personal or system settings file');
 
   const folder = approvals.find(({ approval }) => approval.kind === 'folder' && covers(approval, fact));

@@ -17,6 +17,7 @@ import { Calls } from './calls.ts';
 import { ChatChanges } from './changes.ts';
 import { CommandRows } from './command-rows.ts';
 import { endAfter, QUITTING } from './endings.ts';
+import { guidesOf } from './guidance.ts';
 import { History } from './history.ts';
 import { Live } from './live.ts';
 import { NO_FILES, outfitter } from './outfit.ts';
@@ -56,6 +57,7 @@ export class Chat {
       services,
       () => this.#stored,
       (path) => this.#loaded.seen(path),
+      () => guidesOf(this.#files),
     );
     this.#rows = new CommandRows(stored.id, services, this.#equipment, this.live);
     const outfitFor = outfitter(services);

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
+import { dirname } from 'node:path';
 import type { UsedFile } from '../../preload/contract/tools.ts';
 import type { Customizations, Instructions } from '../settings/customizations/types.ts';
-import { displayPath } from '../workspace/paths.ts';
+import { displayPath, isBroadFolder, realPath } from '../workspace/paths.ts';
 import { withToolNames } from './briefing.ts';
 import type { Scene } from './scene.ts';
 
@@ -9,6 +10,22 @@ import type { Scene } from './scene.ts';
 const MAX_LENGTH = 200_000;
 const MAX_DESCRIPTION = 1024;
 const INDEX = '';
+
+const knownGuides = new WeakMap<Customizations, string[]>();
+
+/** The real paths of what the list names outside the workspace. A skill's folder counts, unless it is a broad one. */
+export function guidesOf(files: Customizations): string[] {
+  let guides = knownGuides.get(files);
+  if (!guides) {
+    const own = ({ inWorkspace }: { inWorkspace: boolean }): boolean => !inWorkspace;
+    guides = [
+      ...files.instructions.filter(own).map(({ path }) => realPath(path)),
+      ...files.skills.filter(own).map(({ path }) => realPath(dirname(path))),
+    ].filter((path) => !isBroadFolder(path));
+    knownGuides.set(files, guides);
+  }
+  return guides;
+}
 
 /** What the model may load when it needs it. */
 function indexOf({ skills, instructions }: Customizations, root: string | null): string {

@@ -51,12 +51,17 @@ export interface Equipment {
   secrets: () => Promise<Secret[]>;
 }
 
-export function equip(services: ChatServices, chat: () => ChatSummary, seen: ToolContext['seen']): Equipment {
+export function equip(
+  services: ChatServices,
+  chat: () => ChatSummary,
+  seen: ToolContext['seen'],
+  guides: () => readonly string[],
+): Equipment {
   const { userData, environment, models, settingsFiles, store, terminals, toolSource } = services;
   const { id: chatId, workspace: root } = chat();
   const settings = (): Settings => settingsFiles.read(root);
   const outputs = join(userData, 'outputs', chatId);
-  const places = { root, userData, outputs, ownConfiguration: settingsFiles.ownConfiguration(root) };
+  const places = { root, userData, outputs, guides, ownConfiguration: settingsFiles.ownConfiguration(root) };
   const shell = new ChatShell({ chatId, root, outputs, terminals, settings, title: () => chat().title });
   const envFiles = new EnvFiles(root);
   const secrets = async (): Promise<Secret[]> => [

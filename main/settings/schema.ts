@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { providerConfig } from '../../preload/contract/models.ts';
-import { MAX_SENT_TOOLS } from '../../preload/contract/tools.ts';
 import { urlStep } from '../../preload/contract/permissions.ts';
+import { MAX_SENT_TOOLS } from '../../preload/contract/tools.ts';
 import { approves, commandRule, type CommandRuleValue, matchesLine, readKey } from './command-keys.ts';
 import { mistakeInPattern, urlRule, valueFor } from './url-patterns.ts';
 

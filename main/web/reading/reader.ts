@@ -51,9 +51,13 @@ export class PageReader {
     const timer = setTimeout(() => reject(tooSlow()), MAX_SECONDS * 1000);
     // `resourceLimits` leaves out buffers, which is where a PDF's streams are unpacked.
     const check = setInterval(() => {
-      worker.getHeapStatistics().then((heap) => {
-        if (heap.external_memory > MAX_MEMORY_MIB * 1024 ** 2) reject(tooLarge());
-      }, reject);
+      // It fails while the worker is still starting. A worker that dies reports that itself.
+      worker.getHeapStatistics().then(
+        (heap) => {
+          if (heap.external_memory > MAX_MEMORY_MIB * 1024 ** 2) reject(tooLarge());
+        },
+        () => undefined,
+      );
     }, MEMORY_CHECK_MS);
     const copy = new Uint8Array(bytes);
     worker.postMessage({ url, contentType, bytes: copy } satisfies Download, [copy.buffer]);
