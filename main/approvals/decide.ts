@@ -65,7 +65,7 @@ function alwaysAsks(fact: Fact, { toolNames }: Call, settings: Settings): Findin
 
 function isOrdinaryRead(fact: Fact): boolean {
   if (fact.kind === 'terminal' || fact.kind === 'chat') return true;
-  return fact.kind === 'read' && !fact.secret && (fact.place === 'workspace' || fact.place === 'output');
+  return fact.kind === 'read' && !fact.secret && ['workspace', 'output', 'guide'].includes(fact.place);
 }
 
 export function allowAll({ settings, level }: Rules): Finding | undefined {

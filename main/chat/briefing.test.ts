@@ -111,7 +111,7 @@ test('instructions reach the model once, when they apply, and each request exten
     '.github/instructions/ts.instructions.md': file('applyTo: "**/*.ts"', 'Typed rule'),
     '.github/skills/release/SKILL.md': file('name: release\ndescription: Cuts a release', 'Skill rule'),
   });
-  const rules = () => JSON.stringify(model.requests.at(-1).messages).match(/\w+ rule/g);
+  const rules = () => JSON.stringify(model.requests.at(-1).messages).match(/[A-Z][a-z]+ rule/g);
   expect((await say('Hello')).messages[0].text).toMatch(/Root rule[^]*SKILL\.md: Cuts a release[^]*Hello$/);
   expect(rules()).toEqual(['Root rule']);
   for (const filePath of ['pkg/a.ts', 'pkg/b.ts', 'node_modules/x/a.js']) await call(chat, 'read_file', { filePath });

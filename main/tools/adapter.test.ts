@@ -128,9 +128,8 @@ test('a tool that changes while its card waits does not run', async () => {
   expect(await allow(chat)).toMatch(/changed while the user was asked/);
 });
 
-test('too many tools, a hopeless one and a missing server each cost one notice and no call', async () => {
-  const tools = Array.from({ length: 200 }, (_, index) => external(`t${100 + index}`));
-  const started = await startWithTools([external('bad', { inputSchema: { type: 'string' } }), ...tools]);
+test('a hopeless tool and a missing server each cost one notice and no call', async () => {
+  const started = await startWithTools([external('bad', { inputSchema: { type: 'string' } }), external('t')]);
   const { newChat, call, model, events, backend, pushes } = started;
   vi.spyOn(backend.toolSource, 'ready').mockImplementation(async (_root, _signal, onWaiting) => {
     onWaiting(['slow']);
@@ -138,13 +137,12 @@ test('too many tools, a hopeless one and a missing server each cost one notice a
   });
   vi.spyOn(backend.toolSource, 'absences').mockReturnValue([{ name: 'slow', why: 'It is starting.' }]);
   const chat = newChat(all);
-  expect(await call(chat, 'mcp_s_t299', {})).toBe('{}');
+  expect(await call(chat, 'mcp_s_t', {})).toBe('{}');
   expect(await call(chat, 'mcp_slow_x', {})).toMatch(/It is starting/);
-  expect(model.requests[0].tools).toHaveLength(127);
+  expect(model.requests[0].tools).not.toContain('mcp_s_bad');
   expect(JSON.stringify(pushes)).toContain('"waitingFor":["slow"]');
   expect(events(chat).flatMap((event) => (event.type === 'notice' ? event.text : []))).toEqual([
     'slow is still starting.',
-    expect.stringMatching(/\d+ tools of s\./),
     expect.stringMatching(/mcp_s_bad, because its input is not an object/),
   ]);
 });

@@ -20,15 +20,15 @@ const BUILT_IN_SETS: Record<string, [icon: string, description: string]> = {
 export function listTools(catalog: Catalog, wishes: Wishes): Pick<ToolCatalog, 'tools' | 'groups'> {
   const { names } = catalog;
   const byDefault = defaultsOf(catalog, wishes);
-  /** The first of these names that means just so many tools. */
-  const exact = (candidates: string[], count: number): string | undefined =>
-    candidates.find((name) => names.one(name).length === count);
 
   const tools = catalog.tools.map((tool): ListedTool => {
     const [full = tool.name] = tool.references;
     const short = tool.external ? (tool.references.at(-1) ?? full) : full.slice(full.indexOf('/') + 1);
-    const candidates = tool.external ? [full] : [short, tool.name];
-    const reference = exact(candidates, 1) ?? tool.name;
+    const wanted = tool.external ? full : short;
+    const meant = names.one(wanted);
+    const isClear =
+      meant[0] === tool && meant.slice(1).every(({ external, references }) => !external && references[0] !== full);
+    const reference = isClear ? wanted : tool.name;
     return {
       ...placeOf(tool),
       name: tool.name,

@@ -43,7 +43,7 @@ function add(index: Index, name: string, tools: Iterable<Tool>): void {
 export class Names {
   readonly #builtIn: Index = new Map();
   readonly #external: Index = new Map();
-  /** A server's tool without the server's name. */
+  /** What yields to a server's name: a server's tool without that name, and a built-in `set/*`. */
   readonly #short: Index = new Map();
   readonly #sets: Map<string, ToolSet>;
   readonly #tools: readonly Tool[];
@@ -56,8 +56,8 @@ export class Names {
         add(this.#short, tool.references.at(-1) ?? '', [tool]);
       } else {
         const within = tool.references.flatMap((reference) => /^(.+)\//.exec(reference)?.[1] ?? []);
-        for (const name of [...namesOf(tool), ...within, ...within.map((set) => `${set}/*`)])
-          add(this.#builtIn, name, [tool]);
+        for (const name of [...namesOf(tool), ...within]) add(this.#builtIn, name, [tool]);
+        for (const set of within) add(this.#short, `${set}/*`, [tool]);
       }
     }
     for (const [alias, names] of Object.entries(ALIASES))
