@@ -5,6 +5,7 @@ import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
+import { picker } from './picker.ts';
 import { schemas } from './schemas.ts';
 import { search } from './search.ts';
 import { startUp } from './start-up.ts';
@@ -28,6 +29,7 @@ const groups: Record<string, () => Promise<void>> = {
   language,
   undo,
   mcp,
+  picker,
   search,
   codebase,
   'codebase-score': () => codebaseScore(values.folder, values.questions),

@@ -1,6 +1,8 @@
 /** Code and addresses, in which a `#` is plain text. An unclosed fence runs to the end. */
-const PLAIN = /^[ \t]*(`{3,}|~{3,})[^\n`]*$[^]*?(?:^[ \t]*\1[`~]*[ \t\r]*$|$(?![^]))|(?<!`)(`{1,2}|`{3,10})(?!`)[^\n]*?(?<!`)\2(?!`)|\b[a-z]{1,20}:\/\/\S+/;
-const REFERENCE = /(?<![^\s([{,;"'“‘、，。：（])#(?<kind>tool:|file:)?(?:"(?<quoted>[^"\n]+)"|(?<bare>[\p{L}\p{N}\p{M}_.@/\\*+-]+))/u;
+const PLAIN =
+  /^[ \t]*(`{3,}|~{3,})[^\n`]*$[^]*?(?:^[ \t]*\1[`~]*[ \t\r]*$|$(?![^]))|(?<!`)(`{1,2}|`{3,10})(?!`)[^\n]*?(?<!`)\2(?!`)|\b[a-z]{1,20}:\/\/\S+/;
+const REFERENCE =
+  /(?<![^\s([{,;"'“‘、，。：（])#(?<kind>tool:|file:)?(?:"(?<quoted>[^"\n]+)"|(?<bare>[\p{L}\p{N}\p{M}_.@/\\*+-]+))/u;
 const TOKENS = new RegExp(`${PLAIN.source}|${REFERENCE.source}`, 'gimu');
 
 export interface Reference {

@@ -5,11 +5,13 @@ import { useChat } from '../state/chat.ts';
 import { useUi } from '../state/ui.ts';
 import { Composer } from './composer.tsx';
 import { Conversation } from './conversation.tsx';
+import { CustomizationBanner } from './customization-banner.tsx';
 
 const ModelSetup = lazy(async () => ({ default: (await import('../settings/model-setup.tsx')).ModelSetup }));
 
 export function ChatPanel(): ReactNode {
   const id = useChat((chat) => chat.id);
+  const workspace = useApp((app) => app.workspace);
   const asked = useUi((ui) => ui.settingUpModels);
   const needed = useApp(
     ({ settings, acknowledged }) => settings.models.length === 0 && !acknowledged.includes('skippedSetup'),
@@ -23,6 +25,7 @@ export function ChatPanel(): ReactNode {
   }
   return (
     <>
+      <CustomizationBanner key={`files of ${workspace}`} />
       <Conversation key={id} />
       <Composer />
     </>

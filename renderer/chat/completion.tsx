@@ -1,20 +1,30 @@
-import { type KeyboardEvent, type ReactNode, type TextareaHTMLAttributes, useId, useState } from 'react';
-import { counted } from '../../preload/contract/text.ts';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type SyntheticEvent,
+  type TextareaHTMLAttributes,
+  useId,
+  useState,
+} from 'react';
+import { flushSync } from 'react-dom';
+import { counted, visible } from '../../preload/contract/text.ts';
+import { messageBox } from '../state/ui.ts';
+import { Icon } from '../ui/icon.tsx';
 
-const MAX_SHOWN = 50;
-
-interface Completion {
+export interface Completion {
   label: string;
   detail: string;
-  /** `replace` puts text in the place of what was typed for it. */
-  choose: (replace: (text: string) => void) => void;
+  /** A codicon. */
+  icon: string;
+  /** The message is whole without it, so Enter sends unless the user has moved to it. */
+  optional?: boolean;
+  /** `write` sets the message, with the caret between its two parts. */
+  choose: (write: (before: string, after: string) => void) => void;
 }
 
-export interface CompletionSource {
+export interface Offer {
   /** Names the list for a screen reader. */
   label: string;
-  /** Matches the end of the text before the caret. Its first group is what the items are filtered by. */
-  trigger: RegExp;
   items: Completion[];
 }
 
@@ -26,24 +36,30 @@ interface Completer {
   handleKey: (event: KeyboardEvent) => boolean;
 }
 
-export function useCompletion(sources: CompletionSource[], text: string, setText: (text: string) => void): Completer {
-  const id = useId();
+/** Where the caret is in the text, and the handler that keeps that known. */
+export function useCaret(text: string): [at: number, onMove: (event: SyntheticEvent<HTMLTextAreaElement>) => void] {
   const [caret, setCaret] = useState<{ text: string; at: number }>();
+  return [
+    caret?.text === text ? caret.at : text.length,
+    ({ currentTarget }) => setCaret({ text: currentTarget.value, at: currentTarget.selectionEnd }),
+  ];
+}
+
+export function useCompletion(offer: Offer | undefined, text: string, setText: (text: string) => void): Completer {
+  const id = useId();
   const [focused, setFocused] = useState(true);
   const [moved, setMoved] = useState<{ text: string; index: number | 'closed' }>();
   if (moved && moved.text !== text) setMoved(undefined);
 
-  const end = caret?.text === text ? caret.at : text.length;
-  const source = sources.find(({ trigger }) => trigger.test(text.slice(0, end)));
-  const [typed = '', query = ''] = source?.trigger.exec(text.slice(0, end)) ?? [];
-  const found = (focused && moved?.index !== 'closed' ? (source?.items ?? []) : [])
-    .filter(({ label }) => label.toLowerCase().includes(query.toLowerCase()))
-    .slice(0, MAX_SHOWN);
+  const found = focused && moved?.index !== 'closed' ? (offer?.items ?? []) : [];
   const active = Math.min(Number(moved?.index) || 0, found.length - 1);
   const open = found.length > 0;
 
   const choose = (index: number): void =>
-    found[index]?.choose((inserted) => setText(text.slice(0, end - typed.length) + inserted + text.slice(end)));
+    found[index]?.choose((before, after) => {
+      flushSync(() => setText(before + after));
+      messageBox.current?.setSelectionRange(before.length, before.length);
+    });
   const move = (step: number): void => {
     const index = (active + step + found.length) % found.length;
     setMoved({ text, index });
@@ -52,7 +68,7 @@ export function useCompletion(sources: CompletionSource[], text: string, setText
   const keys: Record<string, () => void> = {
     ArrowDown: () => move(1),
     ArrowUp: () => move(-1),
-    Enter: () => choose(active),
+    ...((moved || !found[active]?.optional) && { Enter: () => choose(active) }),
     Tab: () => choose(active),
     Escape: () => setMoved({ text, index: 'closed' }),
   };
@@ -68,7 +84,6 @@ export function useCompletion(sources: CompletionSource[], text: string, setText
     attributes: {
       'aria-autocomplete': 'list',
       ...(open && { 'aria-controls': id, 'aria-activedescendant': `${id}-${active}`, 'data-popup-open': '' }),
-      onSelect: ({ currentTarget }) => setCaret({ text: currentTarget.value, at: currentTarget.selectionEnd }),
       onFocus: () => setFocused(true),
       onBlur: () => setFocused(false),
     },
@@ -79,8 +94,8 @@ export function useCompletion(sources: CompletionSource[], text: string, setText
         </span>
         {open && (
           // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- A select would take the keyboard from the box.
-          <div id={id} role="listbox" aria-label={source?.label} className="popup completions">
-            {found.map(({ label, detail }, index) => (
+          <div id={id} role="listbox" aria-label={offer?.label} className="popup completions">
+            {found.map(({ label, detail, icon }, index) => (
               <button
                 key={index}
                 id={`${id}-${index}`}
@@ -92,7 +107,8 @@ export function useCompletion(sources: CompletionSource[], text: string, setText
                 onMouseDown={(event) => event.preventDefault()}
                 onClick={() => choose(index)}
               >
-                <span className="clip">{label}</span> <small className="grow clip">{detail}</small>
+                <Icon name={icon} className="muted" />
+                <span className="clip">{visible(label)}</span> <small className="grow clip">{visible(detail)}</small>
               </button>
             ))}
           </div>

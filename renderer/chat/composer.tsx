@@ -1,22 +1,29 @@
 import { type KeyboardEvent as ReactKeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
 import type { Wanted } from '../servers/composer-dialogs.tsx';
 import { useApp } from '../state/app.ts';
-import { control, sendMessage, useChat, useSummary } from '../state/chat.ts';
+import { useCatalogUpdates } from '../state/catalog.ts';
+import { control, sendMessage, useChat, useOptions, useSummary } from '../state/chat.ts';
 import { comesFrom } from '../state/commands.ts';
-import { messageBox, report, useUi } from '../state/ui.ts';
-import { IconButton } from '../ui/icon.tsx';
-import { type CompletionSource, useCompletion } from './completion.tsx';
+import { configureTools, messageBox, report, useUi } from '../state/ui.ts';
+import { Icon, IconButton } from '../ui/icon.tsx';
+import { useCaret, useCompletion } from './completion.tsx';
 import { Pickers } from './pickers.tsx';
 import { UnsentAttachments } from './unsent-attachments.tsx';
 import { attach, restoreText, setUnsent, useAttached } from './unsent.ts';
 import { useChatKey } from './use-chat-key.ts';
 import { logElement, scrollLog } from './use-following.ts';
+import { usePrompts } from './use-prompts.ts';
+import { useReferences } from './use-references.ts';
 
 const ComposerDialog = lazy(async () => ({
   default: (await import('../servers/composer-dialogs.tsx')).ComposerDialog,
 }));
 
 const ChangesBar = lazy(async () => ({ default: (await import('../changes/changes-bar.tsx')).ChangesBar }));
+
+const ToolPicker = lazy(async () => ({ default: (await import('../tool-picker/tool-picker.tsx')).ToolPicker }));
+
+const closePicker = (): void => useUi.setState({ configuringTools: false });
 
 /** In heights of the log. */
 const PAGES: Record<string, number> = { PageUp: -0.85, PageDown: 0.85 };
@@ -31,22 +38,17 @@ export function Composer(): ReactNode {
   const attached = useAttached((all) => all[id]) ?? [];
   const servers = useApp((app) => app.servers.list);
   const [wanted, setWanted] = useState<Wanted>();
-  const prompts: CompletionSource = {
-    label: 'Prompts',
-    trigger: /^\/(\S*)$/,
-    items: servers.flatMap((server) =>
-      server.prompts.map((prompt) => ({
-        label: `/${server.name}.${prompt.name}`,
-        detail: prompt.description,
-        choose: (replace) => {
-          replace('');
-          setWanted({ server, prompt });
-        },
-      })),
-    ),
-  };
-  const completion = useCompletion([prompts], text, (next) => setUnsent(id, next));
-  const invitation = prompts.items.length > 0 ? 'Ask anything. / adds a prompt' : 'Ask anything';
+  const picking = useUi((ui) => ui.configuringTools);
+  const [refusal, setRefusal] = useState<{ id: string; message: string }>();
+  if (refusal && picking) setRefusal(undefined);
+  const [caret, trackCaret] = useCaret(text);
+  const references = useReferences(text, caret);
+  const { offer, hint } = usePrompts(text, caret, setWanted);
+  const completion = useCompletion(references ?? offer, text, (next) => setUnsent(id, next));
+  const { agent } = useOptions();
+  const agentHint = useApp(({ customizations }) => customizations.agents.find((each) => each.id === agent)?.hint);
+  const invitation = agentHint || 'Ask anything. # adds a tool or a file, / a prompt';
+  useCatalogUpdates();
 
   useEffect(() => {
     // Someone who moves along the tabs with the arrow keys keeps their place.
@@ -62,11 +64,21 @@ export function Composer(): ReactNode {
     if (!text.trim()) return;
     setUnsent(id, '');
     useAttached.setState({ [id]: [] });
-    sendMessage(text, attached).catch((error: unknown) => {
-      attach(useChat.getState().id ?? '', attached);
-      restoreText(useChat.getState().id ?? '', text);
-      report(error);
-    });
+    setRefusal(undefined);
+    // A new chat has been given its id meanwhile.
+    const putBack = (): string => {
+      const owner = id || (useChat.getState().id ?? '');
+      attach(owner, attached);
+      restoreText(owner, text);
+      return owner;
+    };
+    sendMessage(text, attached).then(
+      ({ tooManyTools }) => tooManyTools && setRefusal({ id: putBack(), message: tooManyTools }),
+      (error: unknown) => {
+        putBack();
+        report(error);
+      },
+    );
   };
   const onKeyDown = (event: ReactKeyboardEvent): void => {
     const plain = !event.shiftKey && !event.ctrlKey && !event.metaKey && !event.altKey;
@@ -84,6 +96,15 @@ export function Composer(): ReactNode {
       <div className="composer">
         {completion.popup}
         <Suspense>{id && <ChangesBar key={id} chatId={id} />}</Suspense>
+        {refusal?.id === id && (
+          <div role="alert" className="line refusal">
+            <Icon name="error" className="bad" />
+            <p className="grow">{refusal.message}</p>
+            <button type="button" className="button" onClick={configureTools}>
+              Choose tools
+            </button>
+          </div>
+        )}
         <UnsentAttachments list={attached} onChange={(list) => useAttached.setState({ [id]: list })} />
         <textarea
           {...completion.attributes}
@@ -92,9 +113,15 @@ export function Composer(): ReactNode {
           dir="auto"
           placeholder={busy ? 'Add to the task. It goes in at the next step.' : invitation}
           value={text}
-          onChange={(event) => setUnsent(id, event.target.value)}
+          aria-describedby={hint ? 'prompt-hint' : undefined}
+          onChange={(event) => {
+            trackCaret(event);
+            setUnsent(id, event.target.value);
+          }}
+          onSelect={trackCaret}
           onKeyDown={onKeyDown}
         />
+        {hint && <small id="prompt-hint">{hint}</small>}
         <div className="line">
           {servers.some(({ hasResources }) => hasResources) && (
             <IconButton icon="attach" label="Attach a resource" onClick={() => setWanted('resource')} />
@@ -105,6 +132,7 @@ export function Composer(): ReactNode {
           <IconButton icon="arrow-up" label="Send" disabled={!text.trim()} onClick={send} />
         </div>
       </div>
+      <Suspense>{picking && <ToolPicker onToolSets={closePicker} onClose={closePicker} />}</Suspense>
       {wanted && (
         <Suspense>
           <ComposerDialog

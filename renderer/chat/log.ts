@@ -10,6 +10,7 @@ import type {
 import type { Attachment } from '../../preload/contract/content.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 import { counted } from '../../preload/contract/text.ts';
+import { type Brief, realCall, type UsedFile } from '../../preload/contract/tools.ts';
 
 export interface Call {
   kind: 'call';
@@ -23,9 +24,16 @@ export interface Call {
   nested?: Log;
 }
 
+export interface Used extends Pick<Brief, 'agent' | 'model'> {
+  kind: 'used';
+  key: string;
+  files: UsedFile[];
+}
+
 export type Entry =
   | Call
-  | { kind: 'message'; key: string; text: string; attachments?: Omit<Attachment, 'content'>[] }
+  | Used
+  | { kind: 'message'; key: string; text: string; attachments?: Omit<Attachment, 'content'>[]; brief?: Brief }
   | { kind: 'remark' | Prose['type']; key: string; text: string }
   | { kind: 'cut'; key: string; cause: 'length' | 'filter' }
   | { kind: 'end'; key: string; end: TurnEnd };
@@ -64,6 +72,14 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
     const parent = entries.findLast((entry): entry is Call => entry.kind === 'call' && Boolean(isParent(entry)));
     if (parent) amend(parent.key, { nested: extendLog(parent.nested ?? EMPTY_LOG, [{ seq, event }]) });
   };
+  // A message's files and the instructions that follow it share a line.
+  const noteUsed = (seq: number, { used = [], agent, model }: Brief): void => {
+    if (used.length === 0 && !agent && !model) return;
+    const last = entries.at(-1);
+    const line: Used = last?.kind === 'used' ? last : { kind: 'used', key: `used ${seq}`, files: [], agent, model };
+    if (line === last) entries.pop();
+    entries.push({ ...line, files: [...new Map([...line.files, ...used].map((file) => [file.path, file])).values()] });
+  };
   for (const { seq, event } of events) {
     const key = String(seq);
     if (event.type === 'nested') {
@@ -76,8 +92,10 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
       // It can come in the midst of streamed text, whose key must stay.
       continue;
     }
-    if (event.type === 'message')
-      entries.push({ kind: 'message', key, text: event.text, attachments: event.attachments });
+    if (event.type === 'message') {
+      entries.push({ kind: 'message', key, text: event.text, attachments: event.attachments, brief: event.brief });
+      noteUsed(seq, event.brief ?? {});
+    } else if (event.type === 'guidance') noteUsed(seq, event);
     else if (event.type === 'notice') entries.push({ kind: 'remark', key, text: event.text });
     else if (event.type === 'undo' || event.type === 'rewind')
       entries.push({ kind: 'remark', key, text: remarkOn(event) });
@@ -92,7 +110,8 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
         ),
       );
       for (const part of event.parts)
-        if (part.type === 'call') entries.push({ kind: 'call', key: part.id, name: part.name, input: part.input });
+        if (part.type === 'call')
+          entries.push(realCall({ kind: 'call', key: part.id, name: part.name, input: part.input }));
       if (event.cut) entries.push({ kind: 'cut', key, cause: event.cut });
     }
     lastSeq = seq;

@@ -1,40 +1,30 @@
 import { Menu } from '@base-ui/react/menu';
 import { memo, type ReactNode, useState } from 'react';
 import type { Level } from '../../preload/contract/permissions.ts';
+import { counted } from '../../preload/contract/text.ts';
+import { customAgentName } from '../../preload/contract/tools.ts';
 import { ALLOW_ALL_WARNING } from '../settings/banners.tsx';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
-import { configureChat, useChat, useSummary } from '../state/chat.ts';
-import { messageBox, setUpModels } from '../state/ui.ts';
+import { useCatalog } from '../state/catalog.ts';
+import { configureChat, useOptions } from '../state/chat.ts';
+import { isOn } from '../state/ticks.ts';
+import { configureTools, messageBox, setUpModels } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Picker } from '../ui/menu.tsx';
 import { Question } from '../ui/question.tsx';
 
 export const Pickers = memo(function Pickers(): ReactNode {
-  const { models, defaultModel, agentEnabled } = useApp((app) => app.settings);
-  const ofNewChat = useChat((chat) => chat.options);
-  const { agent, model, level } = useSummary() ?? ofNewChat;
+  const { models, defaultModel } = useApp((app) => app.settings);
+  const { agent, model, level } = useOptions();
+  const ofAgent = useApp(({ customizations }) => customizations.agents.find(({ id }) => id === agent)?.model);
   return (
     <>
-      <Picker
-        finalFocus={messageBox}
-        label="Agent"
-        value={agentEnabled ? agent : 'ask'}
-        onChange={(value) => configureChat({ agent: value })}
-        choices={[
-          {
-            value: 'agent',
-            label: 'Agent',
-            detail: agentEnabled ? 'Reads, edits and runs commands' : 'Turned off by chat.agent.enabled',
-            disabled: !agentEnabled,
-          },
-          { value: 'ask', label: 'Ask', detail: 'Only reads' },
-        ]}
-      />
+      <AgentPicker agent={agent} />
       <Picker
         finalFocus={messageBox}
         label="Model"
-        value={model || defaultModel}
+        value={model || ofAgent || defaultModel}
         onChange={(value) => configureChat({ model: value })}
         choices={models.map((value) => ({
           value,
@@ -47,10 +37,70 @@ export const Pickers = memo(function Pickers(): ReactNode {
           <Icon name="add" /> Set up models
         </Menu.Item>
       </Picker>
+      <ToolsButton />
       <LevelPicker level={level} />
     </>
   );
 });
+
+function AgentPicker({ agent }: { agent: string }): ReactNode {
+  const enabled = useApp((app) => app.settings.agentEnabled);
+  const { agents, revision } = useApp((app) => app.customizations);
+  const unlisted = agents.some(({ id }) => id === agent) ? undefined : customAgentName(agent);
+  // Before the first revision, the files have not been read.
+  const gone = unlisted !== undefined && revision > 0;
+  const choose = (value: string): void => {
+    const hasModel = agents.some(({ id, model }) => id === value && model);
+    if (value !== agent) configureChat({ agent: value, tools: null, ...(hasModel && { model: '' }) });
+  };
+  return (
+    <Picker
+      finalFocus={messageBox}
+      label="Agent"
+      icon={gone && <Icon name="warning" className="bad" />}
+      value={agent === 'agent' && !enabled ? 'ask' : agent}
+      onChange={choose}
+      choices={[
+        {
+          value: 'agent',
+          label: 'Agent',
+          detail: enabled ? 'Reads, edits and runs commands' : 'Turned off by chat.agent.enabled',
+          disabled: !enabled,
+        },
+        { value: 'ask', label: 'Ask', detail: 'Only reads' },
+        ...agents.map(({ id, name, description }) => ({ value: id, label: name, detail: description })),
+        ...(unlisted === undefined
+          ? []
+          : [
+              {
+                value: agent,
+                label: gone ? `${unlisted} (missing)` : unlisted,
+                detail: gone ? 'Its file is gone. Restore it, or choose another agent.' : '',
+                disabled: true,
+              },
+            ]),
+      ]}
+    />
+  );
+}
+
+function ToolsButton(): ReactNode {
+  const { tools: choice } = useOptions();
+  const count = useCatalog(choice !== null).catalog?.tools.filter((tool) => isOn(tool, choice)).length;
+  return (
+    <button
+      type="button"
+      className="quiet"
+      aria-label="Configure tools"
+      title="Configure tools"
+      aria-haspopup="dialog"
+      onClick={configureTools}
+    >
+      <Icon name="tools" />
+      <span className="tool-count">{count === undefined ? 'Tools' : counted(count, 'tool')}</span>
+    </button>
+  );
+}
 
 function LevelPicker({ level }: { level: Level }): ReactNode {
   const mode = useApp((app) => app.settings.allowAll);

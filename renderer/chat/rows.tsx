@@ -2,6 +2,7 @@ import './rows.css';
 import './cards.css';
 import { memo, type ReactNode, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
+import { visible } from '../../preload/contract/text.ts';
 import { EditableMessage } from '../changes/editable-message.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { loadEarlier, useChat, useOpened } from '../state/chat.ts';
@@ -10,10 +11,12 @@ import { CopyButton } from '../ui/copy-button.tsx';
 import { Chevron, Icon } from '../ui/icon.tsx';
 import { CallRow, Reads } from './call-row.tsx';
 import { proseEntries, type Row, rowsOf } from './log.ts';
+import { MarkedReferences } from './marked-references.tsx';
 import { Pending } from './pending.tsx';
 import { SentAttachments, StoredAttachment } from './sent-attachments.tsx';
 import { TurnEndRow } from './turn-end.tsx';
 import { logElement } from './use-following.ts';
+import { UsedLine } from './used-line.tsx';
 
 const LOAD_WITHIN_PX = 800;
 /** The last rows stay in the page, so that they can be selected together and read by a screen reader. */
@@ -63,16 +66,25 @@ const RowView = memo(function RowView({ row }: { row: Row }): ReactNode {
 function content(row: Row): ReactNode {
   switch (row.kind) {
     case 'message':
+      if (row.brief?.byHand) {
+        return (
+          <div className="bubble muted">
+            Run <code>{visible(row.brief.calls?.map(({ name }) => name).join(', ') ?? '')}</code> by hand
+          </div>
+        );
+      }
       return (
         <>
           <EditableMessage seq={Number(row.key)} text={row.text}>
-            <Message id={row.key} text={row.text} />
+            <Message id={row.key} text={row.text} references={row.brief?.references ?? []} />
           </EditableMessage>
           <SentAttachments id={row.key} attachments={row.attachments}>
             {(index) => <StoredAttachment seq={Number(row.key)} index={index} />}
           </SentAttachments>
         </>
       );
+    case 'used':
+      return <UsedLine used={row} />;
     case 'remark':
       return (
         <small className="line">
@@ -105,11 +117,11 @@ function content(row: Row): ReactNode {
   }
 }
 
-function Message({ id, text }: { id: string; text: string }): ReactNode {
+function Message({ id, text, references }: { id: string; text: string; references: string[] }): ReactNode {
   const [open, toggle] = useOpened(id);
   return (
     <div className="bubble" dir="auto">
-      {open ? text : text.slice(0, FOLD_MESSAGE_AT)}
+      <MarkedReferences text={open ? text : text.slice(0, FOLD_MESSAGE_AT)} names={references} />
       {text.length > FOLD_MESSAGE_AT && (
         <button type="button" className="link" aria-expanded={open} onClick={toggle}>
           {open ? 'Show less' : 'Show the whole message'}

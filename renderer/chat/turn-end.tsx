@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { TurnEnd } from '../../preload/contract/chat.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { control, useChat, useSummary } from '../state/chat.ts';
-import { setUpModels } from '../state/ui.ts';
+import { configureTools, setUpModels } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
 
 /** Why a turn ended early. The last one offers the way on. */
@@ -27,6 +27,11 @@ export function TurnEndRow({ id, end }: { id: string; end: TurnEnd }): ReactNode
         <p className="muted">{nextStep}</p>
         <div className="line">
           {resume('Retry')}
+          {kind === 'too-many-tools' && (
+            <button type="button" className="button" onClick={configureTools}>
+              Choose tools
+            </button>
+          )}
           {(kind === 'key' || kind === 'setup' || nextStep.includes('Set up models')) && (
             <button type="button" className="button" onClick={setUpModels}>
               Set up models

@@ -1,8 +1,10 @@
 import { create } from 'zustand';
-import type { ChatOptions, ChatSummary, ChatUpdate, LiveState } from '../../preload/contract/chat.ts';
+import type { ResponseOf } from '../../preload/contract/bridge.ts';
+import type { ChatEvent, ChatOptions, ChatSummary, ChatUpdate, LiveState } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { extendDraft } from '../../preload/contract/draft.ts';
 import type { Prose } from '../../preload/contract/models.ts';
+import type { ToolInput } from '../../preload/contract/permissions.ts';
 import { EMPTY_LOG, extendLog, type Log } from '../chat/log.ts';
 import { leaveChatTerminal } from '../terminals/choice.ts';
 import { useApp } from './app.ts';
@@ -55,6 +57,18 @@ export function useSummary(): ChatSummary | undefined {
   return useApp(({ chats }) => chats.find((chat) => chat.id === id));
 }
 
+export function useOptions(): ChatOptions {
+  const ofNewChat = useChat((chat) => chat.options);
+  return useSummary() ?? ofNewChat;
+}
+
+/** A call that the user runs by hand is run for its result, so its row starts open. */
+function openedWith({ log, opened }: ChatState, event: ChatEvent): ReadonlySet<string> {
+  if (event.type !== 'reply' || event.model) return opened;
+  if (!log.entries.findLast((entry) => entry.kind === 'message')?.brief?.byHand) return opened;
+  return opened.union(new Set(event.parts.flatMap((part) => (part.type === 'call' ? part.id : []))));
+}
+
 export function applyUpdate(chat: ChatState, update: ChatUpdate): Partial<ChatState> {
   switch (update.type) {
     case 'snapshot': {
@@ -67,7 +81,11 @@ export function applyUpdate(chat: ChatState, update: ChatUpdate): Partial<ChatSt
       };
     }
     case 'event':
-      return { log: extendLog(chat.log, [update]), draft: update.event.type === 'reply' ? [] : chat.draft };
+      return {
+        log: extendLog(chat.log, [update]),
+        draft: update.event.type === 'reply' ? [] : chat.draft,
+        opened: openedWith(chat, update.event),
+      };
     case 'live':
       return { live: { ...chat.live, ...update.change } };
     case 'delta':
@@ -82,8 +100,8 @@ export function selectChat(id: string | null): void {
   useChat.setState((chat) => ({
     ...(id !== chat.id && BLANK),
     id,
-    // Allow all is chosen for one chat, and never passes to the next.
-    options: { ...chat.options, level: 'ask' },
+    // Allow all and the ticked tools are chosen for one chat, and never pass to the next.
+    options: { ...chat.options, level: 'ask', tools: null },
     visits: chat.visits + 1,
   }));
   act('chat.watch', id);
@@ -91,13 +109,21 @@ export function selectChat(id: string | null): void {
 
 export function openChat(id: string | null): void {
   selectChat(id);
-  useUi.setState({ tab: 'chat', settingUpModels: false, ...(narrow.matches && { sidebar: false }) });
+  useUi.setState({
+    tab: 'chat',
+    settingUpModels: false,
+    configuringTools: false,
+    ...(narrow.matches && { sidebar: false }),
+  });
 }
 
 export function configureChat(change: Partial<ChatOptions>): void {
   const { id, options } = useChat.getState();
   useChat.setState({ options: { ...options, ...change } });
-  if (id) act('chat.configure', { chatId: id, options: change });
+  if (!id) return;
+  // At once, since the next tick in the picker builds on this one.
+  useApp.setState(({ chats }) => ({ chats: chats.map((chat) => (chat.id === id ? { ...chat, ...change } : chat)) }));
+  act('chat.configure', { chatId: id, options: change });
 }
 
 export function goToEnd(): void {
@@ -117,10 +143,19 @@ async function createChat(): Promise<string> {
   }
 }
 
-export async function sendMessage(text: string, attachments?: Attachment[]): Promise<void> {
+/** The id of the chat on screen, which is stored first if it is new. */
+async function enterChat(): Promise<string> {
   const chatId = await (creating ?? useChat.getState().id ?? (creating = createChat()));
   goToEnd();
-  await request('chat.send', { chatId, text, attachments });
+  return chatId;
+}
+
+export async function sendMessage(text: string, attachments?: Attachment[]): Promise<ResponseOf<'chat.send'>> {
+  return request('chat.send', { chatId: await enterChat(), text, attachments });
+}
+
+export async function runByHand(name: string, input: ToolInput): Promise<void> {
+  await request('tools.run', { chatId: await enterChat(), name, input });
 }
 
 /** Asks for something of the chat on screen. The button that asked is about to go, so the keyboard moves on. */

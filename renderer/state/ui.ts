@@ -13,6 +13,7 @@ interface UiState {
   /** The terminal on screen, the call to scroll it to, and whether it takes the keyboard. */
   terminal: { id: string; callId?: string; focus: boolean } | null;
   settingUpModels: boolean;
+  configuringTools: boolean;
   settingsPage: 'general' | 'servers';
   /** The command rule that the settings should show. */
   rule: RuleName | null;
@@ -29,6 +30,7 @@ export const useUi = create<UiState>(() => ({
   docked: false,
   terminal: null,
   settingUpModels: false,
+  configuringTools: false,
   settingsPage: 'general',
   rule: null,
   errors: [],
@@ -48,6 +50,10 @@ export function showTerminal(terminal: NonNullable<UiState['terminal']>): void {
 
 export function showServers(): void {
   useUi.setState({ tab: 'settings', settingsPage: 'servers', ...(narrow.matches && { sidebar: false }) });
+}
+
+export function configureTools(): void {
+  useUi.setState({ configuringTools: true });
 }
 
 export function setUpModels(): void {

@@ -13,6 +13,9 @@ export const filesystem = (...folders: string[]) => node(packageFile('server-fil
 /** Starts in a few milliseconds, and misbehaves on request. Its file lists the tools and modes. */
 export const unruly = (mode = '') => node(fileURLToPath(new URL('unruly.mjs', import.meta.url)), mode);
 
+/** Has this many tools, such as `archive_invoice_7`, each of which repeats its name and `id`. */
+export const manyTools = (count: number) => node(fileURLToPath(new URL('many-tools.mjs', import.meta.url)), `${count}`);
+
 /** server-everything over Streamable HTTP or SSE. `config` is its entry of mcp.json. */
 export async function startEverything(type: 'http' | 'sse') {
   const { handle, endSessions } = await everythingSessions();
