@@ -3,6 +3,7 @@ import './cards.css';
 import { memo, type ReactNode, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import { visible } from '../../preload/contract/text.ts';
+import type { Brief } from '../../preload/contract/tools.ts';
 import { EditableMessage } from '../changes/editable-message.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { loadEarlier, useChat, useOpened } from '../state/chat.ts';
@@ -76,7 +77,7 @@ function content(row: Row): ReactNode {
       return (
         <>
           <EditableMessage seq={Number(row.key)} text={row.text}>
-            <Message id={row.key} text={row.text} references={row.brief?.references ?? []} />
+            <Message id={row.key} text={row.text} brief={row.brief} />
           </EditableMessage>
           <SentAttachments id={row.key} attachments={row.attachments}>
             {(index) => <StoredAttachment seq={Number(row.key)} index={index} />}
@@ -117,11 +118,11 @@ function content(row: Row): ReactNode {
   }
 }
 
-function Message({ id, text, references }: { id: string; text: string; references: string[] }): ReactNode {
+function Message({ id, text, brief }: { id: string; text: string; brief?: Brief }): ReactNode {
   const [open, toggle] = useOpened(id);
   return (
     <div className="bubble" dir="auto">
-      <MarkedReferences text={open ? text : text.slice(0, FOLD_MESSAGE_AT)} names={references} />
+      <MarkedReferences text={open ? text : text.slice(0, FOLD_MESSAGE_AT)} brief={brief} />
       {text.length > FOLD_MESSAGE_AT && (
         <button type="button" className="link" aria-expanded={open} onClick={toggle}>
           {open ? 'Show less' : 'Show the whole message'}

@@ -31,7 +31,8 @@ export function useReferences(text: string, caret: number): Offer | undefined {
   if (!typed) return undefined;
 
   const item = (name: string, kind: Reference['kind']): Pick<Completion, 'choose' | 'optional'> => ({
-    optional: name.toLowerCase() === typed.name.toLowerCase(),
+    // A bare word, such as Makefile, means a file only after `file:`.
+    optional: name.toLowerCase() === typed.name.toLowerCase() && (kind === typed.kind || /[./]/.test(name)),
     choose: (write) => {
       const rest = text.slice(caret).replace(/^[\p{L}\p{N}_/-]*"? ?/u, '');
       write(`${text.slice(0, typed.index)}${writeReference(name, kind)} `, rest);

@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../preload/contract/errors.ts';
-import type { ToolCatalog } from '../../preload/contract/tools.ts';
+import type { ToolCatalog, ToolChoice } from '../../preload/contract/tools.ts';
 import { useApp } from './app.ts';
 import { request } from './bridge.ts';
 import { useOptions } from './chat.ts';
@@ -11,8 +11,11 @@ interface Loaded {
   error?: string;
 }
 
-/** `owner` names the workspace and the agent that the catalog is of. */
-const useStore = create<Loaded & { needed: boolean; owner?: string }>(() => ({ needed: false }));
+/** `owner` names the workspace and the agent that the catalog is of, and `saves` counts the saved defaults. */
+const useStore = create<Loaded & { needed: boolean; owner?: string; saves: number }>(() => ({
+  needed: false,
+  saves: 0,
+}));
 
 function useOwner(): string {
   return JSON.stringify([useApp((app) => app.workspace), useOptions().agent]);
@@ -27,9 +30,14 @@ export function useCatalog(needed: boolean): Loaded {
   return loaded.owner === useOwner() ? loaded : {};
 }
 
+export async function saveDefault(choice: ToolChoice): Promise<void> {
+  await request('tools.saveDefault', choice);
+  useStore.setState(({ saves }) => ({ saves: saves + 1 }));
+}
+
 /** Called once. Loads the catalog again whenever something that it is made of has changed. */
 export function useCatalogUpdates(): void {
-  const needed = useStore((store) => store.needed);
+  const { needed, saves } = useStore();
   const owner = useOwner();
   const { agent, model } = useOptions();
   const servers = useApp((app) => app.servers);
@@ -42,6 +50,6 @@ export function useCatalogUpdates(): void {
       (error: unknown) => wanted && useStore.setState({ owner, catalog: undefined, error: messageOf(error) }),
     );
     return () => void (wanted = false);
-    // oxlint-disable-next-line react/exhaustive-effect-dependencies -- The answer depends on the last two.
-  }, [needed, owner, agent, model, servers, revision]);
+    // oxlint-disable-next-line react/exhaustive-effect-dependencies -- The answer depends on the last three.
+  }, [needed, owner, agent, model, servers, revision, saves]);
 }

@@ -4,8 +4,7 @@ import { type ReactNode, type RefObject, useLayoutEffect, useMemo, useRef, useSt
 import { counted, visible } from '../../preload/contract/text.ts';
 import { type ListedTool, MAX_SENT_TOOLS, type ToolCatalog, type ToolChoice } from '../../preload/contract/tools.ts';
 import { EMPTY_DRAFT, useDraft } from '../servers/add-server.tsx';
-import { request } from '../state/bridge.ts';
-import { useCatalog } from '../state/catalog.ts';
+import { saveDefault, useCatalog } from '../state/catalog.ts';
 import { configureChat, useOptions } from '../state/chat.ts';
 import { messageBox, report, showServers } from '../state/ui.ts';
 import { FileProblems } from '../ui/file-problems.tsx';
@@ -77,7 +76,7 @@ function Chooser({ search, tree, onRun, onToolSets, onClose }: ChooserProps): Re
   };
   const tick = (tools: ListedTool[], on: boolean): void => choose(withTicks(catalog, choice, tools, on));
   const save = (): void => {
-    request('tools.saveDefault', withTicks(catalog, choice, [], true)).then(() => setSaved(true), report);
+    saveDefault(withTicks(catalog, choice, [], true)).then(() => setSaved(true), report);
   };
   const toServers = (): void => {
     onClose();
