@@ -92,12 +92,14 @@ function ToolsButton(): ReactNode {
       type="button"
       className="quiet"
       aria-label="Configure tools"
-      title="Configure tools"
+      title={count === undefined ? 'Configure tools' : `${counted(count, 'tool')} enabled`}
       aria-haspopup="dialog"
       onClick={configureTools}
     >
       <Icon name="tools" />
-      <span className="tool-count">{count === undefined ? 'Tools' : counted(count, 'tool')}</span>
+      <span className="tool-count" data-count={count?.toLocaleString('en')}>
+        Tools
+      </span>
     </button>
   );
 }

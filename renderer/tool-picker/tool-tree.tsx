@@ -127,8 +127,6 @@ function Row({ id, row, choice, isActive, onActivate, onTick, onFlip, onRun }: R
     <div
       id={id}
       role="treeitem"
-      aria-label={label}
-      aria-describedby={`${id}-about`}
       aria-level={tool ? 2 : 1}
       aria-posinset={row.position}
       aria-setsize={row.siblings}
@@ -143,16 +141,14 @@ function Row({ id, row, choice, isActive, onActivate, onTick, onFlip, onRun }: R
       <Tick checked={checked} />
       {!tool && <Icon name={group.icon ?? GROUP_ICONS[group.kind]} className="muted" />}
       <span className="clip name">{label}</span>
-      <small id={`${id}-about`} className="grow clip">
-        {description}
-      </small>
+      <small className="grow clip">{description}</small>
       <small>
         {tool
           ? `~${tool.tokens.toLocaleString('en')} tokens`
           : `${on.toLocaleString('en')} of ${tools.length.toLocaleString('en')}`}
       </small>
       {tool && (
-        <IconButton icon="play" label={`Run ${label}`} tabIndex={-1} onMouseDown={(event) => event.preventDefault()} />
+        <IconButton icon="play" label="Run by hand" tabIndex={-1} onMouseDown={(event) => event.preventDefault()} />
       )}
     </div>
   );
