@@ -6,7 +6,9 @@ import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
+import { pages } from './pages.ts';
 import { picker } from './picker.ts';
+import { repositories } from './repositories.ts';
 import { schemas } from './schemas.ts';
 import { search } from './search.ts';
 import { startUp } from './start-up.ts';
@@ -14,6 +16,7 @@ import { terminal } from './terminal.ts';
 import { toolSearch } from './tool-search.ts';
 import { toolSteps } from './tool-steps.ts';
 import { undo } from './undo.ts';
+import { urls } from './urls.ts';
 
 const { values, positionals } = parseArgs({
   options: {
@@ -37,6 +40,9 @@ const groups: Record<string, () => Promise<void>> = {
   picker,
   search,
   codebase,
+  pages,
+  repositories,
+  urls,
   'codebase-score': () => codebaseScore(values.folder, values.questions),
   'tool-search': () => toolSearch(toolSearchFolder && resolve(process.env.INIT_CWD ?? '', toolSearchFolder)),
   schemas: () => schemas(values.tools),

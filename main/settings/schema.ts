@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { providerConfig } from '../../preload/contract/models.ts';
+import { urlStep } from '../../preload/contract/permissions.ts';
 import { MAX_SENT_TOOLS } from '../../preload/contract/tools.ts';
 import { approves, commandRule, type CommandRuleValue, matchesLine, readKey } from './command-keys.ts';
+import { mistakeInPattern, urlRule, valueFor } from './url-patterns.ts';
 
 /** The rule that the other edit rules make exceptions to. */
 export const EVERY_FILE = '**/*';
@@ -57,6 +59,15 @@ const commandRules = (description: string): Declaration<CommandRuleValue> & { ta
       checkEntry: (entry) => readKey(entry).mistake,
     },
   );
+
+const locations = (what: string, folders: string[]): Declaration<boolean> & { table: true } =>
+  table(z.boolean(), Object.fromEntries(folders.map((folder) => [folder, true])), {
+    description: `Where [${what}](customization.md#places) are. \`false\` turns a place off. A workspace can add places inside itself.`,
+    workspace: { widens: (value, inherited) => value && inherited !== undefined },
+  });
+
+const reads = (what: string): Declaration<boolean> & { table: false } =>
+  single(z.boolean(), true, { description: `Use ${what}.`, workspace: whenTrue });
 
 const terminalProfile = z.object({
   path: z.string().min(1),
@@ -138,6 +149,33 @@ export const schema = {
       'With more tools than this, the model [finds them by search](choosing-tools.md#any-number-of-tools). `0` turns that off.',
     workspace: true,
   }),
+  'chat.promptFilesLocations': locations('prompt files', ['.github/prompts']),
+  'chat.agentFilesLocations': locations('agents', [
+    '.github/agents',
+    '.claude/agents',
+    '~/.copilot/agents',
+    '~/.claude/agents',
+  ]),
+  'chat.modeFilesLocations': locations('chat modes', ['.github/chatmodes']),
+  'chat.instructionsFilesLocations': locations('instruction files', [
+    '.github/instructions',
+    '.claude/rules',
+    '~/.copilot/instructions',
+    '~/.claude/rules',
+  ]),
+  'chat.agentSkillsLocations': locations('skills', [
+    '.github/skills',
+    '.claude/skills',
+    '.agents/skills',
+    '~/.copilot/skills',
+    '~/.claude/skills',
+    '~/.agents/skills',
+  ]),
+  'github.copilot.chat.codeGeneration.useInstructionFiles': reads('`.github/copilot-instructions.md`'),
+  'chat.useAgentsMdFile': reads('`AGENTS.md`'),
+  'chat.useClaudeMdFile': reads('`CLAUDE.md`'),
+  'chat.useNestedAgentsMdFiles': reads('`AGENTS.md` and `CLAUDE.md` in the folders of the files that tools touch'),
+  'chat.useAgentSkills': reads('skills'),
   'chat.languageServers': table(
     z.union([z.literal(false), languageServer]),
     {},
@@ -175,6 +213,20 @@ export const schema = {
       description: 'Globs of workspace files whose edits run (`true`) or ask (`false`). The last match wins.',
       workspace: whenTrue,
       restricts: true,
+    },
+  ),
+  'chat.tools.urls.autoApprove': table(
+    urlRule,
+    {},
+    {
+      description:
+        '[URL patterns](web.md#rules) whose requests and responses pass (`true`) or ask (`false`). The first match wins.',
+      workspace: {
+        widens: (value, inherited) =>
+          urlStep.options.some((step) => valueFor(value, step) ?? valueFor(inherited, step) === false),
+      },
+      restricts: true,
+      checkEntry: mistakeInPattern,
     },
   ),
   'chat.tools.terminal.enableAutoApprove': single(z.boolean(), true, {

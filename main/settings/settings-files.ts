@@ -17,7 +17,7 @@ export function systemPolicyFile(): string {
   return process.platform === 'darwin' ? '/Library/Application Support/Belay/policy.json' : '/etc/belay/policy.json';
 }
 
-function workspaceFile(root: string): string {
+export function workspaceFile(root: string): string {
   return join(root, '.vscode', 'settings.json');
 }
 
@@ -73,8 +73,8 @@ export class SettingsFiles {
     return { path, line: lineOfSetting(path, 'chat.tools.terminal.autoApprove', entry) };
   }
 
-  update(changes: [keys: [SettingKey, ...string[]], value: unknown][]): Promise<void> {
-    return editJsonc(this.userFile, changes);
+  update(changes: [keys: [SettingKey, ...string[]], value: unknown][], place?: 'last'): Promise<void> {
+    return editJsonc(this.userFile, changes, place);
   }
 
   async ensureUserFile(): Promise<void> {

@@ -52,6 +52,8 @@ export interface CallLabel {
     | 'trace'
     | 'discover'
     | 'call'
+    | 'fetch'
+    | 'consult'
     | 'make'
     | 'plan'
     | 'delegate';

@@ -5,13 +5,14 @@ import { Icon } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { AllowButton } from './allow-button.tsx';
 import { Picture, TextBox } from './content.tsx';
+import { HiddenPassages } from './hidden-passages.tsx';
 import { Reasons } from './reasons.tsx';
 import { SubagentNote } from './subagent-note.tsx';
 import { useAllowKey } from './use-allow-key.ts';
 import { type InquiryProps, useInquiry } from './use-inquiry.ts';
 
 export function ResponseCard({ chatId, inquiry }: InquiryProps<'response'>): ReactNode {
-  const { id, from, text, images, rest, verdict, offers } = inquiry;
+  const { id, from, text, images, rest, hidden: passages = [], verdict, offers } = inquiry;
   const { edit, problem, change, reply } = useInquiry(chatId, id);
   const card = useRef<HTMLFieldSetElement>(null);
   const unedited = { text, images: images.map((_, index) => index) };
@@ -49,6 +50,11 @@ export function ResponseCard({ chatId, inquiry }: InquiryProps<'response'>): Rea
           </button>
         </p>
       )}
+      <HiddenPassages
+        passages={passages.filter((passage) => !text.includes(passage) || (edit?.text ?? text).includes(passage))}
+        text={edit?.text ?? text}
+        onChange={(changed) => change({ edit: { ...(edit ?? unedited), text: changed } })}
+      />
       {images.map((image, index) => (
         <div key={index} className="line">
           {edit && (
