@@ -121,6 +121,14 @@ test('a tool set works from #reader, a prompt file and the picker, whose ticks s
   expect(await offered('As the agent')).toEqual(['list_code_usages']);
   rmSync(join(scratch.root, '.github/agents/finder.agent.md'));
   await expect(button('Agent: finder (missing)')).toBeVisible();
+  await button('New chat').click();
+  await expect(button('Agent: Agent')).toBeVisible();
+
+  scratch.write({ '.vscode/odd.toolsets.jsonc': '{\n  "odd": { "tools": 7 }\n}' });
+  const banner = page.getByRole('region', { name: 'Mistakes in customization files' });
+  await expect(banner).toContainText('odd.toolsets.jsonc, line 2');
+  await button('Dismiss').click();
+  await expect(banner).toBeHidden();
 });
 
 test('2,000 tools: one is run by hand with no model, found by the model, and refused without virtual tools', async ({

@@ -5,6 +5,7 @@ import type { Attachment } from '../../preload/contract/content.ts';
 import { extendDraft } from '../../preload/contract/draft.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 import type { ToolInput } from '../../preload/contract/permissions.ts';
+import { customAgentName } from '../../preload/contract/tools.ts';
 import { EMPTY_LOG, extendLog, type Log } from '../chat/log.ts';
 import { leaveChatTerminal } from '../terminals/choice.ts';
 import { useApp } from './app.ts';
@@ -97,11 +98,14 @@ export function applyUpdate(chat: ChatState, update: ChatUpdate): Partial<ChatSt
 
 export function selectChat(id: string | null): void {
   if (id !== useChat.getState().id) leaveChatTerminal();
+  const { agent } = useChat.getState().options;
+  // Another workspace has other agents.
+  const isGone = customAgentName(agent) && !useApp.getState().customizations.agents.some((each) => each.id === agent);
   useChat.setState((chat) => ({
     ...(id !== chat.id && BLANK),
     id,
     // Allow all and the ticked tools are chosen for one chat, and never pass to the next.
-    options: { ...chat.options, level: 'ask', tools: null },
+    options: { ...chat.options, level: 'ask', tools: null, ...(isGone && { agent: 'agent' }) },
     visits: chat.visits + 1,
   }));
   act('chat.watch', id);

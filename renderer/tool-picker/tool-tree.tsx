@@ -115,7 +115,7 @@ function Row({ id, row, choice, isActive, onActivate, onTick, onFlip, onRun }: R
   const { group, tool, tools, open = false } = row;
   const { on, checked, disabled } = tally(tools, choice);
   const label = visible((tool ?? group).label);
-  const description = visible(tool?.unavailable ?? (tool ?? group).description);
+  const description = visible(tool?.unavailable ? `Unavailable: ${tool.unavailable}` : (tool ?? group).description);
   const onClick = ({ target }: MouseEvent): void => {
     const within = (selector: string): unknown => target instanceof Element && target.closest(selector);
     onActivate();
