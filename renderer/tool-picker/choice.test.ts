@@ -5,8 +5,15 @@ import { isTicked } from '../state/ticks.ts';
 import { withTicks } from './choice.ts';
 
 const tool = (id: string, group: string, more: Partial<ListedTool> = {}): ListedTool => ({
-  ...{ id, group, name: id, label: id, reference: id },
-  ...{ description: '', tokens: 1, byDefault: true, ...more },
+  id,
+  group,
+  name: id,
+  label: id,
+  reference: id,
+  description: '',
+  tokens: 1,
+  byDefault: true,
+  ...more,
 });
 
 test('after any clicks, exactly the clicked tools have changed, and absent servers keep their ticks', async () => {

@@ -21,6 +21,6 @@ const tools = Array.from({ length: Number(process.argv[2]) }, (_, index) => {
 const server = new Server({ name: 'many-tools', version: '1' }, { capabilities: { tools: {} } });
 server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
 server.setRequestHandler(CallToolRequestSchema, ({ params }) => ({
-  content: [{ type: 'text', text: `${params.name} handled ${params.arguments.id}` }],
+  content: [{ type: 'text', text: `${params.name} handled ${String(params.arguments.id)}` }],
 }));
 await server.connect(new StdioServerTransport());
