@@ -7,6 +7,7 @@ import { commands } from './commands.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
 import { pages } from './pages.ts';
+import { picker } from './picker.ts';
 import { repositories } from './repositories.ts';
 import { schemas } from './schemas.ts';
 import { search } from './search.ts';
@@ -36,6 +37,7 @@ const groups: Record<string, () => Promise<void>> = {
   language,
   undo,
   mcp,
+  picker,
   search,
   codebase,
   pages,
