@@ -49,7 +49,7 @@ test('a model that rejects a forced call is asked without', async () => {
 test('Ask stays read-only, and says so', async () => {
   const { say, notices } = await start({}, { agent: 'ask' });
   expect((await say('#edit it')).tools).not.toContain('create_file');
-  expect(notices()).toEqual(['#edit cannot be used, because the user chose the Ask agent, which only reads.']);
+  expect(notices()).toEqual(['#edit cannot be used, because the Ask agent only reads.']);
 });
 
 test('a named file is read through the gate, and counts as read', async () => {

@@ -40,7 +40,7 @@ export interface Occasion {
 function restrictionOf(agent: string, settings: Settings): string | undefined {
   const { value: enabled, source } = settings['chat.agent.enabled'];
   if (!enabled) return `chat.agent.enabled is off in the ${source} settings`;
-  return agent === 'ask' ? 'the user chose the Ask agent, which only reads' : undefined;
+  return agent === 'ask' ? 'the Ask agent only reads' : undefined;
 }
 
 /** Works out outfits. Each step of a turn asks, so the last one is kept while nothing has changed. */

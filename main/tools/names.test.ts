@@ -15,7 +15,7 @@ const setsOf = (sets) =>
     tools: tools.map((tool, at) => ({ name: tool, line: index * 10 + at + 1 })),
   }));
 const namesWith = (sets = {}) => catalogOf(servers, setsOf(sets)).names;
-const called = (tools) => [...tools].map(({ name }) => name).toSorted();
+const called = (tools) => [...tools].map(({ name }) => name).toSorted((a, b) => a.localeCompare(b));
 
 test.each([
   ['search/codebase', ['semantic_search']],
@@ -61,7 +61,7 @@ test('unknown names, cycles and sets with a built-in name are reported with thei
   expect(names.unknown(['think', 'nope', 'a'])).toEqual(['nope']);
 });
 
-test('a set holds what its members hold, however they are tangled', () => {
+test('a set holds what its members hold, however they are tangled', async () => {
   const setNames = ['p', 'q', 'r', 's'];
   const members = fc.array(fc.constantFrom(...setNames, 'problems', 'changes', 'github', 'nope'), { maxLength: 4 });
   const property = fc.property(fc.record(Object.fromEntries(setNames.map((name) => [name, members]))), (sets) => {
@@ -70,7 +70,7 @@ test('a set holds what its members hold, however they are tangled', () => {
       !sets[name] ? [name] : path.includes(name) ? [] : sets[name].flatMap((each) => leaves(each, [...path, name]));
     expect(called(names.one('p'))).toEqual(called(namesWith().all(leaves('p', []))));
   });
-  fc.assert(property, { seed: 8, numRuns: 200 });
+  await fc.assert(property, { seed: 8, numRuns: 200 });
 });
 
 test('what the picker offers after # means that tool or group', () => {

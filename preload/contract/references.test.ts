@@ -13,10 +13,10 @@ test.each([
   expect(referencesIn(text).map(({ name }) => name)).toEqual(names);
 });
 
-test('a written reference is read back', () => {
+test('a written reference is read back', async () => {
   const name = fc.string({ unit: 'grapheme', minLength: 1 }).filter((text) => !text.includes('"'));
   const property = fc.property(name, fc.constantFrom(undefined, 'file'), (text, kind) => {
     expect(referencesIn(`See ${writeReference(text, kind)} now`).map((each) => each.name)).toEqual([text]);
   });
-  fc.assert(property, { seed: 8, numRuns: 500 });
+  await fc.assert(property, { seed: 8, numRuns: 500 });
 });

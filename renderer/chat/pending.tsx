@@ -56,7 +56,7 @@ function Queued({ chatId, message }: { chatId: string; message: QueuedMessage })
   const idle = useSummary()?.state === 'idle';
   const withdraw = async (): Promise<void> => {
     if (await request('chat.withdraw', { chatId, id })) {
-      restoreText(chatId, text);
+      if (!message.brief?.byHand) restoreText(chatId, text);
       attach(chatId, attachments);
     }
     messageBox.current?.focus();

@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react';
 import type { Assignment } from '../../preload/contract/settings.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { ServerBanner } from '../servers/server-banner.tsx';
-import { shortPath, useApp } from '../state/app.ts';
+import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { Exact } from '../ui/exact.tsx';
-import { FileLink } from '../ui/file-link.tsx';
+import { FileProblems } from '../ui/file-problems.tsx';
 import { Icon } from '../ui/icon.tsx';
 
 export const ALLOW_ALL_WARNING =
@@ -26,14 +26,7 @@ export function Banners(): ReactNode {
         <div role="alert" className="banner">
           <Icon name="error" className="bad" />
           <div className="grow">
-            {problems.map(({ file, line, message }, index) => (
-              <p key={index}>
-                <FileLink place={{ path: file, line }}>
-                  {shortPath(file)}, line {line}
-                </FileLink>
-                : {message}
-              </p>
-            ))}
+            <FileProblems problems={problems} />
             {suspended && <p className="muted">Auto-approval is off until this is mended.</p>}
           </div>
           {!suspended && (
