@@ -7,7 +7,7 @@ import { applyingTo } from './apply-to.ts';
 import { findFiles } from './find.ts';
 import { MAX_FILES, MAX_TOTAL_BYTES } from './limits.ts';
 import { load, type Loaded, type Permit } from './load.ts';
-import { folderFiles, type Folders, placesOf, stepsTo } from './places.ts';
+import { folderFiles, type Folders, type Place, placesOf, stepsTo, toolSetPlaces } from './places.ts';
 import { type Customizations, type Instructions, problemAt, type Source } from './types.ts';
 
 const POLL_MS = 1000;
@@ -120,7 +120,11 @@ export class CustomizationFiles {
     };
   }
 
-  #permit(root: string | null): Permit {
+  toolSetPlaces(root: string | null): Place[] {
+    return toolSetPlaces(this.#folders, root);
+  }
+
+  permit(root: string | null): Permit {
     return (realPath) => root !== null && this.#mayRead(root, realPath);
   }
 
@@ -137,7 +141,7 @@ export class CustomizationFiles {
     const key = `${source.kind}:${source.path}`;
     const known = files.get(key);
     if (known?.version === version) return known.loaded;
-    const loaded = await load(source, this.#permit(root));
+    const loaded = await load(source, this.permit(root));
     for (const file of loaded.instructions ?? []) this.#realPaths.set(file, loaded.realPath);
     files.set(key, { version, loaded });
     return loaded;
@@ -158,7 +162,7 @@ export class CustomizationFiles {
       return version;
     };
     const { places, problems } = placesOf(this.#folders, root, memory.settings);
-    const found = await Promise.all(places.map((place) => findFiles(place, this.#permit(root), note)));
+    const found = await Promise.all(places.map((place) => findFiles(place, this.permit(root), note)));
     problems.push(...found.flatMap((place) => place.problems));
 
     const byRealPath = new Map<string, Loaded>();

@@ -1,8 +1,13 @@
 import type * as Yaml from 'yaml';
+import { MAX_FRONT_MATTER, MAX_NESTING } from './limits.ts';
 import type { Named } from './types.ts';
 
-const OPENING = /^\s*---[ \t]*\n/;
+/** People put a comment above the dashes, or leave the dashes out. */
+const OPENING =
+  /^\s*(?:<!--[^>]{0,1000}-->\s*){0,5}(?:(---+[ \t]*\n)|(?=(?:name|description|tools|mode|agent|model|applyTo):))/;
 const CLOSING = /^(?:---+|\.\.\.)[ \t]*$/m;
+/** Front matter that lacks a line of dashes ends at the other one, or at an empty line that no key follows. */
+const UNCLOSED = /^---+[ \t]*$|(?=\n[ \t]*\n(?![\w-]{1,40}:|\s))/m;
 const KEY = /^(["']?)([A-Za-z][\w-]*)\1[ \t]*:/;
 const LIKE_TOOLS = /(?:^|[{,])[^\S\n]{0,80}["']?tools["']?[^\S\n]{0,80}[:=：[]/im;
 /** Models often save these files inside the fence in which they showed them. */
@@ -30,6 +35,16 @@ function splitList(text: string): string[] {
     else parts[parts.length - 1] += character;
   }
   return parts.map((part) => part.trim().replace(/^(["'])(.*)\1$/, '$2')).filter(Boolean);
+}
+
+/** The library builds a document by recursion, and running out of stack in it can end the process. */
+function nestsDeeply({ Lexer, Parser }: typeof Yaml, source: string): boolean {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(source)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > MAX_NESTING) return true;
+  }
+  return false;
 }
 
 function entriesOf(header: string, firstLine: number): Entry[] {
@@ -122,8 +137,9 @@ export class FrontMatter {
   }
 
   #parse({ source }: Entry): Yaml.ParsedNode | undefined {
-    const document = this.#yaml?.parseDocument(source, { schema: 'failsafe', prettyErrors: false, uniqueKeys: false });
-    return document?.errors.length === 0 && document.warnings.length === 0
+    if (!this.#yaml || nestsDeeply(this.#yaml, source)) return undefined;
+    const document = this.#yaml.parseDocument(source, { schema: 'failsafe', prettyErrors: false, uniqueKeys: false });
+    return document.errors.length === 0 && document.warnings.length === 0
       ? (document.contents ?? undefined)
       : undefined;
   }
@@ -151,18 +167,27 @@ export class FrontMatter {
   }
 }
 
+/** Keeps the numbers of the lines. The fence closes at the end of the file, or right after the front matter. */
+function unfenced(text: string): string {
+  const [fence, ticks] = FENCE.exec(text) ?? [];
+  if (!fence || !ticks) return text;
+  const inner = text.replace(fence, fence.replace(/\S/g, '')).trimEnd();
+  const early = inner.replace(`\n---\n${ticks}\n`, '\n---\n\n');
+  return early === inner && inner.endsWith(ticks) ? inner.slice(0, -ticks.length) : early;
+}
+
 /** `text` has only \n for line ends. */
 export async function splitFrontMatter(text: string, report: Report): Promise<{ keys: FrontMatter; body: string }> {
-  const [fence, ticks] = FENCE.exec(text) ?? [];
-  const unfenced = fence && ticks && text.trimEnd().endsWith(ticks);
-  const content = unfenced ? text.trimEnd().slice(0, -ticks.length).replace(fence, fence.replace(/\S/g, '')) : text;
-  const [opening] = OPENING.exec(content) ?? [];
-  if (!opening) return { keys: new FrontMatter([], undefined, report), body: content.trim() };
+  const content = unfenced(text);
+  const [opening, dashes] = OPENING.exec(content) ?? [];
+  if (opening === undefined) return { keys: new FrontMatter([], undefined, report), body: content.trim() };
 
   const rest = content.slice(opening.length);
-  const closing = CLOSING.exec(rest);
-  if (!closing) report(newlines(opening), 'The front matter has no closing ---, so it ends at the first empty line');
-  const end = closing?.index ?? `${rest}\n\n`.search(/\n[ \t]*\n/);
+  const closing = (dashes ? CLOSING.exec(rest) : null) ?? UNCLOSED.exec(rest);
+  if (!dashes || !closing?.[0])
+    report(newlines(opening) || 1, 'The front matter needs a line of --- above and below it');
+  const end = closing?.index ?? rest.length;
+  if (end > MAX_FRONT_MATTER) throw new Error(`its front matter has more than ${MAX_FRONT_MATTER} characters`);
   const entries = entriesOf(rest.slice(0, end), newlines(opening) + 1);
   const body = rest.slice(end + (closing?.[0].length ?? 0)).trim();
   return { keys: new FrontMatter(entries, await import('yaml'), report), body };

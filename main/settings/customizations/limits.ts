@@ -1,4 +1,6 @@
 export const MAX_FILE_BYTES = 256 * 1024;
+export const MAX_FRONT_MATTER = 32_000;
+export const MAX_NESTING = 32;
 export const MAX_FILES = 2000;
 export const MAX_TOTAL_BYTES = 32 * 1024 * 1024;
 /** Folders looked into for one place. */

@@ -32,7 +32,7 @@ export function parseToolSets(
     let list: Node | undefined;
     for (const [key, value] of node.type === 'object' ? properties(node) : []) {
       if (key === 'description' || key === 'icon') {
-        if (value.type === 'string') set[key] = String(value.value);
+        if (value.type === 'string') set[key] = String(value.value).trim();
         else report(lineOf(value), `${key} must be text`);
       } else if (key === 'tools' && value.type === 'array') {
         if (list) report(lineOf(value), 'tools is set twice, and the last one counts');
