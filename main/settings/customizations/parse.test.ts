@@ -54,7 +54,7 @@ test.each(['---\nname: a\n\ntools: [search]\n\nBody', 'tools: [search]\n---\nBod
 test('only a file that says nothing of tools gets the defaults', async () => {
   const keys = 'description: |\n  tools: many\nmcp-servers:\n  a:\n    tools: ["*"]';
   expect(await parse('agent', header(keys))).toMatchObject({ agents: [{ tools: undefined }], problems: [] });
-  const damage = fc.string({ unit: fc.constantFrom(...'[]{}"\':,#-*&!|> \n\ta'), maxLength: 8 });
+  const damage = fc.string({ unit: fc.constantFrom(...'[]{}"\':,#-*&!|> \n\ta'.split('')), maxLength: 8 });
   await fc.assert(
     fc.asyncProperty(damage, damage, async (before, within) => {
       const { agents } = await parse('agent', header(`description: x${before}\ntools:${within}[search]`));
