@@ -13,10 +13,14 @@ const TerminalsPanel = lazy(async () => ({
   default: (await import('./terminals/terminals-panel.tsx')).TerminalsPanel,
 }));
 const SettingsPanel = lazy(async () => ({ default: (await import('./settings/settings-panel.tsx')).SettingsPanel }));
+const ToolSetsDialog = lazy(async () => ({
+  default: (await import('./tool-sets/tool-sets-dialog.tsx')).ToolSetsDialog,
+}));
 
 export function App(): ReactNode {
   const tab = useUi((ui) => ui.tab);
   const sidebar = useUi((ui) => ui.sidebar);
+  const toolSets = useUi((ui) => ui.toolSets);
   const docked = useUi((ui) => ui.docked && ui.tab === 'chat');
   const waiting = useApp(({ waitingFolders }) => waitingFolders.length > 0) && tab !== 'chat';
   return (
@@ -67,6 +71,9 @@ export function App(): ReactNode {
           </Suspense>
         </aside>
       )}
+      <Suspense>
+        {toolSets && <ToolSetsDialog {...toolSets} onClose={() => useUi.setState({ toolSets: null })} />}
+      </Suspense>
       <Errors />
     </div>
   );

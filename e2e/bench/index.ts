@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
+import { customizations } from './customizations.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
 import { pages } from './pages.ts';
@@ -43,6 +44,7 @@ const groups: Record<string, () => Promise<void>> = {
   pages,
   repositories,
   urls,
+  customizations,
   'codebase-score': () => codebaseScore(values.folder, values.questions),
   'tool-search': () => toolSearch(toolSearchFolder && resolve(process.env.INIT_CWD ?? '', toolSearchFolder)),
   schemas: () => schemas(values.tools),

@@ -7,6 +7,7 @@ import type { Backend } from '../chat/backend.ts';
 import { changeHandlers } from '../chat/change-handlers.ts';
 import { questionHandlers } from '../chat/question-handlers.ts';
 import { toolHandlers } from '../chat/tool-handlers.ts';
+import { toolSetHandlers } from '../chat/tool-set-handlers.ts';
 import { ModelError } from '../models/request.ts';
 import { fetchWebpage } from '../tools/builtin/fetch-webpage.ts';
 import { namesOf } from '../tools/tool.ts';
@@ -120,6 +121,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     ...questionHandlers(backend),
     ...changeHandlers(backend),
     ...toolHandlers(backend, view),
+    ...toolSetHandlers(backend, view),
     'tools.watch': () => view.watchCustomizations(),
 
     ...serverHandlers(backend, view),

@@ -30,6 +30,8 @@ export interface JsoncFile {
   errorOffsets?: number[];
 }
 
+export type JsoncChange = [keys: JSONPath, value: unknown];
+
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
@@ -122,13 +124,12 @@ function append(text: string, keys: JSONPath, value: unknown, indent: string): s
  * Sets values, or removes those given as undefined, and keeps everything else, comments included. The index -1 adds to
  * a list. With `last`, a property goes to the end of its object, where order has a meaning. Refuses a file that it would damage.
  */
-export async function editJsonc(
+export function editedJsonc(
   path: string,
-  changes: [keys: JSONPath, value: unknown][],
+  { text, root, error }: JsoncFile,
+  changes: JsoncChange[],
   place?: 'last',
-): Promise<void> {
-  const write = await atomicWriter();
-  const { text, root, error } = readJsonc(path);
+): string {
   const refuse = (line: number, message: string): never => {
     throw new Error(`${path}, line ${line}: ${message}. Mend it first; nothing was changed.`);
   };
@@ -147,5 +148,10 @@ export async function editJsonc(
     if (value === undefined) continue;
     edited = (place && append(edited, keys, value, indent)) ?? applyEdits(edited, modify(edited, keys, value, options));
   }
-  write(path, edited);
+  return edited;
+}
+
+export async function editJsonc(path: string, changes: JsoncChange[], place?: 'last'): Promise<void> {
+  const write = await atomicWriter();
+  write(path, editedJsonc(path, readJsonc(path), changes, place));
 }

@@ -17,6 +17,7 @@ import {
 import { questionRequests } from './questions.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
+import { toolSetRequests, type ToolSetResponses } from './tool-sets.ts';
 import { type CustomizationsView, toolRequests, type ToolResponses } from './tools.ts';
 
 const none = z.undefined();
@@ -75,6 +76,7 @@ export const requests = {
   ...questionRequests,
   ...changeRequests,
   ...toolRequests,
+  ...toolSetRequests,
 
   ...serverRequests,
 
@@ -88,7 +90,7 @@ export const requests = {
   'terminal.kill': terminal,
 };
 
-interface Responses extends ServerResponses, ChangeResponses, ToolResponses {
+interface Responses extends ServerResponses, ChangeResponses, ToolResponses, ToolSetResponses {
   'app.state': AppState;
   'app.hasKeychain': boolean;
   /** A data URL. */

@@ -4,7 +4,7 @@ import { useApp } from '../state/app.ts';
 import { useCatalogUpdates } from '../state/catalog.ts';
 import { control, sendMessage, useChat, useOptions, useSummary } from '../state/chat.ts';
 import { comesFrom } from '../state/commands.ts';
-import { configureTools, messageBox, report, useUi } from '../state/ui.ts';
+import { configureTools, messageBox, report, showToolSets, useUi } from '../state/ui.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { useCaret, useCompletion } from './completion.tsx';
 import { Pickers } from './pickers.tsx';
@@ -132,7 +132,7 @@ export function Composer(): ReactNode {
           <IconButton icon="arrow-up" label="Send" disabled={!text.trim()} onClick={send} />
         </div>
       </div>
-      <Suspense>{picking && <ToolPicker onToolSets={closePicker} onClose={closePicker} />}</Suspense>
+      <Suspense>{picking && <ToolPicker onToolSets={showToolSets} onClose={closePicker} />}</Suspense>
       {wanted && (
         <Suspense>
           <ComposerDialog

@@ -3,6 +3,7 @@ import type { SavedApproval } from '../../preload/contract/permissions.ts';
 import { shortPath, useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { setUpModels, useUi } from '../state/ui.ts';
+import { ToolSetsSection } from '../tool-sets/tool-sets-section.tsx';
 import { ApprovalText } from './approval-text.tsx';
 import { CommandRules } from './command-rules.tsx';
 
@@ -71,6 +72,7 @@ function General(): ReactNode {
           ))}
         </ul>
       </section>
+      <ToolSetsSection />
       <section className="stack">
         <h2>Saved approvals</h2>
         {approvals.length === 0 && <p className="muted">None yet. The menu beside Allow saves one.</p>}

@@ -14,6 +14,8 @@ interface UiState {
   terminal: { id: string; callId?: string; focus: boolean } | null;
   settingUpModels: boolean;
   configuringTools: boolean;
+  /** The dialog of tool sets is open, on a new one if `create`. */
+  toolSets: { create: boolean } | null;
   settingsPage: 'general' | 'servers';
   /** The command rule that the settings should show. */
   rule: RuleName | null;
@@ -31,6 +33,7 @@ export const useUi = create<UiState>(() => ({
   terminal: null,
   settingUpModels: false,
   configuringTools: false,
+  toolSets: null,
   settingsPage: 'general',
   rule: null,
   errors: [],
@@ -54,6 +57,10 @@ export function showServers(): void {
 
 export function configureTools(): void {
   useUi.setState({ configuringTools: true });
+}
+
+export function showToolSets(create: boolean): void {
+  useUi.setState({ configuringTools: false, toolSets: { create } });
 }
 
 export function setUpModels(): void {
