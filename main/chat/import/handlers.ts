@@ -1,0 +1,33 @@
+import type { RequestOf, ResponseOf } from '../../../preload/contract/bridge.ts';
+import type { importRequests } from '../../../preload/contract/import.ts';
+import type { Backend } from '../backend.ts';
+import type { Destination } from './plan.ts';
+import { type Computer, findSources } from './sources.ts';
+
+type ImportHandlers = {
+  [Name in keyof typeof importRequests]: (argument: RequestOf<Name>) => Promise<ResponseOf<Name>>;
+};
+
+/** What each request about importing from other apps does. */
+export function importHandlers(backend: Destination & Pick<Backend, 'store'>, computer: Computer): ImportHandlers {
+  const { store } = backend;
+  let running: Promise<unknown> = Promise.resolve();
+  return {
+    'import.offer': async () => {
+      if (store.get('acknowledged').includes('importOffer') || findSources(computer).length === 0) return [];
+      await store.set('acknowledged', [...store.get('acknowledged'), 'importOffer']);
+      const plans = await (await import('./plan.ts')).planImport(backend, computer);
+      return [...new Set(plans.filter(({ items }) => items.length > 0).map(({ app }) => app))];
+    },
+    'import.preview': async () => {
+      const { planImport, previewOf } = await import('./plan.ts');
+      return previewOf(await planImport(backend, computer));
+    },
+    'import.apply': (ids) => {
+      // One at a time, or two would both find the same names free.
+      const outcome = running.then(async () => (await import('./apply.ts')).applyImport(backend, computer, ids));
+      running = outcome.catch(() => undefined);
+      return outcome;
+    },
+  };
+}
