@@ -13,6 +13,7 @@ test('the first run offers an import, which writes what was ticked', async ({ sc
   await button('Preview import').press('Enter');
 
   const screen = page.locator('.import');
+  await expect(screen.getByRole('heading', { level: 2 })).toBeFocused();
   await expect(screen).toContainText('Allow all is never imported');
   await expect(screen).toContainText('claude_desktop_config.json, line 4');
   expect(await page.content()).not.toContain(TOKEN);

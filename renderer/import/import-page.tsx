@@ -22,6 +22,8 @@ export function ImportPage(): ReactNode {
   const fail = (error: unknown): void => setOutcome({ problem: messageOf(error) });
 
   useEffect(() => {
+    // The offer's button is gone once it has led here.
+    if (document.activeElement === document.body) heading.current?.focus();
     request('import.preview').then(
       (found) => {
         setSources(found);

@@ -55,12 +55,14 @@ function Group({
           <input
             type="checkbox"
             checked={all}
-            ref={(box) => void (box && (box.indeterminate = count > 0 && !all))}
+            ref={(box) => {
+              if (box) box.indeterminate = count > 0 && !all;
+            }}
             onChange={() => onTick(items, !all)}
           />
           {KINDS[kind]}
         </label>
-        {kind !== 'file' && <small>Added to {shortPath(items[0]?.target ?? '')}</small>}
+        {kind !== 'file' && <small>Goes into {shortPath(items[0]?.target ?? '')}</small>}
       </li>
       {items.map((item) => (
         <Row key={item.id} item={item} ticked={isTicked(item)} onTick={(on) => onTick([item], on)} />
@@ -107,7 +109,7 @@ function Row({
       {kind === 'server' && content}
       {kind === 'file' && (
         <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-          <summary>Copied to {visible(shortPath(target))}</summary>
+          <summary>Goes to {visible(shortPath(target))}</summary>
           {open && content}
         </details>
       )}

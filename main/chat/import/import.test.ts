@@ -196,6 +196,25 @@ test('marks what only looks harmless, and leaves out what policy sets', async ()
   expect(await it.leftOut()).toEqual([expect.stringContaining('policy')]);
 });
 
+test('keeps short passwords and listed tokens from the window, and reports a file that cannot be changed', async () => {
+  const env = { DB_PASSWORD: 'my dog', KEY: '${input:pick}' };
+  const it = await start(
+    {
+      [SETTINGS]: `{"${RULES}": {"make": false}}`,
+      [SERVERS]: JSON.stringify({
+        servers: { db: { command: 'belay-test-db', env } },
+        inputs: [{ id: 'pick', options: [TOKEN] }],
+      }),
+    },
+    { 'settings.json': `{"${RULES}": {},\n"${RULES}": {}}` },
+  );
+  const items = await it.items();
+  expect(JSON.stringify(items)).not.toMatch(new RegExp(`my dog|${TOKEN}`));
+  expect(await it.apply(items)).toEqual({ imported: 1, failures: [expect.stringMatching(/line 2: .* set twice/)] });
+  expect(await it.secret('db-db-password')).toBe('my dog');
+  expect((await it.items()).map(({ kind }) => kind)).toEqual(['setting']);
+});
+
 test('rules keep their order, and the user’s own keep the last word', async () => {
   const it = await start({});
   const table = fc.uniqueArray(

@@ -6,7 +6,7 @@ import { claim, entryOf, inputId, replaceTokens } from '../../mcp/addition.ts';
 import { type Configured, configFiles, MAX_SERVERS, readConfig } from '../../mcp/config-file.ts';
 import { type Definition, mapTexts } from '../../mcp/definition.ts';
 import { warningsOf } from '../../mcp/review.ts';
-import { secretsInInput } from '../../mcp/tokens.ts';
+import { secretsInInput, tokensIn } from '../../mcp/tokens.ts';
 import { namesOf } from '../../mcp/variables.ts';
 import { properties, readJsonc } from '../../settings/jsonc-file.ts';
 import { ALREADY_HERE, type Changes, type Findings, mistake, type Planned, sameAsIn, whyClosed } from './findings.ts';
@@ -26,20 +26,35 @@ function inSettings(root: Node | undefined): [string, Node][] {
   });
 }
 
+/** A real password, unlike one in a README, may be short or hold spaces, and so not look like a token. */
+const replaceSecrets: typeof replaceTokens = (text, field, by) =>
+  /(password|passwd|passphrase|secret)$/i.test(field) && /^(?!-|(true|false)$)(?!.*\$\{)./s.test(text)
+    ? by(field, text)
+    : replaceTokens(text, field, by);
+
 /** What importing leaves as it is, by which a server that has been imported is known again. */
 function essenceOf(server: Definition): unknown {
   const placeless = 'cwd' in server && server.cwd === HOME ? { ...server, cwd: undefined } : server;
   const blank = mapTexts(placeless, (text, field) =>
-    replaceTokens(text, field, () => '${input:_}').replace(INPUT, '$_'),
+    replaceSecrets(text, field, () => '${input:_}').replace(INPUT, '$_'),
   );
   return JSON.parse(JSON.stringify(blank));
 }
 
-function declare({ id, description, password, default: preset, options }: ServerInput): Input {
+function declare({ id, description, password, default: preset, options: listed }: ServerInput): Input {
+  const holdsTokens = listed?.some(({ label, value }) => tokensIn(`${label} ${value}`, '').length > 0);
+  const options = holdsTokens ? undefined : listed;
   const isSecret = preset !== undefined && secretsInInput({ id, password }, preset).some(Boolean);
   const type = options ? 'pickString' : 'promptString';
   return {
-    input: { type, id, description, password: password || isSecret, default: isSecret ? undefined : preset, options },
+    input: {
+      type,
+      id,
+      description,
+      password: password || isSecret || holdsTokens,
+      default: isSecret ? undefined : preset,
+      options,
+    },
     value: isSecret ? preset : undefined,
   };
 }
@@ -70,7 +85,7 @@ function protect(
         return { input: { ...input, id: claim(id, ids) }, value };
       }),
     );
-    return replaceTokens(renamed, field, (label, token) =>
+    return replaceSecrets(renamed, field, (label, token) =>
       refer(tokens, token, () =>
         declare({ id: claim(inputId(name, label), ids), description: label, password: true, default: token }),
       ),
@@ -161,7 +176,7 @@ export function serversPlanner(userData: string): (source: Source) => Findings {
 }
 
 function textOf(name: string, { entry, inputs }: Changes['server']): string {
-  const lines = inputs.map(({ input }) => `  ${JSON.stringify(input)}`);
+  const lines = inputs.map(({ input }) => `  ${JSON.stringify(input, null, 1).replace(/\n */g, ' ')}`);
   const server = `${JSON.stringify(name)}: ${JSON.stringify(entry, null, 2)}`;
   return lines.length > 0 ? `${server}\n"inputs": [\n${lines.join(',\n')}\n]` : server;
 }
