@@ -5,6 +5,7 @@ import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
 import { customizations } from './customizations.ts';
+import { importing } from './import.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
 import { pages } from './pages.ts';
@@ -45,6 +46,7 @@ const groups: Record<string, () => Promise<void>> = {
   repositories,
   urls,
   customizations,
+  import: importing,
   'codebase-score': () => codebaseScore(values.folder, values.questions),
   'tool-search': () => toolSearch(toolSearchFolder && resolve(process.env.INIT_CWD ?? '', toolSearchFolder)),
   schemas: () => schemas(values.tools),

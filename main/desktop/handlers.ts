@@ -5,6 +5,7 @@ import { revokeApproval } from '../approvals/saved.ts';
 import { distrustDomain, trustDomain, verdictForUrl } from '../approvals/url-lists.ts';
 import type { Backend } from '../chat/backend.ts';
 import { changeHandlers } from '../chat/change-handlers.ts';
+import { importHandlers } from '../chat/import/handlers.ts';
 import { questionHandlers } from '../chat/question-handlers.ts';
 import { toolHandlers } from '../chat/tool-handlers.ts';
 import { toolSetHandlers } from '../chat/tool-set-handlers.ts';
@@ -125,6 +126,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'tools.watch': () => view.watchCustomizations(),
 
     ...serverHandlers(backend, view),
+    ...importHandlers(backend, { home: homedir(), platform: process.platform, variables: process.env }),
 
     'terminal.create': async () => (await terminals.openForUser(view.workspace ?? homedir(), view.settings)).id,
     'terminal.attach': ({ id, callId, ...size }) => {

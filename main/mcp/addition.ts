@@ -23,11 +23,26 @@ export interface Addition {
   values: Map<string, string>;
 }
 
-function claim(wanted: string, taken: Set<string>): string {
+export function claim(wanted: string, taken: Set<string>): string {
   let name = wanted;
   for (let count = 2; taken.has(name); count++) name = `${wanted}-${count}`;
   taken.add(name);
   return name;
+}
+
+export function inputId(server: string, label: string): string {
+  const id = `${server}-${label}`.toLowerCase().replace(/[^a-z\d]+/g, '-');
+  return id.replace(/^-|-$/g, '') || 'value';
+}
+
+export function replaceTokens(text: string, field: string, by: (label: string, token: string) => string): string {
+  const label = isSecretName(field) ? field : 'token';
+  return tokensIn(text, field).reduce((rest, token) => {
+    // Only between variables, since a token such as "password" may also be part of an input's name.
+    const pieces = rest.split(VARIABLE);
+    const replace = (piece: string): string => piece.replaceAll(token, () => by(label, token));
+    return pieces.map((piece, index) => (index % 2 ? `\${${piece}}` : replace(piece))).join('');
+  }, text);
 }
 
 /** Nothing that is `taken` is reused: a snippet must neither replace a server nor get another's secret. */
@@ -53,12 +68,8 @@ export function planAddition(
   for (const [pastedName, pasted] of snippet.servers) {
     const name = claim((snippet.servers.length === 1 && draft.name.trim()) || pastedName, names);
     const ask = (label: string, found: string, password: boolean, value?: string): string => {
-      const id = `${name}-${label}`
-        .toLowerCase()
-        .replace(/[^a-z\d]+/g, '-')
-        .replace(/^-|-$/g, '');
       const description = value || !found || label === found ? label : `${label}, in place of ${found}`;
-      return input(JSON.stringify([name, label, found]), { id: id || 'value', description, password }, value);
+      return input(JSON.stringify([name, label, found]), { id: inputId(name, label), description, password }, value);
     };
     const protect = (text: string, field: string): string => {
       if (!text && isSecretName(field)) return ask(field, '', true);
@@ -80,13 +91,7 @@ export function planAddition(
         const secret = isSecretName(field) || SECRET_WORD.test(found);
         return ask(/^(url|command|cwd|)$/.test(field) ? found : field, found, secret);
       });
-      const label = isSecretName(field) ? field : 'token';
-      return tokensIn(asking, field).reduce((rest, token) => {
-        // Only between variables, since a token such as "password" may also be part of an input's name.
-        const pieces = rest.split(VARIABLE);
-        const replace = (piece: string): string => piece.replaceAll(token, () => ask(label, token, true, token));
-        return pieces.map((piece, index) => (index % 2 ? `\${${piece}}` : replace(piece))).join('');
-      }, asking);
+      return replaceTokens(asking, field, (label, token) => ask(label, token, true, token));
     };
     const server: Definition =
       pasted.type === 'stdio'

@@ -5,7 +5,7 @@ import type { SettingsProblem } from '../../preload/contract/settings.ts';
 import { lineAt, NOT_UTF8, properties, readJsonc, UNDECODABLE } from '../settings/jsonc-file.ts';
 import { type Definition, definition, describeMistake, inputDefinition } from './definition.ts';
 
-const MAX_SERVERS = 200;
+export const MAX_SERVERS = 200;
 const MAX_ENTRY_LENGTH = 20_000;
 const MAX_PROBLEMS = 20;
 export const GROUPS = ['servers', 'mcpServers'];
@@ -34,7 +34,8 @@ export function configFiles(userData: string, root: string | null): string[] {
   return [...(root ? [join(root, '.vscode', 'mcp.json'), join(root, '.mcp.json')] : []), join(userData, 'mcp.json')];
 }
 
-export function readConfig(file: string): ConfigFile {
+/** `sectionsOf` finds the servers and inputs of a file that does not have them at its top. */
+export function readConfig(file: string, sectionsOf = properties): ConfigFile {
   const { text, root, error, errorOffsets = [] } = readJsonc(file);
   const problems: SettingsProblem[] = error ? [{ file, ...error, suspendsApprovals: false }] : [];
   const report = (node: Node, message: string, path: PropertyKey[] = []): void => {
@@ -66,7 +67,7 @@ export function readConfig(file: string): ConfigFile {
     else report(node, `inputs: ${describeMistake(error)}`, error.issues[0]?.path);
   };
 
-  const top = properties(root);
+  const top = sectionsOf(root);
   for (const [key, node] of top) {
     if (GROUPS.includes(key)) {
       if (node.type !== 'object') report(node, `${key}: expected an object, with a server under each name`);

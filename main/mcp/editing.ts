@@ -119,7 +119,7 @@ export async function setInputs(servers: Servers, { config }: Entry, values: Rec
 }
 
 /** Only secrets go to the keychain, so that the rest outlasts a restart on a system that has none. */
-async function storeInput(
+export async function storeInput(
   { services: { keychain, store } }: Servers,
   file: string,
   input: DeclaredInput | ServerInput,

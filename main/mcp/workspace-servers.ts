@@ -102,7 +102,7 @@ export class WorkspaceServers {
 
   #read(): void {
     const before = new Map(this.entries.map((entry) => [entry.config.fingerprint, entry]));
-    const files = this.#configFiles.map(readConfig);
+    const files = this.#configFiles.map((file) => readConfig(file));
     this.problems = files.flatMap(({ problems }) => problems);
     this.entries = files
       .flatMap(({ servers, inputs }) =>

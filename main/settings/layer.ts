@@ -22,7 +22,7 @@ const keysBySkeleton = new Map(
 );
 
 /** `"chat": { "model": … }` means the same as `"chat.model": …`. */
-function flatten(object: Node | undefined, prefix = ''): [name: string, value: Node][] {
+export function flatten(object: Node | undefined, prefix = ''): [name: string, value: Node][] {
   return properties(object).flatMap(([part, node]): [string, Node][] => {
     const group = `${prefix}${part}.`;
     const isGroup = node.type === 'object' && [...declarations.keys()].some((key) => key.startsWith(group));

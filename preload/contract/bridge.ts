@@ -3,6 +3,7 @@ import { changeRequests, type ChangeResponses } from './changes.ts';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
 import type { Command } from './commands.ts';
 import { attachment, messageText } from './content.ts';
+import { importRequests, type ImportResponses } from './import.ts';
 import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
 import {
@@ -28,7 +29,7 @@ const size = z.object({ cols: z.int().min(2).max(2000), rows: z.int().min(1).max
 /** Everything that the window may ask of the main process, with the shape that its argument must have. */
 export const requests = {
   'app.state': none,
-  'app.acknowledge': z.enum(['allowAllWarning', 'skippedSetup']),
+  'app.acknowledge': z.enum(['allowAllWarning', 'skippedSetup', 'importOffer']),
   'app.hasKeychain': none,
   'app.copy': z.string(),
   'app.paste': none,
@@ -79,6 +80,7 @@ export const requests = {
   ...toolSetRequests,
 
   ...serverRequests,
+  ...importRequests,
 
   'terminal.create': none,
   'terminal.attach': terminal.extend(size.shape).extend({ callId: z.string().optional() }),
@@ -90,7 +92,7 @@ export const requests = {
   'terminal.kill': terminal,
 };
 
-interface Responses extends ServerResponses, ChangeResponses, ToolResponses, ToolSetResponses {
+interface Responses extends ServerResponses, ChangeResponses, ToolResponses, ToolSetResponses, ImportResponses {
   'app.state': AppState;
   'app.hasKeychain': boolean;
   /** A data URL. */

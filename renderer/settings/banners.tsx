@@ -2,6 +2,7 @@ import './settings.css';
 import { type ReactNode, useState } from 'react';
 import type { Assignment } from '../../preload/contract/settings.ts';
 import { counted } from '../../preload/contract/text.ts';
+import { ImportOffer } from '../import/import-offer.tsx';
 import { ServerBanner } from '../servers/server-banner.tsx';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
@@ -38,6 +39,7 @@ export function Banners(): ReactNode {
       )}
       {pending.length > 0 && <PendingSettings key={JSON.stringify(pending)} pending={pending} />}
       <ServerBanner key={`servers of ${workspace}`} />
+      <ImportOffer />
       {allowAll === 'everywhere' && !warned && (
         <div role="alert" className="banner">
           <Icon name="warning" className="bad" />

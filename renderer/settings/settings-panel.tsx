@@ -8,10 +8,12 @@ import { ApprovalText } from './approval-text.tsx';
 import { CommandRules } from './command-rules.tsx';
 
 const ServersPage = lazy(async () => ({ default: (await import('../servers/servers-page.tsx')).ServersPage }));
+const ImportPage = lazy(async () => ({ default: (await import('../import/import-page.tsx')).ImportPage }));
 
 const PAGES = [
   ['general', 'General'],
   ['servers', 'MCP servers'],
+  ['import', 'Import'],
 ] as const;
 
 export function SettingsPanel(): ReactNode {
@@ -38,7 +40,7 @@ export function SettingsPanel(): ReactNode {
             </div>
           ))}
         </nav>
-        <Suspense>{shown === 'servers' ? <ServersPage /> : <General />}</Suspense>
+        <Suspense>{shown === 'servers' ? <ServersPage /> : shown === 'import' ? <ImportPage /> : <General />}</Suspense>
       </div>
     </div>
   );
