@@ -20,6 +20,7 @@ export default defineConfig({
           reaper: 'main/processes/reaper-main.ts',
           codebase: 'main/workspace/codebase/worker-main.ts',
           pages: 'main/web/reading/worker-main.ts',
+          extension: 'main/extensions/host/main.ts',
           undo: 'main/workspace/undo/worker-main.ts',
         },
       },

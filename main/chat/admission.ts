@@ -1,8 +1,10 @@
 import type { QueuedMessage } from '../../preload/contract/chat.ts';
 import { briefingOf, mayNameTools } from './briefing.ts';
+import type { RunCall } from './own-calls.ts';
+import { addresseeOf } from './participant.ts';
 import { awaitTools } from './requests.ts';
 import type { Scene } from './scene.ts';
-import { makeDueCalls, type RunCall } from './steps.ts';
+import { makeDueCalls } from './steps.ts';
 
 interface Queue {
   chatId: string;
@@ -35,7 +37,10 @@ export function admission(scene: Scene, queue: Queue, signal: AbortSignal, runCa
     if (!isFirst && live.state.queued.length > 0) await queue.refresh();
     isFirst = false;
     if (live.state.queued.some(({ text }) => mayNameTools(text)) && needsServers()) await servers();
-    for (const message of live.state.queued) admit(scene, queue, message);
+    // A message to a participant is a request by itself.
+    const { queued } = live.state;
+    const addressed = queued.findIndex(({ text }) => addresseeOf(text, scene));
+    for (const message of addressed < 0 ? queued : queued.slice(0, addressed || 1)) admit(scene, queue, message);
     await makeDueCalls(scene, runCall);
     if (!waiting && !scene.history().brief?.byHand && !scene.selection().restriction) await servers();
   };

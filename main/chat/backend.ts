@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Push } from '../../preload/contract/bridge.ts';
+import { Extensions } from '../extensions/extensions.ts';
 import { createServer } from '../mcp/server.ts';
 import { Servers } from '../mcp/servers.ts';
 import { createModels, type Keychain, type Models } from '../models/models.ts';
@@ -12,6 +13,7 @@ import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { Terminals } from '../terminal/terminals.ts';
+import { joinSources } from '../tools/external.ts';
 import type { Network } from '../web/network.ts';
 import { PageReader } from '../web/reading/reader.ts';
 import { Repositories } from '../web/repositories.ts';
@@ -34,6 +36,7 @@ export interface Host {
   codebaseScript: string;
   undoScript: string;
   pagesScript: string;
+  extensionScript: string;
   variables: Variables;
   store: Store;
   keychain: Keychain;
@@ -69,6 +72,12 @@ export function createBackend(host: Host): Backend {
   const processes = { children, environment, keyVariables: (): string[] => models.keyVariables() };
   const terminals = new Terminals({ ...processes, scratch, scripts });
   const servers = new Servers({ ...host, ...processes, settingsFiles, createServer });
+  const extensions = new Extensions({
+    ...host,
+    ...processes,
+    settingsFiles,
+    requestModel: (asked) => models.request(asked),
+  });
   const database = new ChatDatabase(join(userData, 'chats.db'));
   const services = {
     userData,
@@ -90,7 +99,8 @@ export function createBackend(host: Host): Backend {
       reader: new PageReader(host.pagesScript),
       repositories: new Repositories(join(userData, 'repositories'), processes, network),
     }),
-    toolSource: servers,
+    toolSource: joinSources(servers, extensions),
+    extensions,
     undo: new UndoClient(host.undoScript, userData),
     openBrowser,
     publish,
@@ -105,6 +115,7 @@ export function createBackend(host: Host): Backend {
       await Promise.all([
         terminals.closeAll(),
         servers.close(),
+        extensions.close(),
         services.languageServers.stop(),
         services.codebase.close(),
         services.undo.close(),

@@ -9,6 +9,7 @@ import type { Names } from '../tools/names.ts';
 import { describeTools, SEARCH_TOOLS } from '../tools/virtual.ts';
 import { absolutePath, contains, displayPath } from '../workspace/paths.ts';
 import type { Outfit } from './outfit.ts';
+import { addresseeOf } from './participant.ts';
 import type { Scene } from './scene.ts';
 
 const MAX_FILES = 20;
@@ -123,9 +124,10 @@ function demandsOf(references: string[], { catalog, selection }: Outfit, notices
   });
 }
 
-/** What a message asks for with `/prompt` and `#name`. */
+/** What a message asks for with `@participant`, `/prompt` and `#name`. */
 export function briefingOf(text: string, scene: Scene): Briefing {
-  if (!mayNameTools(text)) return { notices: [] };
+  const addressee = addresseeOf(text, scene);
+  if (!addressee && !mayNameTools(text)) return { notices: [] };
   const { root } = scene.equipment.context;
   const { names } = scene.outfit().catalog;
   const notices: string[] = [];
@@ -156,6 +158,10 @@ export function briefingOf(text: string, scene: Scene): Briefing {
     else if (kind === 'file' && readingOf(path, root).length === 0) notices.push(`There is no file ${name}.`);
     // A bare word is taken for a file only if it looks like a path, and lies in the workspace.
     else if (kind === 'file' || (root && /[./]/.test(name) && contains(root, path))) paths.push(path);
+  }
+  if (addressee) {
+    const files = [...new Set(paths)].filter((path) => readingOf(path, root).length > 0);
+    return { brief: { participant: { ...addressee, files }, references: [...references] }, notices };
   }
   const calls = [...new Set(paths)].flatMap((path) => readingOf(path, root));
   if (calls.length > MAX_FILES) notices.push(`Only the first ${MAX_FILES} files that a message names are read for it.`);

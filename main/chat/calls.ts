@@ -5,9 +5,9 @@ import { resolveTool, type Selection } from '../tools/selection.ts';
 import type { CallResult, Tool } from '../tools/tool.ts';
 import type { CommandRows } from './command-rows.ts';
 import { labelOf, QUITTING } from './endings.ts';
+import { OwnCalls, type RunCall } from './own-calls.ts';
 import type { Scene } from './scene.ts';
 import { ServerRequests } from './server-requests.ts';
-import type { RunCall } from './steps.ts';
 import { runSubagentTurn, subagentScene } from './subagent.ts';
 
 /** Runs the calls of a chat and its subagents, and logs exactly one result for each. */
@@ -22,10 +22,11 @@ export class Calls {
   }
 
   runner(signal: AbortSignal): RunCall {
-    return (call, offered, scene) => this.#run(call, offered, signal, scene);
+    return (call, offered, scene, sooner) =>
+      this.#run(call, offered, sooner ? AbortSignal.any([signal, sooner]) : signal, scene);
   }
 
-  async #run(call: ToolCall, offered: Selection, signal: AbortSignal, scene: Scene): Promise<void> {
+  async #run(call: ToolCall, offered: Selection, signal: AbortSignal, scene: Scene): Promise<CallResult> {
     const { live, equipment, history, selection, append } = scene;
     const { context, gate, secrets, outputs } = equipment;
     const resolve = (name: string, among: Selection): Tool =>
@@ -39,7 +40,7 @@ export class Calls {
       // A tool must have been enabled, and still be: the user may have switched to Ask meanwhile.
       resolve: (name) => resolve(resolve(name, offered).name, selection()),
       oneAtATime: (job) => live.oneAtATime(job),
-      ask: async (question) => (signal.aborted ? { type: 'stop' } : live.ask(question)),
+      ask: (question) => live.ask(question, signal),
       inquire: (inquiry) => live.inquire(inquiry, signal),
       record: (decision) => append({ type: 'decision', callId: call.id, ...decision }),
     };
@@ -52,10 +53,12 @@ export class Calls {
       delegate: (prompt) => runSubagentTurn(subagentScene(scene, call.id), prompt, signal, this.runner(signal)),
       serve: async (origin, job) => {
         const requests = new ServerRequests(scene, call.id, origin.name, signal);
+        const nested = new OwnCalls(subagentScene(scene, call.id), this.runner(signal));
         try {
-          return await job(requests.handlers);
+          return await job({ ...requests.handlers, ...nested.handlers });
         } finally {
           requests.close();
+          await nested.close();
           if (requests.samples > 0) sampled = { by: origin.name, times: requests.samples };
         }
       },
@@ -69,6 +72,7 @@ export class Calls {
       summary: { ...result.summary, sampled },
     });
     if (result.summary?.running) this.#rows.awaitEnd(call.id);
+    return result;
   }
 
   sendToBackground(): void {

@@ -185,7 +185,6 @@ export class Chat {
   async #abort(reason?: Error): Promise<void> {
     if (this.#turn) this.#turn.again = false;
     this.#turn?.stop.abort(reason);
-    this.live.respond({ type: 'stop' });
     await this.#turn?.done;
   }
 

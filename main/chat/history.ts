@@ -1,5 +1,7 @@
 import type { UndoEvent } from '../../preload/contract/changes.ts';
 import type { CallDetail, LineSpan } from '../../preload/contract/chat.ts';
+import type { Attachment } from '../../preload/contract/content.ts';
+import type { ParticipantAsk } from '../../preload/contract/extensions.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import { type Brief, realCall } from '../../preload/contract/tools.ts';
 import type { Message } from '../models/request.ts';
@@ -46,6 +48,10 @@ export class History {
   /** What the messages since the last reply ask for. */
   dueCalls: NonNullable<Brief['calls']> = [];
   dueReferences: string[] = [];
+  /** The last message, if it is for a participant that has not answered it. */
+  dueAsk: (ParticipantAsk & { prompt: string; attachments: Attachment[] }) | undefined;
+  /** The turns that participants have had, as JSON. */
+  readonly answers: { participant: string; turn: string }[] = [];
   readonly #usersCalls = new Map<string, ToolCall>();
   readonly #touched = new Set<string>();
   #inTurn = false;
@@ -76,6 +82,11 @@ export class History {
         this.brief = joined(this.brief, event.brief);
         this.dueCalls.push(...(event.brief?.calls ?? []));
         this.dueReferences.push(...(event.brief?.references ?? []));
+        this.dueAsk = event.brief?.participant && {
+          ...event.brief.participant,
+          prompt: event.text.slice(event.brief.participant.start).trim(),
+          attachments: detail?.attachments ?? [],
+        };
         if (!event.brief?.byHand) this.messages.push(userMessage(detail?.text || event.text, detail?.attachments));
         break;
       case 'reply':
@@ -110,6 +121,10 @@ export class History {
       case 'undo':
       case 'rewind':
         if (event.type === 'undo' || event.kept.length > 0) this.messages.push({ role: 'user', text: noteOn(event) });
+        break;
+      case 'answer':
+        this.dueAsk = undefined;
+        if (detail) this.answers.push({ participant: event.participant, turn: detail.text });
         break;
       case 'notice':
         this.notices.add(event.text);

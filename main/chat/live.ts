@@ -59,13 +59,17 @@ export class Live {
     return result;
   }
 
-  ask(question: Question): Promise<Response> {
+  /** Shows a card, until `signal` takes it back. */
+  async ask(question: Question, signal: AbortSignal): Promise<Response> {
+    if (signal.aborted) return { type: 'stop' };
     const { reviewEdited: _stays, ...shown } = question;
     const id = randomUUID();
-    return new Promise((resolve) => {
+    const stop = (): void => this.respond({ type: 'stop' }, id);
+    signal.addEventListener('abort', stop);
+    return new Promise<Response>((resolve) => {
       this.#open = { id, question, resolve };
       this.set({ confirmation: { ...shown, id } });
-    });
+    }).finally(() => signal.removeEventListener('abort', stop));
   }
 
   /** Asks on behalf of a call that has started, until `signal` takes the question back. */

@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import type { ReplyPart, ToolCall } from '../../preload/contract/models.ts';
 import { CALL_TOOL } from '../../preload/contract/tools.ts';
 import { ModelError, type ModelRequest } from '../models/request.ts';
 import type { Selection } from '../tools/selection.ts';
 import { withToolNames } from './briefing.ts';
 import { demandAnswer } from './endings.ts';
+import { newCallId } from './own-calls.ts';
 import type { Scene } from './scene.ts';
 import { systemPrompt } from './system-prompt.ts';
 
@@ -25,7 +25,7 @@ export async function awaitTools(scene: Scene, signal: AbortSignal): Promise<voi
 /** Rows, terminals and outputs go by a call's id, which a model keeps unique only among the messages that it sees. */
 function withOwnId(part: ReplyPart): ReplyPart {
   if (part.type !== 'call') return part;
-  return { ...part, id: `call_${randomUUID().replaceAll('-', '')}`, providerId: part.providerId ?? part.id };
+  return { ...part, id: newCallId(), providerId: part.providerId ?? part.id };
 }
 
 /**

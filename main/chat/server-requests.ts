@@ -28,7 +28,7 @@ function messageOf({ role, content }: SampleRequest['messages'][number]): Messag
 export class ServerRequests {
   /** How often it has had the model asked. */
   samples = 0;
-  readonly handlers: Omit<ExternalRun, 'signal'> = {
+  readonly handlers: Omit<ExternalRun, 'signal' | 'tools' | 'invoke'> = {
     onStatus: (status) => void this.#showStatus(status).catch(() => undefined),
     askForm: (message, schema) => this.#askForm(message, schema),
     askToOpen: (message, url) => this.#askToOpen(message, url),

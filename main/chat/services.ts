@@ -4,6 +4,7 @@ import type { ChatSummary } from '../../preload/contract/chat.ts';
 import { concealer } from '../approvals/file-facts.ts';
 import { createGate, type Gate } from '../approvals/gate.ts';
 import { saveUrlRules } from '../approvals/url-lists.ts';
+import type { Extensions } from '../extensions/extensions.ts';
 import type { Models } from '../models/models.ts';
 import type { Environment } from '../processes/environment.ts';
 import type { CustomizationFiles } from '../settings/customizations/files.ts';
@@ -36,6 +37,7 @@ export interface ChatServices {
   codebase: Codebase;
   web: Web;
   toolSource: ToolSource;
+  extensions: Extensions;
   undo: UndoClient;
   openBrowser: (url: string) => Promise<void>;
   publish: (push: Push) => void;

@@ -1,13 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import type { ToolCall } from '../../preload/contract/models.ts';
 import { realCall } from '../../preload/contract/tools.ts';
 import type { Selection } from '../tools/selection.ts';
 import { guide } from './guidance.ts';
+import { callOf, type RunCall } from './own-calls.ts';
+import { askParticipant } from './participant.ts';
 import { requestReply } from './requests.ts';
 import type { Scene } from './scene.ts';
 import type { Turn } from './turn.ts';
-
-export type RunCall = (call: ToolCall, offered: Selection, scene: Scene) => Promise<void>;
 
 /** The steps of a turn that a chat and its subagents have in common. */
 export function stepsOf(
@@ -21,6 +19,7 @@ export function stepsOf(
     maxRequests: scene.equipment.context.settings()['chat.agent.maxRequests'].value,
     request: async () => {
       if (scene.history().brief?.byHand) return [];
+      if (await askParticipant(scene, signal, runCall)) return [];
       await guide(scene);
       return (await requestReply(scene, (offered = scene.selection()), signal)).map(realCall);
     },
@@ -31,9 +30,7 @@ export function stepsOf(
 
 /** Makes the calls that the last messages ask for. The user wants them, so no tick and no agent stands in their way. */
 export async function makeDueCalls(scene: Scene, runCall: RunCall): Promise<void> {
-  const parts = scene
-    .history()
-    .dueCalls.map((call): ToolCall => ({ type: 'call', id: `call_${randomUUID().replaceAll('-', '')}`, ...call }));
+  const parts = scene.history().dueCalls.map(callOf);
   if (parts.length === 0) return;
   const brief = { agent: 'agent', tools: parts.map(({ name }) => name) };
   const own = { ...scene, selection: (): Selection => scene.outfit(brief).selection };

@@ -3,8 +3,9 @@ import { counted } from '../../preload/contract/text.ts';
 import { runSubagent } from '../tools/builtin/run-subagent.ts';
 import type { ToolResult } from '../tools/tool.ts';
 import { History } from './history.ts';
+import type { RunCall } from './own-calls.ts';
 import type { Scene } from './scene.ts';
-import { type RunCall, stepsOf } from './steps.ts';
+import { stepsOf } from './steps.ts';
 import { runTurn } from './turn.ts';
 
 /** The chat as the subagent of one call sees it: the same gate, shell and log, but its own messages and reads. */

@@ -11,7 +11,7 @@ export interface Turn {
   request: () => Promise<ToolCall[]>;
   onlyReads: (call: ToolCall) => boolean;
   /** Logs exactly one result for the call, also after Stop. */
-  call: (call: ToolCall) => Promise<void>;
+  call: (call: ToolCall) => Promise<unknown>;
 }
 
 const MAX_AT_ONCE = 8;

@@ -4,12 +4,13 @@ import { isRecord } from '../../preload/contract/json-schema.ts';
 import type { ToolFacts, ToolInput } from '../../preload/contract/permissions.ts';
 import { visible } from '../../preload/contract/text.ts';
 import { byAlias, referencesOf } from './aliases.ts';
-import type { ExternalResult, ExternalTool } from './external.ts';
+import type { Announcement, ExternalResult, ExternalTool } from './external.ts';
 import { parametersOf } from './parameters.ts';
 import { firstLine, type PreparedCall, type Tool, type ToolResult } from './tool.ts';
 import { mistakesIn } from './validation.ts';
 
 const MAX_TEXT = 50_000;
+const MAX_ANNOUNCED = 20_000;
 /** In characters of text or base64, for what only the user sees. */
 const MAX_SHOWN = 20_000_000;
 
@@ -42,30 +43,53 @@ function resultOf({ content, forUser = [], isError }: ExternalResult): ToolResul
   return { ...extras, text: text.trim() ? text : 'The tool returned nothing.' };
 }
 
-function prepare(tool: ExternalTool, siblings: ToolFacts[], input: ToolInput): PreparedCall {
+function prepare(tool: ExternalTool, siblings: ToolFacts[], input: ToolInput, said?: Announcement): PreparedCall {
   const { origin, name, description, claimsReadOnly, openWorld } = tool;
-  const subject = `${origin.name}/${name}`;
+  const subject = `${origin.name}/${tool.reference ?? name}`;
+  const where = origin.extension ? `of the extension ${origin.extension}` : `on the server ${origin.name}`;
+  const confirmation =
+    said?.title || said?.message
+      ? { title: firstLine(said.title) ?? '', message: said.message.slice(0, MAX_ANNOUNCED) }
+      : undefined;
   const about = { subject, origin: { id: origin.id, name: origin.name }, tool: factsOf(tool), siblings };
   return {
     effects: [{ kind: 'call', ...about }],
     responseEffects: () => (openWorld ? [{ kind: 'response', ...about }] : []),
     cutAt: MAX_TEXT,
     label: { action: 'call', subject },
-    question: visible(`Call ${name} on the server ${origin.name}?`),
+    question: visible(`Call ${tool.reference ?? name} ${where}?`),
     basis: () => hash('sha256', JSON.stringify(input)),
-    preview: () => ({ kind: 'call', subject, description, claimsReadOnly, input }),
+    preview: () => ({ kind: 'call', subject, description, claimsReadOnly, input, confirmation }),
     run: async ({ signal, serve }) =>
-      resultOf(await serve(origin, (asking) => tool.call(input, { ...asking, signal }))),
+      resultOf(
+        await serve(origin, (asking) => {
+          if (said?.activity) asking.onStatus({ message: said.activity });
+          return tool.call(input, { ...asking, signal });
+        }),
+      ),
   };
+}
+
+/** A call is prepared again after its card. The tool is asked once for each input, as VS Code asks it. */
+const announced = new WeakMap<ToolInput, Announcement>();
+
+function outline(tool: ExternalTool, siblings: ToolFacts[], input: ToolInput): PreparedCall {
+  const { announce } = tool;
+  const complete = async (signal: AbortSignal): Promise<PreparedCall> => {
+    const said = announced.get(input) ?? (await announce?.(input, signal));
+    if (said) announced.set(input, said);
+    return prepare(tool, siblings, input, said);
+  };
+  return { ...prepare(tool, siblings, input), complete: announce && complete };
 }
 
 const adapted = new WeakMap<readonly ExternalTool[], Tool[]>();
 
-/** A source's tools as Belay's own, sorted by name. */
-export function adaptTools(tools: readonly ExternalTool[]): Tool[] {
+/** A source's tools as Belay's own, sorted by name. None gets a name that is `taken`. */
+export function adaptTools(tools: readonly ExternalTool[], taken: ReadonlySet<string> = new Set()): Tool[] {
   const known = adapted.get(tools);
   if (known) return known;
-  const sorted = [...byAlias(tools)].toSorted(([a], [b]) => (a < b ? -1 : 1));
+  const sorted = [...byAlias(tools, taken)].toSorted(([a], [b]) => (a < b ? -1 : 1));
   const byOrigin = Map.groupBy(sorted, ([, { origin }]) => origin.id);
   const result = [...byOrigin.values()].flatMap((group) => {
     let siblings: ToolFacts[] | undefined;
@@ -76,13 +100,13 @@ export function adaptTools(tools: readonly ExternalTool[]): Tool[] {
       // What a server says of its own tool opens no door.
       readOnly: false,
       inputSchema: tool.inputSchema,
-      external: { origin: tool.origin, definition: () => factsOf(tool).definition },
+      external: { origin: tool.origin, tags: tool.tags, definition: () => factsOf(tool).definition },
       parameters: () => parametersOf(tool.inputSchema),
       check: async (input) => {
         const mistakes = await mistakesIn(input, tool.inputSchema, 'call');
         if (mistakes) throw new Error(`Invalid parameters. ${mistakes}`);
       },
-      prepare: (input) => prepare(tool, (siblings ??= group.map(([, each]) => factsOf(each))), input),
+      prepare: (input) => outline(tool, (siblings ??= group.map(([, each]) => factsOf(each))), input),
     }));
   });
   adapted.set(tools, result);

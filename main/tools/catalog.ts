@@ -1,3 +1,4 @@
+import { CALL_TOOL } from '../../preload/contract/tools.ts';
 import type { ToolSet } from '../settings/customizations/types.ts';
 import { adaptTools } from './adapter.ts';
 import { createDirectory } from './builtin/create-directory.ts';
@@ -24,6 +25,7 @@ import { terminalLastCommand, terminalSelection } from './builtin/user-terminal.
 import type { ExternalTool } from './external.ts';
 import { Names } from './names.ts';
 import type { Tool } from './tool.ts';
+import { SEARCH_TOOLS } from './virtual.ts';
 
 const builtIn = [
   readFile,
@@ -50,6 +52,8 @@ const builtIn = [
   runSubagent,
 ];
 
+const ownNames = new Set([...builtIn.map(({ name }) => name), CALL_TOOL, SEARCH_TOOLS]);
+
 /** Every tool that a workspace has now, enabled or not. */
 export interface Catalog {
   tools: readonly Tool[];
@@ -62,7 +66,7 @@ const known = new WeakMap<readonly ExternalTool[], { sets: readonly ToolSet[]; c
 export function catalogOf(external: readonly ExternalTool[], sets: readonly ToolSet[]): Catalog {
   const cached = known.get(external);
   if (cached?.sets === sets) return cached.catalog;
-  const tools = [...builtIn, ...adaptTools(external)];
+  const tools = [...builtIn, ...adaptTools(external, ownNames)];
   const catalog = { tools, names: new Names(tools, sets) };
   known.set(external, { sets, catalog });
   return catalog;

@@ -99,8 +99,9 @@ export async function seekConsent(
       if (response.type === 'stop') return conclude(examined, 'unanswered');
       if (response.type === 'reconsider') continue;
       try {
-        await examine(response.input);
-        [yes, input, mistake] = [response, response.input, undefined];
+        const chosen = isDeepStrictEqual(response.input, input) ? input : response.input;
+        await examine(chosen);
+        [yes, input, mistake] = [response, chosen, undefined];
       } catch (error) {
         // The mistake is the user's, so it goes back to them and not to the model.
         [yes, mistake] = [undefined, `Your edit was not used. ${messageOf(error)}`];

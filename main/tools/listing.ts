@@ -24,11 +24,12 @@ export function listTools(catalog: Catalog, wishes: Wishes): Pick<ToolCatalog, '
   const tools = catalog.tools.map((tool): ListedTool => {
     const [full = tool.name] = tool.references;
     const short = tool.external ? (tool.references.at(-1) ?? full) : full.slice(full.indexOf('/') + 1);
-    const wanted = tool.external ? full : short;
-    const meant = names.one(wanted);
-    const isClear =
-      meant[0] === tool && meant.slice(1).every(({ external, references }) => !external && references[0] !== full);
-    const reference = isClear ? wanted : tool.name;
+    const wanted = tool.external?.origin.extension ? [short, full] : [tool.external ? full : short];
+    const isClear = (name: string): boolean => {
+      const [first, ...others] = names.one(name);
+      return first === tool && others.every(({ external, references }) => !external && references[0] !== full);
+    };
+    const reference = wanted.find(isClear) ?? tool.name;
     return {
       ...placeOf(tool),
       name: tool.name,
@@ -51,6 +52,17 @@ export function listTools(catalog: Catalog, wishes: Wishes): Pick<ToolCatalog, '
     }
     const [, everyTool = '', server = ''] = first.references;
     const reference = names.one(server).includes(first) ? server : everyTool;
+    const title = first.external.origin.extension;
+    if (title)
+      return {
+        id,
+        kind: 'extension',
+        label: title,
+        reference,
+        description: '',
+        icon: 'extensions',
+        tools: idsOf(members),
+      };
     return { id, kind: 'server', label, reference, description: '', icon: 'mcp', tools: idsOf(members) };
   });
   const sets = names.sets.map(({ name, description, icon }): ToolGroup => {

@@ -33,7 +33,7 @@ export interface Selection {
 /** Where a tool's tick is stored. A server's tools keep their place when their names for the model change. */
 export function placeOf({ name, references, external }: Tool): { id: string; group: string } {
   if (!external) return { id: name, group: `built-in:${references[0]?.split('/', 1)[0]}` };
-  const group = `server:${external.origin.name}`;
+  const group = `${external.origin.extension ? 'extension' : 'server'}:${external.origin.name}`;
   return { id: `${group}:${references.at(-1)}`, group };
 }
 

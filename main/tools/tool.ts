@@ -35,7 +35,7 @@ export interface Run {
   onProgress: (progress: Omit<CallProgress, 'callId'>) => void;
   /** Has a subagent carry out a task, and gives its answer. */
   delegate: (prompt: string) => Promise<ToolResult>;
-  /** Runs a job during which a server may report to the chat, and ask of it. */
+  /** Runs a job during which a server or an extension may report to the chat, and ask of it. */
   serve: <Value>(origin: Origin, job: (chat: Omit<ExternalRun, 'signal'>) => Promise<Value>) => Promise<Value>;
 }
 
@@ -104,7 +104,7 @@ export interface Tool {
   readOnly: boolean;
   inputSchema: Record<string, unknown>;
   /** Of a tool that is not built in. It gets its input as the model wrote it, with nulls and unknown parameters. */
-  external?: { origin: Origin; definition: () => string };
+  external?: { origin: Origin; tags?: string[]; definition: () => string };
   parameters: () => Parameter[];
   /** Rejects an input that does not fit the schema, where `prepare` cannot tell at once. */
   check?: (input: ToolInput) => Promise<void>;

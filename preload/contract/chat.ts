@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { UndoEvent } from './changes.ts';
 import type { Attachment, Content, Image } from './content.ts';
+import type { ParticipantAnswer } from './extensions.ts';
 import type { ModelFailure, PendingRetry, Prose, ReplyPart, Usage } from './models.ts';
 import {
   type Confirmation,
@@ -125,7 +126,7 @@ export type TurnEnd =
 export type ChatEvent =
   /** Its detail's text, if any, is what the model got in the place of `text`. */
   | { type: 'message'; text: string; attachments?: Omit<Attachment, 'content'>[]; brief?: Brief }
-  /** Without a model, these are the calls of a brief. */
+  /** Without a model, these are calls that a brief or an extension makes. A participant's model is its `@name`. */
   | { type: 'reply'; model: string; parts: ReplyPart[]; usage?: Usage; cut?: 'length' | 'filter' }
   /** Instructions for the model, whose text is the detail's. `given` has a hash of each piece, by its path. */
   | { type: 'guidance'; used: UsedFile[]; given: Record<string, string> }
@@ -133,8 +134,10 @@ export type ChatEvent =
   | { type: 'result'; callId: string; status: CallStatus; summary: CallSummary }
   /** The end of a command that outlived its call. It is for the row only, and the model is not told. */
   | { type: 'command-end'; callId: string; summary: CallSummary }
-  /** A step of the subagent that the call `parent` runs. The chat's own model is not told. */
+  /** A step of the subagent or extension that the call `parent` runs. The chat's own model is not told. */
   | { type: 'nested'; parent: string; event: ChatEvent }
+  /** Ends a participant's reply. Its detail's text is the JSON of the turn, as the participant gets it back. */
+  | ({ type: 'answer' } & ParticipantAnswer)
   /** For the user only. */
   | { type: 'notice'; text: string }
   | UndoEvent
@@ -174,7 +177,7 @@ export interface LiveState {
   confirmation: Confirmation | null;
   inquiry: OpenInquiry | null;
   progress: CallProgress | null;
-  /** What a server says of the call that it is working on. `fraction` is between 0 and 1. */
+  /** What a call says of its work, or without a `callId` a participant. `fraction` is between 0 and 1. */
   status: { callId: string; message: string; fraction?: number } | null;
   /** The servers whose tools the first request waits for. */
   waitingFor: string[];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ParticipantAsk } from './extensions.ts';
 import { type Parameter, toolInput } from './permissions.ts';
 import type { SettingsProblem } from './settings.ts';
 
@@ -32,7 +33,7 @@ export interface ListedTool {
 
 export interface ToolGroup {
   id: string;
-  kind: 'built-in' | 'server' | 'set';
+  kind: 'built-in' | 'server' | 'extension' | 'set';
   label: string;
   /** What follows `#`, or stands in a file, to mean all its tools. */
   reference: string;
@@ -100,6 +101,8 @@ export interface Brief {
   /** The user runs `calls` by hand, and the model is not asked. */
   byHand?: true;
   used?: UsedFile[];
+  /** Who answers in the model's place. */
+  participant?: ParticipantAsk;
 }
 
 export const CALL_TOOL = 'call_tool';

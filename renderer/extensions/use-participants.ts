@@ -1,0 +1,29 @@
+import type { Completion, Offer } from '../chat/completion.tsx';
+import { bestMatches, type Named } from '../chat/reference-items.ts';
+import { useApp } from '../state/app.ts';
+
+const MAX_SHOWN = 50;
+
+/** What can follow an `@` at the start of the message, and a `/` after a participant's name. */
+export function useParticipants(text: string, caret: number): Offer | undefined {
+  const participants = useApp(({ extensions }) => extensions.participants);
+  const [, name, command] = /^@(\S*)(?: +\/(\S*))?$/.exec(text.slice(0, caret)) ?? [];
+  if (name === undefined) return undefined;
+  const rest = text.slice(caret).replace(/^\S* ?/, '');
+  const item = (key: string, label: string, detail: string): Named & Completion => ({
+    name: key,
+    keys: [key.toLowerCase()],
+    label,
+    detail,
+    icon: 'mention',
+    optional: label === text.trim(),
+    choose: (write) => write(`${label} `, rest),
+  });
+  const all =
+    command === undefined
+      ? participants.map((each) => item(each.name, `@${each.name}`, each.description))
+      : (participants.find((each) => each.name === name)?.commands ?? []).map((each) =>
+          item(each.name, `@${name} /${each.name}`, each.description),
+        );
+  return { label: 'Participants', items: bestMatches(all, command ?? name, MAX_SHOWN) };
+}
