@@ -73,11 +73,11 @@ export class Extensions implements ToolSource {
     return this.#usable(root).flatMap(([key, session]) =>
       session.manifest.participants
         .filter(({ when }) => session.offers(when))
-        .map(({ id, name, description, commands }) => {
+        .map(({ id, name, description, commands, isSticky }) => {
           const own = names.has(name.toLowerCase()) ? id : name;
           names.add(name.toLowerCase());
           const offered = commands.filter(({ when }) => session.offers(when));
-          return { key, session, participant: { id, name: own, description, commands: offered } };
+          return { key, session, participant: { id, name: own, description, commands: offered, isSticky } };
         }),
     );
   }

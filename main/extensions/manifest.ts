@@ -35,6 +35,7 @@ const participant = z.object({
   id: z.string(),
   name: z.string().regex(/^[\p{L}\p{N}_.-]+$/u, 'it must be one word'),
   description: text,
+  isSticky: z.boolean().catch(false),
   commands: z.array(z.object({ name: z.string(), description: text, when })).catch([]),
   when,
 });

@@ -12,6 +12,8 @@ export interface Participant {
   name: string;
   description: string;
   commands: { name: string; description: string }[];
+  /** The next message starts with its name too. */
+  isSticky: boolean;
 }
 
 /** What an extension's manifest says. */

@@ -1,6 +1,8 @@
 import type { Completion, Offer } from '../chat/completion.tsx';
 import { bestMatches, type Named } from '../chat/reference-items.ts';
+import { setUnsent } from '../chat/unsent.ts';
 import { useApp } from '../state/app.ts';
+import { useChat } from '../state/chat.ts';
 
 const MAX_SHOWN = 50;
 
@@ -26,4 +28,12 @@ export function useParticipants(text: string, caret: number): Offer | undefined 
           item(each.name, `@${name} /${each.name}`, each.description),
         );
   return { label: 'Participants', items: bestMatches(all, command ?? name, MAX_SHOWN) };
+}
+
+/** After a message to a sticky participant, puts its name in the box again. A new chat has been given its id by then. */
+export function keepSticky(chatId: string, message: string): void {
+  const { extensions, unsent } = useApp.getState();
+  const owner = chatId || (useChat.getState().id ?? '');
+  const sticky = extensions.participants.find(({ name, isSticky }) => isSticky && message.startsWith(`@${name} `));
+  if (sticky && !unsent[owner]) setUnsent(owner, `@${sticky.name} `);
 }
