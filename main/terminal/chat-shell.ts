@@ -1,8 +1,8 @@
-import { addAbortListener } from 'node:events';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { unlessAborted } from '../processes/waiting.ts';
 import type { Settings } from '../settings/resolve.ts';
 import { type Job, Jobs } from './jobs.ts';
 import { type LiveShell, quietScript, type Snapshot } from './shell-state.ts';
@@ -30,16 +30,6 @@ export interface Started {
 const INTERRUPT_GRACE_MS = 2000;
 const STATE_LIMIT_MS = 5000;
 const MAX_FINISHED_TERMINALS = 4;
-
-/** A slow login shell must not hold up Stop. Failure is left for whoever takes the result. */
-async function unlessStopped(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<unknown>();
-  const listener = addAbortListener(signal, resolve);
-  work.then(resolve, resolve);
-  await promise;
-  listener[Symbol.dispose]();
-  signal.throwIfAborted();
-}
 
 /** Brings a new shell to a clean prompt in `cwd`, with the exported variables of the `last` one. */
 async function prepare(terminal: Terminal, cwd: string, last: Snapshot | undefined, watcher: Watcher): Promise<void> {
@@ -168,9 +158,7 @@ export class ChatShell {
 
   async #spare(signal: AbortSignal): Promise<Terminal> {
     const { terminals, settings } = this.#options;
-    const warming = terminals.warm(settings());
-    await unlessStopped(warming, signal);
-    const spare = await warming;
+    const spare = await unlessAborted(terminals.warm(settings()), signal);
     await settle(spare, signal);
     if (!spare.replaced || spare.shell.bare) return spare;
     terminals.skipStartupFiles(spare.shell);
@@ -182,7 +170,8 @@ export class ChatShell {
     let prepared = false;
     const name = (terminal: Terminal): string =>
       (terminal === this.#current || !prepared ? '' : terminal.command?.text) || title();
-    await unlessStopped(terminals.warm(settings()), watcher.signal);
+    // A slow login shell must not hold up Stop. If it fails, opening it says why.
+    await unlessAborted(Promise.allSettled([terminals.warm(settings())]), watcher.signal);
     const terminal = await terminals.openForChat(chatId, name, settings());
     try {
       await prepare(terminal, cwd, last, watcher);

@@ -1,13 +1,3 @@
-import { addAbortListener } from 'node:events';
-
-/** Stops waiting as soon as the signal fires, with its reason. */
-export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const listener = addAbortListener(signal, () => reject(signal.reason));
-    void promise.then(resolve, reject).finally(() => listener[Symbol.dispose]());
-  });
-}
-
 /** Runs a job that gives up when its signal fires, and tells whether it ended in time. */
 export async function within(
   ms: number,
