@@ -56,6 +56,12 @@ test("Chromium's network uses the proxy, sends no credentials, follows no redire
       return Promise.all([network.resolve('docs.test'), network.resolve('[::1]'), ...proxies]);
     });
     expect(answers).toEqual([['127.0.0.1'], ['::1'], server.origin, undefined]);
+    const peers = await app.evaluate(async (_, origin) => {
+      const { network } = globalThis as unknown as NetworkApp;
+      const peersOf = async (path: string) => (await network.get(origin + path, new AbortController().signal)).peers;
+      return [await peersOf('/a|^'), await peersOf('/to?/b')];
+    }, server.origin);
+    expect(peers).toEqual([['127.0.0.1'], ['127.0.0.1']]);
     await server.close();
     await expect(get(`${site}/a`)).rejects.toThrow('the proxy did not connect');
     await expect(get(server.origin)).rejects.toThrow('refused the connection');

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { partsOf } from '../../main/web/reading/parts.ts';
 import { PageReader } from '../../main/web/reading/reader.ts';
 import { median, print } from './measure.ts';
 
@@ -37,11 +36,13 @@ async function timed(job: () => unknown, count: number): Promise<number> {
 
 export async function pages() {
   const reader = new PageReader(resolve('out/main/pages.js'));
-  async function read(bytes: Uint8Array): Promise<string> {
+  const { signal } = new AbortController();
+  async function read(bytes: Uint8Array, query?: string) {
     const download = { url: 'https://example.com/docs/page.html', contentType: 'text/html', bytes };
-    const { text } = await reader.read(download, new AbortController().signal);
-    if (!text.startsWith('# Needle')) throw new Error(`The page gave: ${text.slice(0, 500)}`);
-    return text;
+    const { parts, hidden } = await reader.read(download, query, PART_SIZE, signal);
+    const [first = ''] = parts;
+    if (!first.startsWith('# Needle')) throw new Error(`The page gave: ${first.slice(0, 500)}`);
+    await reader.hiddenIn(first, hidden, signal);
   }
   try {
     print('First page, with the start of the worker', await timed(() => read(pageOf(String, 0)), 1), 'ms');
@@ -50,8 +51,7 @@ export async function pages() {
         const bytes = pageOf(shape, size);
         print(`${name}, ${label}`, await timed(() => read(bytes), 3), 'ms');
         if (name !== 'Documentation') continue;
-        const text = await read(bytes);
-        print(`Ranking and cutting it, ${label}`, await timed(() => partsOf(text, 'order limit', PART_SIZE), 3), 'ms');
+        print(`The same with a query, ${label}`, await timed(() => read(bytes, 'order limit'), 3), 'ms');
       }
   } finally {
     await reader.close();

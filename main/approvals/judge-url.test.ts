@@ -141,6 +141,14 @@ test('the first rule with a value for the step wins, and a workspace can only ti
     expect(steps('a.test/x', rulesOf(user, [], { 'a.test/x': value }))).toMatch(/ask$/);
 });
 
+test('a yes extends to a redirect that only changes a final slash, unless a rule asks', () => {
+  const passes = (to: string, rules = {}) =>
+    decide(callOf(to, { redirectedFrom: 'http://a.test/x?q' }), rulesOf(rules)).decision === 'allow';
+  const others = ['https://a.test/x?q', 'http://a.test:81/x?q', 'http://a.test/x/', 'http://a.test/x/y?q'];
+  expect(['http://a.test/x/?q', ...others].filter((to) => passes(to))).toEqual(['http://a.test/x/?q']);
+  expect(passes('http://a.test/x/?q', { 'a.test/x': false })).toBe(false);
+});
+
 test('private addresses are known in every form', () => {
   const local = ['0.0.0.0', '10.1.2.3', '100.64.0.1', '172.31.0.1', '169.254.0.7', '::', '::1', 'fd00::1', 'fe80::1'];
   const wrapped = ['::ffff:7f00:1', '::ffff:192.168.0.1', '64:ff9b::a00:1'];

@@ -12,10 +12,10 @@ function isCatchAll({ labels, anyDepth }: UrlPattern): boolean {
   return named.length === 0 || (anyDepth && named.length === 1 && !named.some(isLocalSuffix));
 }
 
-/** Whether a redirect only adds or drops a final slash, or goes from http to https. */
+/** A final slash makes no other address, as in a pattern. Another scheme does. */
 function isSameAddress(from: URL, to: URL): boolean {
-  const rest = ({ host, pathname, search }: URL): string => host + pathname.replace(/\/$/, '') + search;
-  return rest(from) === rest(to) && (from.protocol === to.protocol || to.protocol === 'https:');
+  const bare = ({ origin, pathname, search }: URL): string => origin + pathname.replace(/\/$/, '') + search;
+  return bare(from) === bare(to);
 }
 
 export function judgeUrl(fact: UrlEffect, { settings, approvals, trustedDomains = [] }: Rules): Finding {
@@ -51,12 +51,15 @@ export function judgeUrl(fact: UrlEffect, { settings, approvals, trustedDomains 
     const pattern = approval.kind === 'urls' && approval.steps.includes(step) && approval.patterns.find(covers);
     if (pattern) return byApproval(`${step === 'request' ? 'requests to' : 'responses from'} ${pattern}`, offer);
   }
-  if (step === 'response') return uncovered('It may hold text from strangers, which could steer the model');
-  const trusted = trustedDomains.find(covers);
-  if (trusted) return allowed(`${trusted} is a trusted domain`);
-  if (redirectedFrom && isSameAddress(new URL(redirectedFrom), url))
-    return allowed('The same address as the one that redirected to it');
-  if (!isPrivate) return uncovered('The site gets all that the address holds');
+  if (step === 'request') {
+    const trusted = trustedDomains.find(covers);
+    if (trusted) return allowed(`${trusted} is a trusted domain`);
+    if (redirectedFrom && isSameAddress(new URL(redirectedFrom), url))
+      return allowed('The same address as the one that redirected to it');
+    if (!isPrivate) return uncovered('The site gets all that the address holds');
+  } else if (!resolvesTo && !passedOver) {
+    return uncovered('It may hold text from strangers, which could steer the model');
+  }
   const where = `${resolvesTo ? `${hostOf(url)} leads to ${resolvesTo}, on` : 'On'} this computer or a private network`;
   return flagged(passedOver ? `${where}, which ${passedOver} does not cover` : where);
 }

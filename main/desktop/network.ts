@@ -7,8 +7,19 @@ const ACCEPT = 'text/markdown, text/html;q=0.9, */*;q=0.8';
 
 /** Chromium's network, which knows the system's proxy and certificates, in a session that shares and stores nothing. */
 export function createNetwork(): Network {
-  const own = (): Electron.Session => session.fromPartition('web', { cache: false });
-  const waiting = new Set<{ server: string }>();
+  const waiting = new Set<{ server: string; peers: string[] }>();
+  // Electron gives `ip` with both events, though it documents it only for redirects.
+  const notePeer = ({ url, ip }: { url: string; ip?: string }): void => {
+    for (const { server, peers } of waiting) if (ip && server === serverOf(url)) peers.push(ip);
+  };
+  let made: Electron.Session | undefined;
+  const own = (): Electron.Session => {
+    if (made) return made;
+    made = session.fromPartition('web', { cache: false });
+    made.webRequest.onBeforeRedirect(notePeer);
+    made.webRequest.onResponseStarted(notePeer);
+    return made;
+  };
 
   // Electron would offer the first certificate in the store. The event names the server but not the session.
   app.on('select-client-certificate', (event, contents, server, _certificates, choose) => {
@@ -18,10 +29,10 @@ export function createNetwork(): Network {
   });
 
   return {
-    get: (url, signal) => {
-      const request = { server: serverOf(url) };
+    get: async (url, signal) => {
+      const request = { server: serverOf(url), peers: [] };
       waiting.add(request);
-      return get(own(), url, signal).finally(() => waiting.delete(request));
+      return { ...(await get(own(), url, signal).finally(() => waiting.delete(request))), peers: request.peers };
     },
     resolve: async (host) => {
       const bare = host.replace(/^\[(.*)\]$/, '$1');

@@ -14,6 +14,7 @@ interface CloneLimits {
 
 export interface CloneJob {
   url: string;
+  ref?: string;
   git: SealedGit;
   /** The folder that git runs in. */
   work: string;
@@ -48,7 +49,7 @@ export async function findRedirect(network: Network, url: string, signal: AbortS
   if (reply.type === 'redirect') {
     const { origin, pathname } = new URL(reply.to);
     if (pathname.endsWith(REFS)) return origin + pathname.slice(0, -REFS.length);
-    throw new Error(`${url} is private or is not a git repository: it redirects to a page at ${origin}.`);
+    throw new Error(`${url} is private or is not a git repository: it redirects to a page.`);
   }
   if ([401, 403, 404, 410].includes(reply.status))
     throw new Error(`The repository ${url} was not found, or is private (HTTP ${reply.status}).`);
@@ -83,10 +84,12 @@ function list({ git, url, signal }: CloneJob, args: string[]): Promise<GitResult
   });
 }
 
-/** The commit that the default branch is at now. */
+/** The commit that the branch or tag is at now. */
 export async function remoteCommit(job: CloneJob): Promise<string | undefined> {
-  const refs = outputOf(job.url, await list(job, ['ls-remote', '--', job.url, 'HEAD']));
-  return /^(\w+)\tHEAD$/m.exec(refs)?.[1];
+  const { url, ref } = job;
+  const names = ref ? [`refs/heads/${ref}`, `refs/tags/${ref}^{}`, `refs/tags/${ref}`] : ['HEAD'];
+  const lines = outputOf(url, await list(job, ['ls-remote', '--', url, ...names])).split('\n');
+  return names.flatMap((name) => lines.filter((line) => line.endsWith(`\t${name}`)))[0]?.split('\t')[0];
 }
 
 async function folderSize(folder: string): Promise<number> {
@@ -96,7 +99,7 @@ async function folderSize(folder: string): Promise<number> {
   return all.reduce((sum, stats) => sum + (stats?.size ?? 0), 0);
 }
 
-async function fetchObjects({ url, git, work, limits, signal, onProgress }: CloneJob): Promise<void> {
+async function fetchObjects({ url, ref, git, work, limits, signal, onProgress }: CloneJob): Promise<void> {
   const full = new AbortController();
   const checkSize = async (): Promise<void> => {
     if ((await folderSize(join(work, 'git/objects/pack'))) > limits.downloadBytes)
@@ -104,6 +107,7 @@ async function fetchObjects({ url, git, work, limits, signal, onProgress }: Clon
   };
   const timer = setInterval(() => void checkSize(), SIZE_CHECK_MS);
   const flags = ['--bare', '--depth=1', '--single-branch', '--no-tags', '--template=', '--progress'];
+  if (ref) flags.push(`--branch=${ref}`);
   const result = await git(['clone', ...flags, '--', url, 'git'], {
     signal: AbortSignal.any([signal, full.signal]),
     onErrors: (text) => {
@@ -111,12 +115,14 @@ async function fetchObjects({ url, git, work, limits, signal, onProgress }: Clon
       if (step) onProgress(`${step === 'Receiving objects' ? 'Downloading' : 'Unpacking'}: ${share}${size}`);
     },
   }).finally(() => clearInterval(timer));
+  if (ref && result.status !== 0 && /Remote branch .* not found/.test(result.errors))
+    throw new Error(`${url} has no branch or tag ${ref}. Write a slash in its name as %2F. A commit cannot be named.`);
   outputOf(url, result);
   await checkSize();
   full.signal.throwIfAborted();
 }
 
-/** Writes the ordinary files of the default branch into `root`, once their number and size are known to fit. */
+/** Writes the ordinary files of the branch into `root`, once their number and size are known to fit. */
 export async function clone(job: CloneJob, root: string): Promise<Cloned> {
   const { url, git, work, limits, signal, onProgress } = job;
   await fetchObjects(job);

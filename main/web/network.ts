@@ -4,6 +4,8 @@ export interface Reply {
   location: string | undefined;
   /** Empty if the server names none. */
   contentType: string;
+  /** The IP addresses that have answered for this server during the request. Through a proxy, they are the proxy's. */
+  peers?: string[];
   /** Decompressed as it is read. The connection stays open until this ends or the request's signal aborts. */
   body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }

@@ -9,7 +9,8 @@ import { nodeNetwork } from '../../e2e/support/network.ts';
 import { createScratch, type Scratch } from '../../e2e/support/scratch.ts';
 import { Children } from '../processes/children.ts';
 import { listFiles } from '../workspace/search.ts';
-import { Repositories, REPOSITORY_LIMITS, repositoryUrl } from './repositories.ts';
+import { placeIn, Repositories, REPOSITORY_LIMITS, repositoryUrl } from './repositories.ts';
+import { sealedGit } from './sealed-git.ts';
 
 const MB = 1024 * 1024;
 const children = new Children(join(import.meta.dirname, '../processes/reaper-main.ts'));
@@ -48,6 +49,41 @@ test.each([
   ['HTTP://Git.test:81/name.git/', 'http://git.test:81/name.git'],
   ['https://github.com.git.test/a/b/c', 'https://github.com.git.test/a/b/c'],
 ])('reads the name %s', (text, url) => expect(repositoryUrl(text)).toBe(url));
+
+test.each([
+  ['a/tree', {}],
+  ['https://github.com/a/b/issues/1', {}],
+  ['https://git.test/a/b/tree/c', {}],
+  ['github.com/a/b/tree/v2/', { ref: 'v2' }],
+  ['https://github.com/a/b/blob/fix%2Fx/src/a%20b.ts?plain=1#L3', { ref: 'fix/x', path: 'src/a b.ts' }],
+  ['https://github.com/a/b/tree/HEAD/src', { path: 'src' }],
+  ['https://git.test/group/name/-/tree/next?ref_type=heads', { ref: 'next' }],
+])('finds the branch and path in %s', (text, place) => expect(placeIn(text)).toEqual(place));
+
+test('keeps a copy for each branch or tag, and gives git the addresses that were looked up', async () => {
+  const tagged = server.commit('a', { file: '1' });
+  server.git('a', ['tag', '-a', '-m', 'First', 'v1']);
+  const branched = server.commit('a', { file: '2' });
+  server.git('a', ['branch', 'fix/x']);
+  const newest = server.commit('a', { file: '3' });
+  const network = { ...nodeNetwork({ 'git.localhost': '127.0.0.1' }), proxyFor: async () => undefined };
+  const processes = { environment: { login: async () => scratch.variables }, children };
+  const repositories = new Repositories(folder, processes, network, { ...REPOSITORY_LIMITS, freshMs: 0 });
+  const options = { addresses: ['127.0.0.1'], signal: never, onProgress: (text: string) => progress.push(text) };
+  const at = (ref?: string) => repositories.open(`http://git.localhost:${server.port}/a`, { ...options, ref });
+  for (let round = 0; round < 2; round++)
+    expect(await Promise.all([at('v1'), at('fix/x'), at()])).toMatchObject(
+      [tagged, branched, newest].map((commit) => ({ commit, notes: [] })),
+    );
+  expect(progress.filter((text) => text.startsWith('Writing'))).toHaveLength(3);
+  await expect(at('fix')).rejects.toThrow('no branch or tag fix');
+  const git = await sealedGit(processes, scratch.home, {
+    url: 'https://a.test/b',
+    addresses: ['::1', '127.0.0.1'],
+    proxy: undefined,
+  });
+  expect((await git(['config', 'http.curloptResolve'], { signal: never })).output).toBe('a.test:443:[::1],127.0.0.1\n');
+});
 
 test('refuses other names, and leaves its own results as they are', async () => {
   const bad = ['', 'a', 'a/..', '../a', '-a/b', 'git@git.test:a/b', 'file:///a', 'ext::sh', 'https://github.com/a'];
@@ -135,7 +171,7 @@ test('sends no stored password, and follows no redirect, even one that only git 
   answer(301, { location }, /^/);
   expect(await tryOpen(create(), 'a')).toEqual({ type: 'redirect', to: `${server.origin}/renamed` });
   answer(302, { location: '/sign-in' }, /^/);
-  await expect(open(create(), 'a')).rejects.toThrow('redirects to a page');
+  await expect(open(create(), 'a')).rejects.toThrow(/redirects to a page\.$/);
   answer(200, { 'content-type': 'text/html' }, /^/);
   await expect(open(create(), 'a')).rejects.toThrow('not a git repository');
   expect(server.requests.filter(({ url, headers }) => headers.authorization ?? !url?.startsWith('/a/'))).toEqual([]);

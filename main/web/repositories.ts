@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { unescape } from 'node:querystring';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { messageOf } from '../../preload/contract/errors.ts';
+import { unlessAborted } from '../processes/waiting.ts';
 import { clone, findRedirect, remoteCommit } from './clone.ts';
 import type { Network } from './network.ts';
 import { type Processes, sealedGit } from './sealed-git.ts';
@@ -13,6 +15,10 @@ export type Opened =
   | { type: 'clone'; root: string; commit: string; notes: string[] };
 
 interface OpenOptions {
+  /** A branch or tag, in place of the default branch. */
+  ref?: string;
+  /** What the host's name was looked up as. Git connects to no other. */
+  addresses?: readonly string[];
   signal: AbortSignal;
   onProgress: (text: string) => void;
 }
@@ -43,6 +49,8 @@ const recordSchema = z.object({
 type CloneRecord = z.infer<typeof recordSchema>;
 
 const GITHUB_NAME = /^([a-z\d][\w-]*)\/(?!\.+(?:\.git)?$)([\w.-]+?)(?:\.git)?$/i;
+const PAGE =
+  /(?:^(?:https?:\/\/)?(?:www\.)?github\.com\/[^/]+\/[^/]+|\/-)\/(?:tree|blob|blame|raw|commits?|releases\/tag|tags)\/([^/]+)(?:\/(.+))?/i;
 
 /** The address to clone, from `owner/name`, the address of a page on GitHub, or an http or https git URL. */
 export function repositoryUrl(text: string): string {
@@ -61,6 +69,13 @@ export function repositoryUrl(text: string): string {
   return url.origin + url.pathname.replace(/\/-(\/.*)?$/, '').replace(/(?<!\/)\/+$/, '');
 }
 
+/** The branch or tag, and the path, that the address of a page on GitHub or GitLab names. */
+export function placeIn(text: string): { ref?: string; path?: string } {
+  const [address = ''] = text.trim().split(/[?#]/);
+  const [, ref, path] = (PAGE.exec(address) ?? []).map((piece) => piece && unescape(piece));
+  return { ref: ref === 'HEAD' ? undefined : ref, path };
+}
+
 /** Undefined if it is missing, damaged or of another version, all of which a new clone mends. */
 function readRecord(entry: string): Promise<CloneRecord | undefined> {
   return Promise.all([readFile(join(entry, RECORD), 'utf8'), stat(join(entry, FILES))])
@@ -69,15 +84,6 @@ function readRecord(entry: string): Promise<CloneRecord | undefined> {
 }
 
 const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 5 });
-
-function waitFor(promise: Promise<unknown>, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', abort);
-    void promise.then(() => resolve(signal.removeEventListener('abort', abort)));
-  });
-}
 
 /** The files of public repositories, each in a folder that appears and disappears by one rename. */
 export class Repositories {
@@ -102,11 +108,11 @@ export class Repositories {
 
   /** Contacts `url` and nothing else, and not even that while the copy is fresh. */
   async open(url: string, options: OpenOptions): Promise<Opened> {
-    const entry = this.#entryOf(url);
+    const entry = this.#entryOf(url, options.ref);
     return this.#inTurn(entry, options.signal, () => this.#open(new URL(url).href, entry, options));
   }
 
-  #entryOf(url: string): string {
+  #entryOf(url: string, ref = ''): string {
     const { href, origin, pathname, protocol } = new URL(url);
     if (!/^https?:$/.test(protocol) || href !== origin + pathname)
       throw new Error('A repository needs an http or https address with no password or query.');
@@ -115,12 +121,12 @@ export class Repositories {
         .replace(/[^\w-]+/g, '_')
         .replace(/^-/, '_')
         .slice(0, 30) || 'repository';
-    return join(this.#folder, `${name}-${createHash('sha256').update(href).digest('hex').slice(0, 16)}`);
+    return join(this.#folder, `${name}-${createHash('sha256').update(`${href} ${ref}`).digest('hex').slice(0, 16)}`);
   }
 
   #inTurn<T>(entry: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
     const before = this.#busy.get(entry) ?? Promise.resolve();
-    const result = waitFor(before, signal).then(work);
+    const result = unlessAborted(before, signal).then(work);
     const end: Promise<unknown> = Promise.allSettled([before, result]).then(
       () => this.#busy.get(entry) === end && this.#busy.delete(entry),
     );
@@ -167,7 +173,11 @@ export class Repositories {
     await mkdir(this.#folder, { recursive: true });
     const work = await mkdtemp(join(this.#folder, WORK));
     try {
-      const git = await sealedGit(this.#processes, work, await this.#network.proxyFor(url));
+      const git = await sealedGit(this.#processes, work, {
+        url,
+        addresses: options.addresses,
+        proxy: await this.#network.proxyFor(url),
+      });
       const job = { ...options, url, git, work, limits: this.#limits };
       if (cached && cached.commit === (await remoteCommit(job))) {
         const record = { ...cached, checkedAt: Date.now() };

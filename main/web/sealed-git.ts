@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { isIPv6 } from 'node:net';
 import { dirname, join } from 'node:path';
 import type { Children } from '../processes/children.ts';
 import type { Environment } from '../processes/environment.ts';
@@ -39,11 +40,25 @@ const SETTINGS = [
   ...(process.platform === 'win32' ? ['http.sslBackend=schannel'] : []),
 ];
 
+interface Route {
+  url: string;
+  addresses: readonly string[] | undefined;
+  proxy: string | undefined;
+}
+
+/** With the addresses given, git makes no look-up of its own, which could be answered differently. */
+function settingsOf({ url, addresses = [], proxy = '' }: Route): string[] {
+  const { hostname, port, protocol } = new URL(url);
+  const list = addresses.map((address) => (isIPv6(address) ? `[${address}]` : address)).join();
+  const pin = `http.curloptResolve=${hostname}:${port || (protocol === 'https:' ? 443 : 80)}:${list}`;
+  return [`http.proxy=${proxy}`, ...(list && !hostname.startsWith('[') ? [pin] : [])];
+}
+
 /**
  * Git that knows nothing of the user: `home` is an empty folder, so there is no configuration, credential or .netrc.
  * `runGit` is the opposite, made to see the user's repository as their shell does and to reach no network.
  */
-export async function sealedGit(processes: Processes, home: string, proxy: string | undefined): Promise<SealedGit> {
+export async function sealedGit(processes: Processes, home: string, route: Route): Promise<SealedGit> {
   const variables = await processes.environment.login();
   const git = findGit(home, variables);
   if (!git) throw new Error('Git is not on the PATH. Install it to read repositories.');
@@ -61,7 +76,7 @@ export async function sealedGit(processes: Processes, home: string, proxy: strin
     // A small download can describe a huge object.
     GIT_ALLOC_LIMIT: '512m',
   };
-  const settings = [...SETTINGS, `http.proxy=${proxy ?? ''}`].flatMap((setting) => ['-c', setting]);
+  const settings = [...SETTINGS, ...settingsOf(route)].flatMap((setting) => ['-c', setting]);
 
   return async (args, { signal, input = '', onErrors, onOutput }) => {
     signal.throwIfAborted();

@@ -1,6 +1,6 @@
 import type { UrlEffect } from '../../preload/contract/permissions.ts';
 import type { Network } from './network.ts';
-import type { Page } from './reading/page.ts';
+import type { CutPage } from './reading/page.ts';
 import type { PageReader } from './reading/reader.ts';
 import type { Opened, Repositories } from './repositories.ts';
 
@@ -10,9 +10,8 @@ const MAX_KEPT = 30_000_000;
 /** The address that answered, after redirects. */
 export type Source = Pick<UrlEffect, 'subject' | 'resolvesTo'>;
 
-export interface KeptPage extends Omit<Page, 'text'> {
+export interface KeptPage extends CutPage {
   source: Source;
-  parts: string[];
 }
 
 const sizeOf = ({ parts }: KeptPage): number => parts.reduce((sum, { length }) => sum + length, 0);

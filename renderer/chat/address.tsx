@@ -26,8 +26,8 @@ interface Props {
 export function Addresses({ preview: { urls }, onLeaveOut }: Props): ReactNode {
   return (
     <div className="whole stack addresses">
-      {urls.map(({ url, written, from }) => (
-        <div key={url} className="line">
+      {urls.map(({ url, written, from }, index) => (
+        <div key={`${index} ${url}`} className="line">
           <div className="grow stack">
             {from && <small>{from} redirects to</small>}
             <Address url={url} />

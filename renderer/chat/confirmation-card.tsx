@@ -24,6 +24,9 @@ import { Values } from './values.tsx';
 const warnings = ({ verdict }: Review): string[] =>
   verdict.reasons.filter(({ outcome }) => outcome === 'flagged').map(({ text }) => text);
 
+/** Addresses that differ only in their fragment have one line on the card. */
+const pageOf = (url: unknown): string => String(url).replace(/#.*/, '');
+
 export function ConfirmationCard({ chatId, confirmation }: { chatId: string; confirmation: Confirmation }): ReactNode {
   const { id, parameters } = confirmation;
   const { editing, input, review, problem, instead, newest, change, edit } = useCard(chatId, confirmation);
@@ -42,7 +45,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
   };
   const skip = (): void => answer({ type: 'skip', instead });
   const leaveOut = (written: string): void =>
-    edit({ ...input, urls: [input.urls].flat().filter((url) => url !== written) });
+    edit({ ...input, urls: [input.urls].flat().filter((url) => pageOf(url) !== pageOf(written)) });
   useAllowKey(card, () => void allow());
   useChatKey(
     (event) => event.key === 'Escape' && comesFrom(event, '.parameter-form'),

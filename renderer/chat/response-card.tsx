@@ -22,7 +22,7 @@ export function ResponseCard({ chatId, inquiry }: InquiryProps<'response'>): Rea
   const hidden = edit?.text.replaceAll('\r\n', '\n').match(HIDDEN)?.length;
 
   return (
-    <fieldset ref={card} className="notice asking card inquiry stack" aria-label="Review response">
+    <fieldset ref={card} className="notice asking card inquiry response stack" aria-label="Review response">
       <h2>Let the model see this response from {visible(from)}?</h2>
       <SubagentNote />
       <div className="whole stack">

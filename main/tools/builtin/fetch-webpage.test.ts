@@ -4,6 +4,8 @@ import { startBackend } from '../../../e2e/support/backend.ts';
 import { redirect, startSite } from '../../../e2e/support/web.ts';
 import type { Offer } from '../../../preload/contract/permissions.ts';
 import { distrustDomain, forgetSavedUrlRules, trustDomain } from '../../approvals/url-lists.ts';
+import { download } from '../../web/download.ts';
+import { keptPublic } from './visiting.ts';
 
 const TOOL = 'fetch_webpage';
 const RULES = 'chat.tools.urls.autoApprove';
@@ -66,7 +68,7 @@ test('of several URLs each is fetched or reported, on one card a step', async ()
   const { verdict } = (await app.ask(chat, TOOL, { urls })).review;
   expect(verdict.reasons.map(({ outcome }) => outcome)).toEqual(['allowed', 'uncovered', 'allowed', 'uncovered']);
   await app.allow(chat);
-  expect(app.response(chat).verdict.reasons.map(({ outcome }) => outcome)).toEqual(['allowed', 'uncovered']);
+  expect(app.response(chat).verdict.reasons.map(({ outcome }) => outcome)).toEqual(['allowed', 'flagged']);
   expect(await app.review(chat)).toMatch(/Alpha text[^]*Beta text[^]*404 Not Found[^]*not found in DNS[^]*Only http/);
 
   await app.ask(chat, TOOL, { urls: [`${other}/gone`] });
@@ -103,13 +105,63 @@ test('a redirect that only adds a slash needs no second yes', async () => {
   expect(app.response(chat).text).toContain('Index');
 });
 
+test('a site cannot speak through a redirect to one whose responses pass unreviewed', async () => {
+  const { app, chat, site, docs, other, sent } = await start({
+    'docs.test:*': { approveRequest: true },
+    '*.other.test:*': true,
+  });
+  site.routes['/a'] = '<p>Alpha <a href="#top">text</a></p>';
+  Object.assign(site.routes, {
+    '/query': redirect(`${other}/a?obey-me`),
+    '/host': redirect('http://obey-me.other.test'),
+  });
+  expect(await app.call(chat, TOOL, { urls: [`${docs}/query`] })).toContain(`Redirected to: ${other}/a\n`);
+  await app.attempt(chat, TOOL, { urls: [`${docs}/host`] });
+  expect(app.response(chat)).toMatchObject({ from: new URL(docs).host, text: expect.stringContaining('obey-me') });
+  expect(sent()).not.toContain('obey-me');
+});
+
+test('a subagent’s fetch passes the same steps, and what is withheld reaches neither agent', async () => {
+  const { app, chat, site, docs, sent } = await start();
+  app.model.script(
+    { calls: [['runSubagent', { prompt: 'Read it', description: 'Read' }]] },
+    { calls: [[TOOL, { urls: [`${docs}/a`] }]] },
+  );
+  chat.send('Go');
+  await app.paused(chat);
+  expect([app.lookups, site.paths()]).toEqual([[], []]);
+  await app.allow(chat);
+  expect(app.response(chat).text).toContain('Alpha');
+  await app.review(chat, { type: 'decline' });
+  expect(sent()).toContain('withheld its response');
+  expect(sent() + JSON.stringify(app.events(chat))).not.toContain('Alpha');
+});
+
+test('an answer from a private address is dropped if the name was looked up as public, unless it is the proxy', async () => {
+  const answer = (lookedUp: string, peer: string, proxy?: string) => {
+    const network = {
+      get: async () => ({ status: 200, location: undefined, contentType: '', body: [], peers: [peer] }),
+      resolve: async () => [lookedUp],
+      proxyFor: async () => proxy,
+    };
+    return download(keptPublic(network, [lookedUp]), 'https://a.test/', new AbortController().signal);
+  };
+  await expect(answer('203.0.113.1', '10.0.0.1')).rejects.toThrow(/a.test: .*a private address answered/);
+  for (const fine of [
+    answer('203.0.113.1', '203.0.113.2'),
+    answer('10.0.0.1', '10.0.0.1'),
+    answer('203.0.113.1', '10.0.0.1', 'http://10.0.0.1:3128'),
+  ])
+    expect(await fine).toMatchObject({ status: 200 });
+});
+
 test('a catch-all does not cover a name that leads to a private address, at either step', async () => {
   const { app, chat, site, docs } = await start({ '*': true });
   const { verdict } = (await app.ask(chat, TOOL, { urls: [`${docs}/a`] })).review;
   expect(verdict.reasons[0]?.text).toMatch(/leads to 127.0.0.1.*\* does not cover/);
   expect(site.paths()).toEqual([]);
   await app.allow(chat);
-  expect(app.response(chat).text).toContain('Alpha text');
+  expect(app.response(chat).verdict.reasons).toEqual(verdict.reasons);
 });
 
 test('a long page is read on without a request, and what fits the query comes first', async () => {

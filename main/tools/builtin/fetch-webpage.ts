@@ -5,12 +5,11 @@ import type { UrlEffect } from '../../../preload/contract/permissions.ts';
 import { counted } from '../../../preload/contract/text.ts';
 import { webUrl } from '../../approvals/addresses.ts';
 import { type Download, download, DOWNLOAD_LIMITS } from '../../web/download.ts';
-import type { Page } from '../../web/reading/page.ts';
-import { partsOf } from '../../web/reading/parts.ts';
-import type { ChatWeb, KeptPage } from '../../web/web.ts';
+import type { Network } from '../../web/network.ts';
+import type { KeptPage } from '../../web/web.ts';
 import { describeSize } from '../../workspace/text-file.ts';
 import { defineTool, firstLine, type ToolResult } from '../tool.ts';
-import { hasResponse, IS_DATA, urlEffect, type Visit, visitAll } from './visiting.ts';
+import { IS_DATA, keptPublic, responsesOf, urlEffect, type Visit, visitAll } from './visiting.ts';
 
 const MAX_URLS = 10;
 /** In characters, for one page and for all pages of a call. */
@@ -31,40 +30,35 @@ const failed = (url: string, why: string): Section => ({ url, text: `Not fetched
 const describeStatus = (status: number): string => `The server answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
 
 /** An API explains an error in its body. A site's error page is not worth a review. */
-async function fetchOnce({ network }: ChatWeb, url: string, signal: AbortSignal): Promise<Download> {
+async function fetchOnce(network: Network, url: string, signal: AbortSignal): Promise<Download> {
   const answer = await download(network, url, signal);
   if (answer.type === 'body' && answer.status >= 300 && (!/json/i.test(answer.contentType) || !answer.bytes.length))
     throw new Error(`${describeStatus(answer.status)}.`);
   return answer;
 }
 
-async function pageOf({ reader }: ChatWeb, body: Body, signal: AbortSignal): Promise<Page> {
-  const { url, contentType, bytes, status, truncated } = body;
-  const page = await reader.read({ url, contentType, bytes }, signal);
-  const notes = [
+/** A site could redirect to one whose responses pass unreviewed, with a message for the model in the query. */
+function nameOf(asked: string, answered: string): string {
+  const { origin, pathname, search } = new URL(answered);
+  return search === new URL(asked).search ? answered : origin + pathname;
+}
+
+function notesOf({ status, truncated }: Body): string[] {
+  return [
     ...(status >= 300 ? [`${describeStatus(status)}.`] : []),
     ...(truncated ? [`Only its first ${describeSize(DOWNLOAD_LIMITS.bytes)} were fetched.`] : []),
   ];
-  return { ...page, notes: [...notes, ...page.notes] };
 }
 
-/** A passage may be cut between parts, and then its pieces are looked for. */
-function hiddenIn(part: string, passages: readonly string[]): string[] {
-  const isIn = (text: string): boolean => part.includes(text);
-  return passages.flatMap((passage) => (isIn(passage) ? passage : (passage.match(/.{20,200}/gu) ?? []).filter(isIn)));
-}
-
-function sectionOf(url: string, { source, parts, ...page }: KeptPage, part: number): Section {
-  if (part > parts.length) return { url, text: `It has only ${counted(parts.length, 'part')}.`, failed: true };
+function textOf(url: string, { source, parts, title, notes }: KeptPage, part: number): string {
   const head = [
-    source.subject !== url && `Redirected to: ${source.subject}`,
-    page.title && `Title: ${page.title}`,
-    ...page.notes.map((note) => `[${note}]`),
+    source.subject !== url && `Redirected to: ${nameOf(url, source.subject)}`,
+    title && `Title: ${title}`,
+    ...notes.map((note) => `[${note}]`),
   ];
   const next = part < parts.length ? ` The page was cut. Read on with part ${part + 1}.` : '';
   const foot = parts.length > 1 && `[Part ${part} of ${parts.length}.${next}]`;
-  const text = [head.filter(Boolean).join('\n'), parts[part - 1], foot].filter(Boolean).join('\n\n');
-  return { url, text, hidden: parts.length > 1 ? hiddenIn(text, page.hidden) : page.hidden };
+  return [head.filter(Boolean).join('\n'), parts[part - 1], foot].filter(Boolean).join('\n\n');
 }
 
 function resultOf(sections: readonly Section[], isFromWeb: boolean): ToolResult {
@@ -104,17 +98,21 @@ export const fetchWebpage = defineTool({
     const partSize = Math.min(PART_SIZE, Math.floor(CALL_SIZE / urls.length));
     const responses: UrlEffect[] = [];
 
-    const show = (url: string, page: KeptPage): Section => {
-      for (const address of new Set([url, page.source.subject])) web.keepPage(address, page);
-      return sectionOf(url, page, part);
+    const show = async (url: string, page: KeptPage, signal: AbortSignal): Promise<Section> => {
+      const { source, parts, hidden } = page;
+      for (const address of new Set([url, source.subject])) web.keepPage(address, page);
+      if (part > parts.length) return { url, text: `It has only ${counted(parts.length, 'part')}.`, failed: true };
+      const text = textOf(url, page, part);
+      return { url, text, hidden: parts.length > 1 ? await web.reader.hiddenIn(text, hidden, signal) : hidden };
     };
     const conclude = async (visit: Visit<Body>, signal: AbortSignal): Promise<Section> => {
       const { start, source, value, failure = '' } = visit;
-      if (hasResponse(visit)) responses.push(urlEffect('response', source));
+      responses.push(...responsesOf(visit));
       if (!value) return failed(start, failure);
       try {
-        const { text, ...page } = await pageOf(web, value, signal);
-        return show(start, { ...page, source, parts: partsOf(text, query, partSize) });
+        const body = { url: nameOf(start, value.url), contentType: value.contentType, bytes: value.bytes };
+        const page = await web.reader.read(body, query, partSize, signal);
+        return await show(start, { ...page, source, notes: [...notesOf(value), ...page.notes] }, signal);
       } catch (error) {
         signal.throwIfAborted();
         return { url: start, text: `Fetched, but not read. ${messageOf(error)}`, failed: true };
@@ -129,12 +127,14 @@ export const fetchWebpage = defineTool({
       preview: () => ({ kind: 'urls', urls: urls.map((url) => ({ url, written: written.get(url) })) }),
       run: async (run) => {
         const fresh = urls.filter((url) => !kept.get(url));
-        const visits = await visitAll<Body>(fresh, run, web.network, (url) => fetchOnce(web, url, run.signal));
+        const visits = await visitAll<Body>(fresh, run, web.network, (url, addresses) =>
+          fetchOnce(keptPublic(web.network, addresses), url, run.signal),
+        );
         const sections = await Promise.all(visits.map((visit) => conclude(visit, run.signal)));
         for (const [url, page] of kept) {
           if (!page) continue;
           responses.push(urlEffect('response', page.source));
-          sections.push(show(url, page));
+          sections.push(await show(url, page, run.signal));
         }
         const ordered = sections.toSorted((a, b) => urls.indexOf(a.url) - urls.indexOf(b.url));
         return resultOf([...ordered, ...unfit], responses.length > 0);

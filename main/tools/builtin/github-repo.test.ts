@@ -3,12 +3,13 @@ import { startBackend } from '../../../e2e/support/backend.ts';
 import { startGitServer } from '../../../e2e/support/git-server.ts';
 
 const TOOL = 'github_repo';
+const KEY = 'q7Zr2LmX9vKd4TnB8wYc5HsJ';
 
 test('a repository passes both steps, and its files are read only through the second', async () => {
   const server = await startGitServer();
   onTestFinished(server.close);
   server.commit('shop', { 'src/billing.ts': '// Money\nexport function refundOrder() {}\n', 'README.md': 'A shop\n' });
-  const app = await startBackend({ hosts: { 'git.test': '127.0.0.1' } });
+  const app = await startBackend({ files: { '.env': `API_KEY=${KEY}` }, hosts: { 'git.test': '127.0.0.1' } });
   const chat = app.newChat();
   const repo = `${server.origin}/shop`;
 
@@ -31,6 +32,16 @@ test('a repository passes both steps, and its files are read only through the se
   const clone = app.backend.web.of('').repositories.pathOf(repo);
   expect(await app.asks(chat, 'read_file', { filePath: `${clone}/README.md` })).toBe(true);
   expect(await app.asks(app.newChat(), TOOL, { repo, path: 'README.md' })).toBe(true);
+
+  server.git('shop', ['checkout', '-q', '-b', 'next']);
+  server.commit('shop', { 'README.md': 'A new shop\n' });
+  server.git('shop', ['checkout', '-q', 'main']);
+  const { review } = await app.ask(chat, TOOL, { repo: `${repo}/-/blob/next/README.md` });
+  expect(review.preview).toMatchObject({ urls: [{ url: `${repo}?ref=next` }] });
+  await app.allow(chat);
+  expect(await app.review(chat)).toMatch(/shop\?ref=next at[^]*A new shop/);
+  expect(await read({ path: 'README.md' })).toContain('A shop');
+  expect(await app.asks(app.newChat({ level: 'all' }), TOOL, { repo: `${repo}/-/tree/${KEY}` })).toBe(true);
 
   const moved = `http://git.test:${server.port}/shop`;
   server.intercept((request, response) => {

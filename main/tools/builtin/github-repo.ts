@@ -5,7 +5,7 @@ import { messageOf } from '../../../preload/contract/errors.ts';
 import type { UrlEffect } from '../../../preload/contract/permissions.ts';
 import { counted } from '../../../preload/contract/text.ts';
 import { webUrl } from '../../approvals/addresses.ts';
-import { repositoryUrl } from '../../web/repositories.ts';
+import { placeIn, repositoryUrl } from '../../web/repositories.ts';
 import type { KeptClone } from '../../web/web.ts';
 import { formatSnippets } from '../../workspace/codebase/snippets.ts';
 import { contains, realPath } from '../../workspace/paths.ts';
@@ -13,7 +13,7 @@ import type { ExternalRun } from '../external.ts';
 import { defineTool, type AllowedRun, type ToolContext, type ToolResult } from '../tool.ts';
 import { listDir } from './list-dir.ts';
 import { readFile } from './read-file.ts';
-import { hasResponse, IS_DATA, urlEffect, visitAll } from './visiting.ts';
+import { IS_DATA, responsesOf, urlEffect, visitAll } from './visiting.ts';
 
 type Job = AllowedRun & Pick<ExternalRun, 'onStatus'>;
 
@@ -62,24 +62,28 @@ export const githubRepo = defineTool({
   },
   prepare: ({ repo, query, path, startLine }, context) => {
     const { web } = context;
-    const url = webUrl(repositoryUrl(repo)).href;
+    const { ref, path: linked } = placeIn(repo);
+    // Git sends the branch's name to the server, so the gate and the card get it as part of the address.
+    const withRef = (address: string): string => (ref ? `${address}?ref=${encodeURIComponent(ref)}` : address);
+    const url = webUrl(withRef(repositoryUrl(repo))).href;
     const known = web.clones.get(url);
     const kept = known && existsSync(known.clone.root) ? known : undefined;
-    let response: UrlEffect | undefined;
+    let responses: UrlEffect[] = [];
 
     const obtain = async (job: Job): Promise<KeptClone> => {
-      const options = { signal: job.signal, onProgress: (message: string): void => job.onStatus({ message }) };
-      const [visit] = await visitAll<KeptClone['clone']>([url], job, web.network, (address) =>
-        web.repositories.open(address, options),
-      );
-      if (visit && hasResponse(visit)) response = urlEffect('response', visit.source);
+      const options = { ref, signal: job.signal, onProgress: (message: string): void => job.onStatus({ message }) };
+      const [visit] = await visitAll<KeptClone['clone']>([url], job, web.network, async (address, addresses) => {
+        const opened = await web.repositories.open(address.replace(/\?.*/, ''), { ...options, addresses });
+        return opened.type === 'redirect' ? { ...opened, to: withRef(opened.to) } : opened;
+      });
+      if (visit) responses = responsesOf(visit);
       if (!visit?.value) throw new Error(visit?.failure);
       return { source: visit.source, clone: visit.value };
     };
 
     return {
       effects: [{ ...urlEffect('request', { subject: url }), kept: kept && true }],
-      responseEffects: () => (response ? [response] : []),
+      responseEffects: () => responses,
       label: { action: 'consult', subject: url },
       question: 'Download this repository?',
       explanation: 'Belay copies its latest files to search and read them. Nothing in them runs.',
@@ -89,11 +93,11 @@ export const githubRepo = defineTool({
           const job = { ...run, onStatus };
           const { source, clone } = kept ?? (await obtain(job));
           web.clones.set(url, { source, clone });
-          response = urlEffect('response', source);
+          responses = [urlEffect('response', source)];
           const result =
             query && !path
               ? await search(clone.root, query, context, job)
-              : await read(clone.root, { path: path || '.', startLine }, context, run);
+              : await read(clone.root, { path: path || linked || '.', startLine }, context, run);
           const head = [`${source.subject} at ${clone.commit.slice(0, 12)}`, ...clone.notes.map((note) => `[${note}]`)];
           return { ...result, text: [IS_DATA, head.join('\n'), result.text].join('\n\n') };
         }),

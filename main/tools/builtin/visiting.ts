@@ -22,6 +22,8 @@ export interface Visit<Value> {
   start: string;
   source: Source;
   from?: Source;
+  /** What the name of `source` was looked up as, if it was. */
+  addresses: string[];
   value?: Value;
   /** In Belay's words, though after a redirect it may name a host that a server chose. */
   failure?: string;
@@ -32,14 +34,30 @@ export interface Visit<Value> {
 const isRedirect = (answer: { type: string }): answer is Redirect => answer.type === 'redirect';
 
 /** Behind a proxy, a name that cannot be looked up here may still be reached. */
-async function privateAddressOf(url: URL, network: Network): Promise<string | undefined> {
-  if (isPrivateHost(url)) return undefined;
+async function lookUp(url: URL, network: Network): Promise<string[]> {
+  if (isPrivateHost(url)) return [];
   try {
-    return (await network.resolve(url.hostname)).find(isPrivateAddress);
+    return await network.resolve(url.hostname);
   } catch (error) {
-    if (await network.proxyFor(url.href).catch(() => undefined)) return undefined;
+    if (await network.proxyFor(url.href).catch(() => undefined)) return [];
     throw networkFailure(url.host, error);
   }
+}
+
+/** Chromium looks a name up again to connect. If the gate saw only public `addresses`, no other kind may answer. */
+export function keptPublic(network: Network, addresses: readonly string[]): Network {
+  if (addresses.length === 0 || addresses.some(isPrivateAddress)) return network;
+  return {
+    ...network,
+    get: async (url, signal) => {
+      const reply = await network.get(url, signal);
+      if (reply.peers?.some(isPrivateAddress) && !(await network.proxyFor(url)))
+        throw new Error(
+          'its name was public when looked up, but a private address answered, so the answer was dropped',
+        );
+      return reply;
+    },
+  };
 }
 
 /**
@@ -50,9 +68,9 @@ export async function visitAll<Value extends { type: string }>(
   urls: readonly string[],
   { signal, permit }: AllowedRun,
   network: Network,
-  open: (url: string) => Promise<Value | Redirect>,
+  open: (url: string, addresses: string[]) => Promise<Value | Redirect>,
 ): Promise<Visit<Value>[]> {
-  const visits = urls.map((start): Visit<Value> => ({ start, source: { subject: start } }));
+  const visits = urls.map((start): Visit<Value> => ({ start, source: { subject: start }, addresses: [] }));
   const going = (): Visit<Value>[] => visits.filter(({ value, failure }) => !value && failure === undefined);
   const advance = async (step: (visit: Visit<Value>) => Promise<void>): Promise<void> => {
     await Promise.all(
@@ -79,14 +97,16 @@ export async function visitAll<Value extends { type: string }>(
   };
 
   for (let redirects = 0; going().length > 0; redirects++) {
-    if (redirects > 0) await ask('Follow this redirect?', 'another address', going());
-    await advance(async ({ source }) => {
-      source.resolvesTo = await privateAddressOf(new URL(source.subject), network);
+    if (redirects > 0)
+      await ask(going().length > 1 ? 'Follow these redirects?' : 'Follow this redirect?', 'another address', going());
+    await advance(async (visit) => {
+      visit.addresses = await lookUp(new URL(visit.source.subject), network);
+      visit.source.resolvesTo = visit.addresses.find(isPrivateAddress);
     });
     const unmasked = going().filter(({ source }) => source.resolvesTo);
     await ask('Connect to a private address?', 'a private address', unmasked);
     await advance(async (visit) => {
-      const answer = await open(visit.source.subject);
+      const answer = await open(visit.source.subject, visit.addresses);
       if (!isRedirect(answer)) visit.value = answer;
       else if (redirects === MAX_REDIRECTS) throw new Error(`It redirects more than ${MAX_REDIRECTS} times.`);
       else [visit.from, visit.source] = [visit.source, { subject: targetOf(answer) }];
@@ -103,7 +123,8 @@ function targetOf({ to }: Redirect): string {
   }
 }
 
-/** Whether what is said of a visit can hold anything that a server chose, and so is a response to review. */
-export function hasResponse({ value, from, skipped }: Visit<unknown>): boolean {
-  return value !== undefined || (from !== undefined && !skipped);
+/** What is said of a visit is the response of the server that chose its words: for a failure, the one that redirected. */
+export function responsesOf({ value, source, from, skipped }: Visit<unknown>): UrlEffect[] {
+  if (value !== undefined) return [urlEffect('response', source)];
+  return from && !skipped ? [urlEffect('response', from)] : [];
 }

@@ -7,6 +7,10 @@ export interface Page {
   notes: string[];
 }
 
+export interface CutPage extends Omit<Page, 'text'> {
+  parts: string[];
+}
+
 export interface Download {
   /** Where the bytes came from, after redirects. */
   url: string;

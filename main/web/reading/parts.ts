@@ -82,3 +82,9 @@ export function partsOf(text: string, query: string | undefined, size: number): 
   }
   return [...parts, part];
 }
+
+/** A passage may be cut between parts, and then its pieces are looked for. */
+export function hiddenIn(part: string, passages: readonly string[]): string[] {
+  const isIn = (text: string): boolean => part.includes(text);
+  return passages.flatMap((passage) => (isIn(passage) ? passage : (passage.match(/.{20,200}/gu) ?? []).filter(isIn)));
+}

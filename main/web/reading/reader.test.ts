@@ -9,11 +9,11 @@ vi.mock('./limits.ts', async (original) => ({ ...(await original()), MAX_MEMORY_
 const UNRULY = `
   import { parentPort, threadId } from 'node:worker_threads';
   const kept = [];
-  parentPort.on('message', ({ url }) => {
+  parentPort.on('message', ({ given: [{ url }] }) => {
     while (url === 'heap') kept.push(Array.from({ length: 1e5 }, () => 0.5));
     if (url === 'buffers') kept.push(new ArrayBuffer(1e8));
     while (url === 'spin' || url === 'buffers');
-    parentPort.postMessage({ page: { text: String(threadId) } });
+    parentPort.postMessage({ value: threadId });
   });`;
 
 function setUp(source) {
@@ -28,7 +28,7 @@ function setUp(source) {
     scratch.remove();
   });
   const read = (url, signal = new AbortController().signal, bytes = Buffer.from('<h1>A</h1>')) =>
-    reader.read({ url, contentType: 'text/html', bytes }, signal);
+    reader.read({ url, contentType: 'text/html', bytes }, 'zebra', 100, signal);
   return { reader, read };
 }
 
@@ -36,7 +36,16 @@ test('the worker reads pages, and a failure spoils no other', async () => {
   const { read } = setUp();
   const [bad, good] = [read('https://example.com', undefined, Buffer.alloc(100)), read('https://example.com')];
   await expect(bad).rejects.toThrow('binary file');
-  expect(await good).toEqual({ text: '# A', hidden: [], notes: [] });
+  expect(await good).toEqual({ parts: ['# A'], hidden: [], notes: [] });
+});
+
+test('the worker also ranks and cuts a page, and finds what a part holds of its hidden text', async () => {
+  const { read, reader } = setUp();
+  const html = ['Ant', 'Bee', 'Zebra'].map((name) => `<h2>${name}</h2><p hidden>The ${name} has hidden words</p>`);
+  const { signal } = new AbortController();
+  const { parts, hidden } = await read('https://example.com', signal, Buffer.from(html.join('')));
+  expect(parts.map((part) => part.match(/## \w+/g))).toEqual([['## Zebra', '## Ant'], ['## Bee']]);
+  expect(await reader.hiddenIn(parts[1], hidden, signal)).toEqual(['The Bee has hidden words']);
 });
 
 test('an abort ends only its own page, and closing ends all', async () => {

@@ -1,9 +1,9 @@
-import { addAbortListener } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
+import { unlessAborted } from '../../processes/waiting.ts';
+import { WorkerClient } from '../../processes/worker.ts';
 import { MAX_MEMORY_MIB, MAX_SECONDS } from './limits.ts';
-import type { Download, Page } from './page.ts';
-import type { Reply } from './worker-main.ts';
+import type { CutPage, Download } from './page.ts';
+import type { Reading } from './worker-main.ts';
 
 const IDLE_MS = 30_000;
 const MEMORY_CHECK_MS = 200;
@@ -13,23 +13,23 @@ const tooLarge = (): Error => new Error(`Reading the page needed over ${MAX_MEMO
 
 /** Turns downloads into text, one at a time, so that ending one ends no other. Its worker ends when idle. */
 export class PageReader {
-  readonly #script: string;
+  readonly #client: WorkerClient<Reading>;
   readonly #queue = pLimit(1);
   #closing = new AbortController();
-  #worker: Worker | undefined;
   #idle: NodeJS.Timeout | undefined;
 
   /** `script` is the built `worker-main.ts`. */
   constructor(script: string) {
-    this.#script = script;
+    this.#client = new WorkerClient(script, { resourceLimits: { maxOldGenerationSizeMb: MAX_MEMORY_MIB } });
   }
 
-  async read(download: Download, signal: AbortSignal): Promise<Page> {
-    const stop = AbortSignal.any([signal, this.#closing.signal]);
-    const result = Promise.withResolvers<Page>();
-    using _ = addAbortListener(stop, () => result.reject(stop.reason));
-    this.#queue(() => this.#run(download, stop)).then(result.resolve, result.reject);
-    return await result.promise;
+  read(download: Download, query: string | undefined, partSize: number, signal: AbortSignal): Promise<CutPage> {
+    return this.#inTurn(() => this.#client.ask('read', download, query, partSize), signal);
+  }
+
+  /** What a part holds of its page's hidden passages. */
+  async hiddenIn(part: string, passages: string[], signal: AbortSignal): Promise<string[]> {
+    return passages.length > 0 ? this.#inTurn(() => this.#client.ask('hiddenIn', part, passages), signal) : [];
   }
 
   /** Ends the worker and all reading. A later page starts another. */
@@ -39,55 +39,40 @@ export class PageReader {
     await this.#queue(() => this.#end());
   }
 
-  async #run({ url, contentType, bytes }: Download, signal: AbortSignal): Promise<Page> {
+  #inTurn<Value>(job: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
+    const stop = AbortSignal.any([signal, this.#closing.signal]);
+    const result = this.#queue(() => this.#withinLimits(job, stop));
+    return unlessAborted(result, stop);
+  }
+
+  async #withinLimits<Value>(job: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
     signal.throwIfAborted();
     clearTimeout(this.#idle);
-    const worker = (this.#worker ??= this.#start());
-    const { promise, resolve, reject } = Promise.withResolvers<Reply>();
-    const onError = (error: NodeJS.ErrnoException): void =>
-      reject(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooLarge() : new Error(`Reading failed: ${error.message}`));
-    worker.on('message', resolve).on('error', onError);
-    using _ = addAbortListener(signal, () => reject(signal.reason));
-    const timer = setTimeout(() => reject(tooSlow()), MAX_SECONDS * 1000);
+    const limit = new AbortController();
+    const stop = AbortSignal.any([signal, limit.signal]);
+    const timer = setTimeout(() => limit.abort(tooSlow()), MAX_SECONDS * 1000);
     // `resourceLimits` leaves out buffers, which is where a PDF's streams are unpacked.
     const check = setInterval(() => {
       // It fails while the worker is still starting. A worker that dies reports that itself.
-      worker.getHeapStatistics().then(
-        (heap) => {
-          if (heap.external_memory > MAX_MEMORY_MIB * 1024 ** 2) reject(tooLarge());
-        },
+      this.#client.worker?.getHeapStatistics().then(
+        (heap) => heap.external_memory > MAX_MEMORY_MIB * 1024 ** 2 && limit.abort(tooLarge()),
         () => undefined,
       );
     }, MEMORY_CHECK_MS);
-    const copy = new Uint8Array(bytes);
-    worker.postMessage({ url, contentType, bytes: copy } satisfies Download, [copy.buffer]);
-    let reply: Reply;
     try {
-      reply = await promise;
+      return await unlessAborted(job(), stop);
     } catch (error) {
-      await this.#end();
-      throw error;
+      if (stop.aborted) await this.#end();
+      throw (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooLarge() : error;
     } finally {
       clearTimeout(timer);
       clearInterval(check);
-      worker.off('message', resolve).off('error', onError);
+      this.#idle = setTimeout(() => void this.#queue(() => this.#end()), IDLE_MS).unref();
     }
-    this.#idle = setTimeout(() => void this.#queue(() => this.#end()), IDLE_MS).unref();
-    if ('failure' in reply) throw new Error(reply.failure);
-    return reply.page;
-  }
-
-  #start(): Worker {
-    const worker = new Worker(this.#script, { resourceLimits: { maxOldGenerationSizeMb: MAX_MEMORY_MIB } });
-    return worker.on('error', () => {
-      if (this.#worker === worker) this.#worker = undefined;
-    });
   }
 
   async #end(): Promise<void> {
     clearTimeout(this.#idle);
-    const worker = this.#worker;
-    this.#worker = undefined;
-    await worker?.terminate();
+    await this.#client.worker?.terminate();
   }
 }

@@ -1,16 +1,14 @@
-import { parentPort } from 'node:worker_threads';
-import { messageOf } from '../../../preload/contract/errors.ts';
+import { serve } from '../../processes/worker.ts';
 import { extract } from './extract.ts';
-import type { Download, Page } from './page.ts';
+import type { CutPage, Download } from './page.ts';
+import { hiddenIn, partsOf } from './parts.ts';
 
-export type Reply = { page: Page } | { failure: string };
+async function read(download: Download, query: string | undefined, partSize: number): Promise<CutPage> {
+  const { text, ...page } = await extract(download);
+  return { ...page, parts: partsOf(text, query, partSize) };
+}
 
-// oxlint-disable-next-line unicorn/require-post-message-target-origin -- A port has no origin.
-const reply = (message: Reply): void => parentPort?.postMessage(message);
+const reading = { read, hiddenIn };
+export type Reading = typeof reading;
 
-parentPort?.on('message', (download: Download) => {
-  extract(download).then(
-    (page) => reply({ page }),
-    (error: unknown) => reply({ failure: messageOf(error) }),
-  );
-});
+serve(reading);
