@@ -19,9 +19,9 @@ import {
   StreamMessageWriter,
 } from 'vscode-languageserver-protocol/node';
 import type { Family } from '../../processes/children.ts';
+import { unlessAborted } from '../../processes/waiting.ts';
 import type { Launch } from './launch.ts';
 import { pathOf, uriOf } from './uris.ts';
-import { unlessAborted } from './waiting.ts';
 
 const TIMEOUT_MS = 60_000;
 const RETRY_MS = 100;
