@@ -53,7 +53,7 @@ test('a tool set is made by form, edited as text, and no edit is lost', async ({
   await page.reload();
   await configure();
   await expect(text).toHaveValue(/mine/);
-  await keyboard.press('Escape');
+  await expect(dialog.getByRole('listbox')).toBeHidden();
   await button('Save').click();
   await button('Reload').click();
   await button('Discard').click();
@@ -62,4 +62,10 @@ test('a tool set is made by form, edited as text, and no edit is lost', async ({
   await expect(button(/^reader.toolsets.jsonc theirs/)).toBeFocused();
   await keyboard.press('Escape');
   await expect(button('Configure tool sets')).toBeFocused();
+
+  await tab('Chat').click();
+  await button('Configure tools').click();
+  await button('New tool set').click();
+  await expect(field('Name of a new file')).toBeFocused();
+  await expect(page.getByRole('dialog')).toHaveCount(1);
 });

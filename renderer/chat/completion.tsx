@@ -1,6 +1,7 @@
 import {
   type KeyboardEvent,
   type ReactNode,
+  type RefObject,
   type SyntheticEvent,
   type TextareaHTMLAttributes,
   useId,
@@ -8,7 +9,6 @@ import {
 } from 'react';
 import { flushSync } from 'react-dom';
 import { counted, visible } from '../../preload/contract/text.ts';
-import { messageBox } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
 
 export interface Completion {
@@ -45,7 +45,12 @@ export function useCaret(text: string): [at: number, onMove: (event: SyntheticEv
   ];
 }
 
-export function useCompletion(offer: Offer | undefined, text: string, setText: (text: string) => void): Completer {
+export function useCompletion(
+  offer: Offer | undefined,
+  text: string,
+  setText: (text: string) => void,
+  box: RefObject<HTMLTextAreaElement | null>,
+): Completer {
   const id = useId();
   const [focused, setFocused] = useState(true);
   const [moved, setMoved] = useState<{ text: string; index: number | 'closed' }>();
@@ -58,7 +63,7 @@ export function useCompletion(offer: Offer | undefined, text: string, setText: (
   const choose = (index: number): void =>
     found[index]?.choose((before, after) => {
       flushSync(() => setText(before + after));
-      messageBox.current?.setSelectionRange(before.length, before.length);
+      box.current?.setSelectionRange(before.length, before.length);
     });
   const move = (step: number): void => {
     const index = (active + step + found.length) % found.length;

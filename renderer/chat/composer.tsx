@@ -44,7 +44,7 @@ export function Composer(): ReactNode {
   const [caret, trackCaret] = useCaret(text);
   const references = useReferences(text, caret);
   const { offer, hint } = usePrompts(text, caret, setWanted);
-  const completion = useCompletion(references ?? offer, text, (next) => setUnsent(id, next));
+  const completion = useCompletion(references ?? offer, text, (next) => setUnsent(id, next), messageBox);
   const { agent } = useOptions();
   const agentHint = useApp(({ customizations }) => customizations.agents.find((each) => each.id === agent)?.hint);
   const invitation = agentHint || 'Ask anything. # adds a tool or a file, / a prompt';

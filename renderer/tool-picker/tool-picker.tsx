@@ -6,7 +6,7 @@ import { type ListedTool, MAX_SENT_TOOLS, type ToolCatalog, type ToolChoice } fr
 import { EMPTY_DRAFT, useDraft } from '../servers/add-server.tsx';
 import { saveDefault, useCatalog } from '../state/catalog.ts';
 import { configureChat, useOptions } from '../state/chat.ts';
-import { messageBox, report, showServers } from '../state/ui.ts';
+import { messageBox, report, showServers, useUi } from '../state/ui.ts';
 import { FileProblems } from '../ui/file-problems.tsx';
 import { Icon, IconButton, Spinner } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
@@ -16,6 +16,9 @@ import { Tick, ToolTree } from './tool-tree.tsx';
 import { searchOf, type Tally, tally } from './tree-rows.ts';
 
 const LOADING: ToolCatalog = { tools: [], groups: [], absences: [], limits: { tools: 0, tokens: 0 }, problems: [] };
+
+/** The dialog of tool sets, which may take the picker's place, keeps the keyboard. */
+const finalFocus = (): HTMLElement | false | null => !useUi.getState().toolSets && messageBox.current;
 
 interface Props {
   onToolSets: (create: boolean) => void;
@@ -37,7 +40,7 @@ export function ToolPicker({ onToolSets, onClose }: Props): ReactNode {
     >
       <Dialog.Portal>
         <Dialog.Backdrop className="backdrop" />
-        <Dialog.Popup className="popup dialog tool-picker" initialFocus={search} finalFocus={messageBox}>
+        <Dialog.Popup className="popup dialog tool-picker" initialFocus={search} finalFocus={finalFocus}>
           <div className="line">
             <Dialog.Title className="grow">Configure tools</Dialog.Title>
             <IconButton icon="close" label="Close" onClick={onClose} />

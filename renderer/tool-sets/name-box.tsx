@@ -1,6 +1,8 @@
-import { type ReactNode, type RefObject, type TextareaHTMLAttributes, useRef } from 'react';
-import { flushSync } from 'react-dom';
-import { useCompletion } from '../chat/completion.tsx';
+import { type ReactNode, type RefObject, type TextareaHTMLAttributes, useRef, useState } from 'react';
+import { type Completion, useCaret, useCompletion } from '../chat/completion.tsx';
+import { bestMatches } from '../chat/reference-items.ts';
+
+const MAX_SHOWN = 50;
 
 export interface Suggestion {
   label: string;
@@ -12,7 +14,7 @@ interface Props extends TextareaHTMLAttributes<HTMLTextAreaElement> {
   value: string;
   onText: (text: string) => void;
   names: Suggestion[];
-  /** Matches the part of a name that stands before the caret. */
+  /** Its first group is the part of a name that stands before the caret. */
   trigger: RegExp;
   /** What follows a name. */
   ending: string;
@@ -22,19 +24,25 @@ interface Props extends TextareaHTMLAttributes<HTMLTextAreaElement> {
 export function NameBox({ boxRef, value, onText, names, trigger, ending, ...rest }: Props): ReactNode {
   const ownRef = useRef<HTMLTextAreaElement>(null);
   const box = boxRef ?? ownRef;
-  const complete = (text: string): void => {
-    const after = value.slice(box.current?.selectionEnd);
-    const before = text.slice(0, text.length - after.length);
-    // The rest of the name that was there goes, and so does its ending.
-    const remainder = after.replace(/^[\w./*-]*/, '');
-    flushSync(() => onText(before + remainder.slice(remainder.startsWith(ending) ? ending.length : 0)));
-    box.current?.setSelectionRange(before.length, before.length);
-  };
-  const items = names.map((name) => ({
-    ...name,
-    choose: (replace: (text: string) => void) => replace(name.label + ending),
-  }));
-  const { popup, attributes, handleKey } = useCompletion([{ label: 'Tools', trigger, items }], value, complete);
+  const [caret, trackCaret] = useCaret(value);
+  // A box that opens with names in it has not asked for any.
+  const [edited, setEdited] = useState(false);
+  const typed = edited ? trigger.exec(value.slice(0, caret))?.[1] : undefined;
+  const keyed = names.map((each) => ({ ...each, name: each.label, keys: [each.label.toLowerCase()] }));
+  const items = (typed === undefined ? [] : bestMatches(keyed, typed, MAX_SHOWN)).map(
+    ({ label, detail }): Completion => ({
+      label,
+      detail,
+      icon: 'tools',
+      choose: (write) => {
+        // The rest of the name that was there goes, and so does its ending.
+        const after = value.slice(caret).replace(/^[\w./*-]*/, '');
+        const before = value.slice(0, caret - (typed?.length ?? 0));
+        write(before + label + ending, after.slice(after.startsWith(ending) ? ending.length : 0));
+      },
+    }),
+  );
+  const { popup, attributes, handleKey } = useCompletion({ label: 'Tools', items }, value, onText, box);
   return (
     <div className="name-box">
       <textarea
@@ -44,7 +52,12 @@ export function NameBox({ boxRef, value, onText, names, trigger, ending, ...rest
         className="input"
         spellCheck={false}
         value={value}
-        onChange={({ target }) => onText(target.value)}
+        onChange={(event) => {
+          setEdited(true);
+          trackCaret(event);
+          onText(event.target.value);
+        }}
+        onSelect={trackCaret}
         onKeyDown={(event) => {
           // Escape closes the list, and not the dialog too.
           if (!event.nativeEvent.isComposing && !event.shiftKey && handleKey(event)) event.stopPropagation();

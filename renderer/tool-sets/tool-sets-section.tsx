@@ -1,16 +1,13 @@
-import { lazy, type ReactNode, Suspense, useState } from 'react';
-
-const ToolSetsDialog = lazy(async () => ({ default: (await import('./tool-sets-dialog.tsx')).ToolSetsDialog }));
+import type { ReactNode } from 'react';
+import { showToolSets } from '../state/ui.ts';
 
 export function ToolSetsSection(): ReactNode {
-  const [open, setOpen] = useState(false);
   return (
     <section className="line">
       <h2 className="grow">Tool sets</h2>
-      <button type="button" className="button" onClick={() => setOpen(true)}>
+      <button type="button" className="button" onClick={() => showToolSets(false)}>
         Configure tool sets
       </button>
-      <Suspense>{open && <ToolSetsDialog onClose={() => setOpen(false)} />}</Suspense>
     </section>
   );
 }
