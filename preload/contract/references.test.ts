@@ -9,6 +9,12 @@ test.each([
   ['```sh\r\n#edit\r\n```\r\n#usages\n~~~\n#edit', ['usages']],
   ['an odd ` and #github/get_commit: #github/*', ['github/get_commit', 'github/*']],
   ['看，#文档/说明.md。 #file:"a b.txt" #tool:7', ['文档/说明.md', 'a b.txt', '7']],
+  [`<a href="#edit">, [up](#search), $('#edit'), on(x, '#read'), { id: "#web" }, url(#edit)`, []],
+  ['#search {\n#edit:hover {\n#read, #web {\n#edit > a {\n  #read() {\n  #todo = []\n  #edit;\n    #edit\n\t#edit', []],
+  [
+    'Use "#search"; then #changes; #usages: of x, #read + all\n  - #edit\n    #file:a.ts',
+    ['search', 'changes', 'usages', 'read', 'edit', 'a.ts'],
+  ],
 ])('%j', (text, names) => {
   expect(referencesIn(text).map(({ name }) => name)).toEqual(names);
 });
