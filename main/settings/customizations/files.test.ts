@@ -35,7 +35,7 @@ function setUp(contents: Files) {
   };
 }
 
-test('every place is read, and the workspace wins a name', async () => {
+test('every place is read, and the workspace wins a name, but not that of a tool set', async () => {
   const { read, files } = setUp({
     '.vscode/a.toolsets.jsonc': '{ "both": { "tools": ["edit"] } }',
     [`${USER}/prompts/a.toolsets.jsonc`]: '{ "both": { "tools": ["web"] }, "own": { "tools": ["web"] } }',
@@ -68,8 +68,8 @@ test('every place is read, and the workspace wins a name', async () => {
     ),
   });
   const found = await read();
-  expect(found.problems).toEqual([]);
-  expect(found.toolSets).toMatchObject([{ name: 'both', inWorkspace: true }, { inWorkspace: false }]);
+  expect(found.problems).toMatchObject([{ message: expect.stringMatching(/^"both" is not used/) }]);
+  expect(found.toolSets).toMatchObject([{ name: 'both', inWorkspace: false }, { name: 'own' }]);
   expect(found.prompts).toMatchObject([{ name: 'both', body: 'workspace' }]);
   expect(names(found.agents).join()).toBe('a1,a2,a3,a4,a5,a6,a7');
   expect(names(found.instructions).join()).toBe('copilot-instructions.md,AGENTS.md,CLAUDE.md,i1,i2,i3,i4,i5,i6');

@@ -8,7 +8,7 @@ import { findFiles } from './find.ts';
 import { MAX_FILES, MAX_TOTAL_BYTES } from './limits.ts';
 import { load, type Loaded, type Permit } from './load.ts';
 import { folderFiles, type Folders, type Place, placesOf, stepsTo, toolSetPlaces } from './places.ts';
-import { type Customizations, type Instructions, problemAt, type Source } from './types.ts';
+import { type Customizations, type Instructions, problemAt, type Source, type ToolSet } from './types.ts';
 
 const POLL_MS = 1000;
 
@@ -38,6 +38,17 @@ function unique<Item extends { name: string; path: string; line?: number }>(
     }
   }
   return [...byName.values()];
+}
+
+/** The user's agents and prompts rely on the user's sets, so a workspace must not put other tools in them. */
+function usersFirst(sets: ToolSet[], problems: SettingsProblem[]): ToolSet[] {
+  const own = new Map(sets.filter(({ inWorkspace }) => !inWorkspace).map(({ name, path }) => [name, path]));
+  return sets.filter(({ inWorkspace, name, path, line }) => {
+    const users = inWorkspace && own.get(name);
+    if (users)
+      problems.push(problemAt(path, line, `${JSON.stringify(name)} is not used, as ${users} has the same name`));
+    return !users;
+  });
 }
 
 /** The tool sets, prompts, agents, instructions and skills of the user and of each workspace. */
@@ -125,7 +136,9 @@ export class CustomizationFiles {
   }
 
   permit(root: string | null): Permit {
-    return (realPath) => root !== null && this.#mayRead(root, realPath);
+    // Git's own files hold the tokens of remotes.
+    return (realPath) =>
+      root !== null && this.#mayRead(root, realPath) && !stepsTo(root, realPath)?.some((step) => /^\.git$/i.test(step));
   }
 
   #memory(root: string | null): Memory {
@@ -191,7 +204,7 @@ export class CustomizationFiles {
     const [toolSets, prompts] = [all((file) => file.toolSets), all((file) => file.prompts)];
     const [agents, skills] = [all((file) => file.agents), all((file) => file.skills)];
     return {
-      toolSets: unique(toolSets, problems),
+      toolSets: unique(usersFirst(toolSets, problems), problems),
       prompts: unique(prompts, problems),
       agents: unique(agents, problems),
       instructions: all((file) => file.instructions),

@@ -4,7 +4,7 @@ import type { Named } from './types.ts';
 
 /** People put a comment above the dashes, or leave the dashes out. */
 const OPENING =
-  /^\s*(?:<!--[^>]{0,1000}-->\s*){0,5}(?:(---+[ \t]*\n)|(?=(?:name|description|tools|mode|agent|model|applyTo):))/;
+  /^\s*(?:<!--[^>]{0,1000}-->\s*){0,5}(?:(---+[ \t]*\n)|(?=(?:name|description|tools|disallowedTools|mode|agent|model|applyTo):))/;
 const CLOSING = /^(?:---+|\.\.\.)[ \t]*$/m;
 /** Front matter that lacks a line of dashes ends at the other one, or at an empty line that no key follows. */
 const UNCLOSED = /^---+[ \t]*$|(?=\n[ \t]*\n(?![\w-]{1,40}:|\s))/m;
@@ -78,10 +78,6 @@ export class FrontMatter {
     this.#report = report;
   }
 
-  lineOf(key: string): number | undefined {
-    return this.#find(key)?.line;
-  }
-
   text(key: string): string {
     const entry = this.#find(key);
     return entry ? this.#textOf(entry) : '';
@@ -123,6 +119,24 @@ export class FrontMatter {
       return none(other.line + newlines(other.source.slice(0, at)), 'Write "tools:" at the start of its own line');
     }
     return undefined;
+  }
+
+  /** Claude's `disallowedTools`. Where it is unclear, more is taken away and not less. */
+  disallowedTools(): Named[] | undefined {
+    const entries = this.#entries.filter(({ key }) => /^disallowed[-_]?tools$/.test(key));
+    if (entries.length === 0) return undefined;
+    return entries.flatMap((entry) => {
+      const items = entry.source.trim() ? this.#items(entry) : [];
+      if (items) return items.flatMap((item) => this.#wholeTools(item));
+      this.#report(entry.line, 'disallowedTools must be a list of names. No tools are enabled until it is mended');
+      return { name: '*', line: entry.line };
+    });
+  }
+
+  #wholeTools({ name: written, line }: Named): Named[] {
+    const bare = written.replace(/\([^()]*\)?/g, ' ').trim();
+    if (written.includes('(')) this.#report(line, `${written} takes away all of ${bare}, and not only that use of it`);
+    return bare.split(/\s+/).map((name) => ({ name, line }));
   }
 
   #holdsOwn(entry: Entry, at: number): boolean {

@@ -168,3 +168,14 @@ test('a prompt is filled once, and names its files', () => {
   expect(text.split('\n')[0]).toBe(`${a} ${a} \${input:constructor} w f.ts \${other}`);
   expect(files).toEqual(['my doc.md', 'p/b c.md', 'src/a.ts', 'z.md'].map((name) => join(root, name)));
 });
+
+test.each([
+  ['disallowedTools: Write, Edit', ['Write', 'Edit'], 0],
+  ['disallowed-tools: Write Edit\ndisallowedTools:\n- Bash', ['Write', 'Edit', 'Bash'], 0],
+  ['disallowedTools: Bash(rm *, mv *)', ['Bash'], 1],
+  ['disallowedTools: [Write', ['*'], 1],
+  ['disallowedTools:', [], 0],
+])('%j disallows %j', async (keys, names, mistakes) => {
+  const { agents, problems } = await parse('agent', header(keys));
+  expect([agents?.[0]?.disallowed?.map(({ name }) => name), problems.length]).toEqual([names, mistakes]);
+});

@@ -42,10 +42,10 @@ async function parseMarkdown(text: string, { kind, path, inWorkspace }: Source):
     return { problems, skills: [{ ...file, ...about, hint, userInvocable, modelInvocable }] };
   }
 
-  const disallowed = keys.lineOf('disallowedtools');
-  if (disallowed) report(disallowed, 'disallowedTools has no effect. List the tools to use under tools');
+  const disallowed = keys.disallowedTools();
   const runs = { ...file, hint, models: keys.list('model').filter((it) => it !== 'inherit'), tools: keys.tools() };
-  if (kind === 'agent') return { problems, agents: [{ ...runs, userInvocable }] };
+  if (kind === 'agent') return { problems, agents: [{ ...runs, disallowed, userInvocable }] };
+  if (disallowed?.[0]) report(disallowed[0].line, 'disallowedTools is for agents. List a prompt’s tools under tools');
   const agent = keys.text('agent') || keys.text('mode') || undefined;
   return { problems, prompts: [{ ...runs, name: commandName(name), agent }] };
 }

@@ -56,8 +56,9 @@ export function fillPrompt(
     const written = reference?.replace(/[.:!?]{1,3}$/, '') ?? unescape((bracketed ?? link ?? '').replace(/#.*/, ''));
     const target = fill(written);
     const isUrl = /^(?:[a-z][a-z\d+.-]+:|[/\\]{2})/i.test(target);
-    if (target && !isUrl && !target.includes('${') && !target.includes('\0'))
-      files.add(resolve(dirname(prompt.path), target));
+    // The user gives a path from the workspace, and need not know where the prompt file lies.
+    const base = (written.startsWith('${') && root) || dirname(prompt.path);
+    if (target && !isUrl && !target.includes('${') && !target.includes('\0')) files.add(resolve(base, target));
   }
   return { text: fill(prompt.body), files: [...files] };
 }

@@ -33,6 +33,8 @@ export interface Agent extends FromFile {
   models: string[];
   /** Missing means the defaults. A list that cannot be read is empty. */
   tools?: Named[];
+  /** What it never has, whatever else enables it. A list that cannot be read is `*`. */
+  disallowed?: Named[];
   body: string;
   userInvocable: boolean;
 }
@@ -44,7 +46,7 @@ export interface Instructions extends FromFile {
   applyTo: string[];
 }
 
-export interface Skill extends FromFile {
+interface Skill extends FromFile {
   hint: string;
   body: string;
   userInvocable: boolean;
