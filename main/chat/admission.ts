@@ -29,12 +29,14 @@ export function admission(scene: Scene, queue: Queue, signal: AbortSignal, runCa
   const { live } = scene;
   let isFirst = true;
   let waiting: Promise<void> | undefined;
-  const needsServers = (): boolean => !scene.outfit({}).selection.restriction;
+  // A prompt file can leave Ask.
+  const needsServers = (text: string): boolean =>
+    mayNameTools(text) && !scene.outfit(briefingOf(text, scene).brief ?? {}).selection.restriction;
   const servers = (): Promise<void> => (waiting ??= awaitTools(scene, signal));
   return async () => {
     if (!isFirst && live.state.queued.length > 0) await queue.refresh();
     isFirst = false;
-    if (live.state.queued.some(({ text }) => mayNameTools(text)) && needsServers()) await servers();
+    if (live.state.queued.some(({ text }) => needsServers(text))) await servers();
     for (const message of live.state.queued) admit(scene, queue, message);
     await makeDueCalls(scene, runCall);
     if (!waiting && !scene.history().brief?.byHand && !scene.selection().restriction) await servers();

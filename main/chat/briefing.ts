@@ -7,7 +7,7 @@ import type { Customizations, Prompt } from '../settings/customizations/types.ts
 import { matchModel } from '../settings/model-choice.ts';
 import type { Names } from '../tools/names.ts';
 import { describeTools, SEARCH_TOOLS } from '../tools/virtual.ts';
-import { absolutePath, contains, displayPath } from '../workspace/paths.ts';
+import { absolutePath, displayPath, realPath } from '../workspace/paths.ts';
 import type { Outfit } from './outfit.ts';
 import type { Scene } from './scene.ts';
 
@@ -102,12 +102,31 @@ function readingOf(path: string, root: string | null): NonNullable<Brief['calls'
   }
 }
 
+/** Whether it exists, lies in the workspace and holds no secrets. */
+function isPlainFile(path: string, { equipment, services }: Scene): boolean {
+  const { root } = equipment.context;
+  return readingOf(path, root).length > 0 && services.customizations.permit(root)(realPath(path));
+}
+
+/** The user has not named these files, so a workspace's prompt gets none from outside it and none with secrets. */
+function linkedFiles({ prompt }: Invocation, files: string[], scene: Scene, notices: string[]): string[] {
+  const { root } = scene.equipment.context;
+  return files.filter((path) => {
+    if (!prompt.inWorkspace || isPlainFile(path, scene)) return true;
+    if (readingOf(path, root).length === 0) return false;
+    const shown = displayPath(path, root);
+    notices.push(`/${prompt.name} links to ${shown}, which is not read: it is outside the workspace or holds secrets.`);
+    return false;
+  });
+}
+
 /** Tells the model to use what the user referred to, and gives the definitions that its list lacks. */
 function demandsOf(references: string[], { catalog, selection }: Outfit, notices: string[]): string[] {
   return references.flatMap((reference) => {
-    const tools = catalog.names.one(reference).filter(({ name }) => selection.tools.has(name));
+    const meant = catalog.names.one(reference);
+    const tools = meant.filter(({ name }) => selection.tools.has(name));
     if (tools.length === 0) {
-      notices.push(`#${reference} cannot be used, because ${selection.restriction}.`);
+      notices.push(`#${reference} cannot be used, because ${selection.whyNot(meant[0]?.name ?? '')}.`);
       return [];
     }
     if (tools.length > MAX_NAMED_TOOLS) {
@@ -127,7 +146,10 @@ function demandsOf(references: string[], { catalog, selection }: Outfit, notices
 export function briefingOf(text: string, scene: Scene): Briefing {
   if (!mayNameTools(text)) return { notices: [] };
   const { root } = scene.equipment.context;
-  const { names } = scene.outfit().catalog;
+  const {
+    catalog: { names },
+    options,
+  } = scene.outfit();
   const notices: string[] = [];
   const invocation = invocationOf(text, scene.files());
   const paths: string[] = [];
@@ -142,7 +164,7 @@ export function briefingOf(text: string, scene: Scene): Briefing {
     brief = { ...settingsOf(invocation, scene, notices), used: [{ kind, path }] };
     words = `Follow the ${kind} ${path}:\n\n${withToolNames(filled.text, names)}\n\n${extra}`.trimEnd();
     // A skill's other files are for the model to read when it needs them.
-    if (kind === 'prompt') paths.push(...filled.files);
+    if (kind === 'prompt') paths.push(...linkedFiles(invocation, filled.files, scene, notices));
     // A list is the whole truth on a prompt's tools.
     if (kind === 'prompt' && !brief.tools)
       written.push(...referencesIn(prompt.body).filter((each) => each.kind === 'tool'));
@@ -150,18 +172,21 @@ export function briefingOf(text: string, scene: Scene): Briefing {
 
   const references = new Set<string>();
   for (const { name, kind } of written) {
-    const path = absolutePath(name, root);
+    // An address can be no path at all, and on Windows a look at a share signs in to its host.
+    const path = /^(file:)?[/\\]{2}/.test(name) ? '' : absolutePath(name, root);
     if (kind !== 'file' && names.one(name).length > 0) references.add(name);
     else if (kind === 'tool') notices.push(`There is no tool, set or server called ${name}.`);
-    else if (kind === 'file' && readingOf(path, root).length === 0) notices.push(`There is no file ${name}.`);
-    // A bare word is taken for a file only if it looks like a path, and lies in the workspace.
-    else if (kind === 'file' || (root && /[./]/.test(name) && contains(root, path))) paths.push(path);
+    else if (kind === 'file' && (!path || readingOf(path, root).length === 0))
+      notices.push(`There is no file ${name}.`);
+    // A bare word is taken for a file only if it looks like a path. It may be a pasted comment.
+    else if (kind === 'file' || (/[./]/.test(name) && path && isPlainFile(path, scene))) paths.push(path);
   }
   const calls = [...new Set(paths)].flatMap((path) => readingOf(path, root));
   if (calls.length > MAX_FILES) notices.push(`Only the first ${MAX_FILES} files that a message names are read for it.`);
   if (calls.length > 0) brief.calls = calls.slice(0, MAX_FILES);
   if (references.size > 0) brief.references = [...references];
   if (Object.keys(brief).length === 0) return { notices };
+  brief.sentWith = { agent: options.agent, model: options.model, tools: options.tools };
 
   const demands = demandsOf([...references], scene.outfit(brief), notices);
   const expanded = demands.length > 0 ? `${words}\n\n<references>\n${demands.join('\n')}\n</references>` : words;

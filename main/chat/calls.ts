@@ -49,7 +49,7 @@ export class Calls {
       signal,
       background: this.#background.signal,
       onProgress: (progress) => this.#rows.showProgress({ ...progress, callId: call.id }),
-      delegate: (prompt) => runSubagentTurn(subagentScene(scene, call.id), prompt, signal, this.runner(signal)),
+      delegate: (prompt) => runSubagentTurn(subagentScene(this.#scene, call.id), prompt, signal, this.runner(signal)),
       serve: async (origin, job) => {
         const requests = new ServerRequests(scene, call.id, origin.name, signal);
         try {

@@ -24,9 +24,9 @@ function noteOn(event: UndoEvent): string {
 /** A message sent during a turn adds to the brief of that turn. */
 function joined(earlier: Brief | undefined, later: Brief | undefined): Brief | undefined {
   if (!earlier || earlier.byHand || !later) return earlier?.byHand ? later : (later ?? earlier);
-  const given = Object.entries(later).filter(([, value]) => value !== undefined);
   const references = [...(earlier.references ?? []), ...(later.references ?? [])];
-  return { ...earlier, ...Object.fromEntries(given), references };
+  // One prompt's agent, model and tools must not pass to another.
+  return { ...(later.used ? later : earlier), references };
 }
 
 /** What a chat's log means for the next request. */
@@ -79,6 +79,8 @@ export class History {
         if (!event.brief?.byHand) this.messages.push(userMessage(detail?.text || event.text, detail?.attachments));
         break;
       case 'reply':
+        // After Retry or Continue, the turn is on again.
+        this.#inTurn = true;
         if (event.model) this.messages.push({ role: 'assistant', model: event.model, parts: event.parts });
         if (event.model) this.dueReferences = [];
         else this.dueCalls = [];

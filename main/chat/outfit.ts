@@ -26,6 +26,7 @@ export interface Outfit {
   /** The name of a custom agent whose file is gone. */
   lostAgent: string | undefined;
   catalog: Catalog;
+  options: Occasion['options'];
   wishes: Wishes;
   selection: Selection;
 }
@@ -57,17 +58,20 @@ export function outfitter({
     const inputs = [settings, catalog, saved, files, brief, options.agent, options.model, options.tools];
     if (last?.inputs.every((input, index) => input === inputs[index])) return last.outfit;
 
-    const id = brief?.agent ?? options.agent;
+    const asked = (key: 'agent' | 'model'): string | undefined =>
+      (brief?.sentWith ?? options)[key] === options[key] ? brief?.[key] : undefined;
+    const id = asked('agent') ?? options.agent;
     const name = customAgentName(id);
     const agent = files.agents.find((candidate) => candidate.name === name);
     const lostAgent = agent ? undefined : name;
-    const model = brief?.model ?? (options.model || matchModel(agent?.models, settings) || defaultModel(settings));
+    const model = asked('model') ?? (options.model || matchModel(agent?.models, settings) || defaultModel(settings));
     const wishes: Wishes = {
       restriction: restrictionOf(id, settings),
       references: brief?.references,
       // An agent that was meant to have few tools must not get them all by losing its file.
       listed: brief?.tools ?? (lostAgent === undefined ? undefined : []),
       choice: options.tools,
+      earlierChoice: brief?.sentWith?.tools,
       agent,
       saved,
       limits: {
@@ -75,7 +79,7 @@ export function outfitter({
         tokens: contextSizeOf(model, settings) * TOOL_SHARE,
       },
     };
-    const outfit = { model, agent, lostAgent, catalog, wishes, selection: selectTools(catalog, wishes) };
+    const outfit = { model, agent, lostAgent, catalog, options, wishes, selection: selectTools(catalog, wishes) };
     last = { inputs, outfit };
     return outfit;
   };

@@ -1,6 +1,6 @@
 import type { ListedTool, ToolCatalog, ToolGroup } from '../../preload/contract/tools.ts';
 import type { Catalog } from './catalog.ts';
-import { defaultsOf, placeOf, type Wishes } from './selection.ts';
+import { barsOf, defaultsOf, placeOf, type Wishes } from './selection.ts';
 import type { Tool } from './tool.ts';
 import { tokensOf } from './virtual.ts';
 
@@ -20,6 +20,7 @@ const BUILT_IN_SETS: Record<string, [icon: string, description: string]> = {
 export function listTools(catalog: Catalog, wishes: Wishes): Pick<ToolCatalog, 'tools' | 'groups'> {
   const { names } = catalog;
   const byDefault = defaultsOf(catalog, wishes);
+  const barred = barsOf(catalog, wishes);
 
   const tools = catalog.tools.map((tool): ListedTool => {
     const [full = tool.name] = tool.references;
@@ -37,7 +38,7 @@ export function listTools(catalog: Catalog, wishes: Wishes): Pick<ToolCatalog, '
       description: tool.description.trim().slice(0, DESCRIPTION_LENGTH).toWellFormed(),
       tokens: tokensOf(tool),
       byDefault: byDefault(tool),
-      unavailable: tool.readOnly ? undefined : wishes.restriction,
+      unavailable: barred(tool),
     };
   });
 

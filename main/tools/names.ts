@@ -18,6 +18,7 @@ const ALIASES: Record<string, string[]> = {
   Bash: ['execute'],
   WebFetch: ['fetch'],
   Task: ['agent'],
+  Agent: ['agent'],
   TodoWrite: ['todo'],
 };
 
@@ -54,6 +55,7 @@ export class Names {
       if (tool.external) {
         for (const name of [tool.name, ...tool.references.slice(0, -1)]) add(this.#external, name, [tool]);
         add(this.#short, tool.references.at(-1) ?? '', [tool]);
+        add(this.#short, 'mcp__*', [tool]);
       } else {
         const within = tool.references.flatMap((reference) => /^(.+)\//.exec(reference)?.[1] ?? []);
         for (const name of [...namesOf(tool), ...within]) add(this.#builtIn, name, [tool]);
@@ -62,8 +64,7 @@ export class Names {
     }
     for (const [alias, names] of Object.entries(ALIASES))
       for (const name of names) add(this.#builtIn, alias, this.#builtIn.get(name) ?? []);
-    // A file, which may be a stranger's, must not give a built-in name another meaning.
-    this.#sets = new Map(sets.filter(({ name }) => !this.#builtIn.has(name)).map((set) => [set.name, set]));
+    this.#sets = new Map(sets.filter((set) => !this.#isTaken(set)).map((set) => [set.name, set]));
   }
 
   get sets(): ToolSet[] {
@@ -104,9 +105,13 @@ export class Names {
       suspendsApprovals: false,
     });
     const shadowed = toolSets
-      .filter(({ name }) => this.#builtIn.has(name))
-      .map(({ path, line, name }) => problem(path, line, `${name} is a built-in name. Give this set another.`));
-    const unknown = [...toolSets, ...prompts, ...agents].flatMap(({ path, tools = [] }) =>
+      .filter((set) => this.#isTaken(set))
+      .map(({ path, line, name }) => {
+        const whose = this.#builtIn.has(name) ? 'a built-in name' : 'the name of a tool or server';
+        return problem(path, line, `${name} is ${whose}. Give this set another.`);
+      });
+    const denials = agents.map(({ path, disallowed }) => ({ path, tools: disallowed }));
+    const unknown = [...toolSets, ...prompts, ...agents, ...denials].flatMap(({ path, tools = [] }) =>
       tools
         .filter(({ name }) => !this.#knows(name))
         .map(({ name, line }) => {
@@ -119,6 +124,12 @@ export class Names {
       return problem(path, member.line, `The set ${name} holds itself${way}.`);
     });
     return [...shadowed, ...cycles, ...unknown];
+  }
+
+  /** A file, which may be a stranger's, must not give another meaning to a name that the user's files rely on. */
+  #isTaken({ name, inWorkspace }: ToolSet): boolean {
+    if (this.#builtIn.has(name)) return true;
+    return inWorkspace && (/[/*]|^mcp_/.test(name) || this.#meanings(name).some((tools) => tools?.size));
   }
 
   #knows(name: string): boolean {

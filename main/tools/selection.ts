@@ -13,7 +13,9 @@ export interface Wishes {
   /** The list of a prompt file, or of the agent that it names. */
   listed?: readonly string[];
   choice: ToolChoice | null;
-  agent?: { name: string; tools?: readonly { name: string }[] };
+  /** The choice when `references` and `listed` were asked for. A tool that has been unticked since is off. */
+  earlierChoice?: ToolChoice | null;
+  agent?: { name: string; tools?: readonly { name: string }[]; disallowed?: readonly { name: string }[] };
   saved: ToolChoice;
   limits: ToolCatalog['limits'];
 }
@@ -46,21 +48,33 @@ export function defaultsOf(
   return (tool) => ofAgent?.has(tool) ?? tickOf(placeOf(tool), saved) ?? true;
 }
 
+/** Why a tool cannot be had, whatever is ticked, listed or referred to. */
+export function barsOf({ names }: Catalog, { restriction, agent }: Wishes): (tool: Tool) => string | undefined {
+  const disallowed = names.all(agent?.disallowed?.map(({ name }) => name) ?? []);
+  return (tool) => {
+    if (restriction && !tool.readOnly) return restriction;
+    return disallowed.has(tool) ? `the agent ${agent?.name} disallows it` : undefined;
+  };
+}
+
 export function selectTools(catalog: Catalog, wishes: Wishes): Selection {
-  const { restriction, references = [], listed, choice, agent, limits } = wishes;
+  const { restriction, references = [], listed, choice, earlierChoice = choice, agent, limits } = wishes;
   const referenced = new Set(references.flatMap((name) => catalog.names.one(name)));
   const ofList = listed && catalog.names.all(listed);
   const byDefault = defaultsOf(catalog, wishes);
-  const whyNot = (tool: Tool): string | undefined => {
-    if (restriction && !tool.readOnly) return restriction;
-    if (referenced.has(tool)) return undefined;
-    if (ofList) return ofList.has(tool) ? undefined : 'the prompt file of this request does not list it';
+  const barred = barsOf(catalog, wishes);
+  const whyNot = (tool: Tool, asked = referenced.has(tool)): string | undefined => {
+    const bar = barred(tool);
+    if (bar) return bar;
     const tick = tickOf(placeOf(tool), choice);
+    if (tick === false && (tickOf(placeOf(tool), earlierChoice) ?? byDefault(tool))) return 'the user turned it off';
+    if (asked) return undefined;
+    if (ofList) return ofList.has(tool) ? undefined : 'the prompt file of this request does not list it';
     if (tick ?? byDefault(tool)) return undefined;
     return tick === undefined && agent?.tools ? `the agent ${agent.name} does not list it` : 'the user turned it off';
   };
   const enabled = catalog.tools.filter((tool) => !whyNot(tool));
-  const sent = limits.tools === 0 ? enabled : withinLimits(enabled, limits);
+  const sent = limits.tools === 0 ? enabled : withinLimits(enabled, limits, (tool) => !whyNot(tool, false));
   return {
     tools: new Map([...enabled, ...sent].map((tool) => [tool.name, tool])),
     sent,
@@ -77,12 +91,13 @@ export function selectTools(catalog: Catalog, wishes: Wishes): Selection {
 }
 
 /** Past a limit, all of the servers' tools become virtual: a part of them would only cost tokens and mislead. */
-function withinLimits(enabled: Tool[], limits: Wishes['limits']): Tool[] {
+function withinLimits(enabled: Tool[], limits: Wishes['limits'], stays: (tool: Tool) => boolean): Tool[] {
   const own = enabled.filter(({ external }) => !external);
   const crowds = enabled.reduce((sum, tool) => sum + tokensOf(tool), 0) > limits.tokens && own.length < enabled.length;
   if (enabled.length <= limits.tools && !crowds) return enabled;
   const kept = own.slice(0, Math.max(0, limits.tools - 2));
-  return [...kept, ...virtualTools(enabled.filter((tool) => !kept.includes(tool)))];
+  const hidden = enabled.filter((tool) => !kept.includes(tool));
+  return [...kept, ...virtualTools(hidden, hidden.some(stays) ? hidden.filter(stays) : hidden)];
 }
 
 /** Throws the true reason if the tool is unknown or not enabled. */

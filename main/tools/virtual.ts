@@ -56,9 +56,9 @@ function serverOf({ external }: Tool): string {
   return external?.origin.name ?? 'built-in';
 }
 
-/** The two tools through which a model reaches those that it is not told of. */
-export function virtualTools(hidden: readonly Tool[]): Tool[] {
-  const servers = [...new Set(hidden.map(serverOf))];
+/** The two tools through which a model reaches the hidden ones. Only the `lasting` shape their definitions. */
+export function virtualTools(hidden: readonly Tool[], lasting: readonly Tool[]): Tool[] {
+  const servers = [...new Set(lasting.map(serverOf))];
   let room = MAX_SERVER_NAMES;
   const named = servers.filter((name) => (room -= Buffer.byteLength(name) + 2) >= 0);
   const sources = [...named, ...(named.length < servers.length ? ['others'] : [])].join(', ');

@@ -100,6 +100,8 @@ export interface Brief {
   /** The user runs `calls` by hand, and the model is not asked. */
   byHand?: true;
   used?: UsedFile[];
+  /** The chat's options when the message was sent. What the user has changed since counts over this brief. */
+  sentWith?: { agent: string; model: string; tools: ToolChoice | null };
 }
 
 export const CALL_TOOL = 'call_tool';
