@@ -1,5 +1,7 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import type { CallDetail, ChatEvent, ChatSummary, EventPage, QueuedMessage } from '../../preload/contract/chat.ts';
+import type { Offer } from '../../preload/contract/permissions.ts';
+import { unnested } from './activity/entry.ts';
 
 /** Entry N takes a database from format version N to N + 1. Released entries never change. */
 const MIGRATIONS = [
@@ -10,10 +12,12 @@ const MIGRATIONS = [
    CREATE INDEX chats_by_workspace ON chats (workspace, updated);
    CREATE TABLE events (
      seq INTEGER PRIMARY KEY AUTOINCREMENT, chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
-     type TEXT NOT NULL, event TEXT NOT NULL, detail TEXT
+     type TEXT NOT NULL, time INTEGER NOT NULL, answered INTEGER NOT NULL, event TEXT NOT NULL, detail TEXT
    ) STRICT;
    CREATE INDEX events_by_chat ON events (chat, seq, type);
    CREATE INDEX rewinds ON events (chat, seq) WHERE type = 'rewind';
+   CREATE INDEX answers ON events (seq, chat) WHERE answered;
+   CREATE TABLE settled_proposals (workspace TEXT NOT NULL, offer TEXT NOT NULL) STRICT;
    CREATE TABLE queued (
      id INTEGER PRIMARY KEY AUTOINCREMENT, chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE, message TEXT NOT NULL
    ) STRICT;`,
@@ -92,10 +96,28 @@ export class ChatDatabase {
 
   /** Returns the event's place in the log. */
   append(chat: string, { event, detail }: StoredEvent): number {
-    const insert = this.#statement('INSERT INTO events (chat, type, event, detail) VALUES (?, ?, ?, ?)');
-    return Number(
-      insert.run(chat, event.type, JSON.stringify(event), detail ? JSON.stringify(detail) : null).lastInsertRowid,
-    );
+    const answered = Number(detail !== undefined && 'verdict' in unnested(event));
+    const { lastInsertRowid } = this.#statement(
+      'INSERT INTO events (chat, type, time, answered, event, detail) VALUES (?, ?, ?, ?, ?, ?)',
+    ).run(chat, event.type, Date.now(), answered, JSON.stringify(event), detail ? JSON.stringify(detail) : null);
+    return Number(lastInsertRowid);
+  }
+
+  /** The details of the last decisions that the user made in a workspace, the newest first. */
+  answers(workspace: string, limit: number): CallDetail[] {
+    const select = `SELECT detail FROM events INDEXED BY answers
+      WHERE answered AND chat IN (SELECT id FROM chats WHERE workspace = ?) ORDER BY seq DESC LIMIT ?`;
+    return this.#rows<{ detail: string }>(select, workspace, limit).map(({ detail }) => JSON.parse(detail) as CallDetail);
+  }
+
+  /** The proposals that the user has taken or dismissed. */
+  settled(workspace: string): Offer[] {
+    const select = 'SELECT offer FROM settled_proposals WHERE workspace = ?';
+    return this.#rows<{ offer: string }>(select, workspace).map(({ offer }) => JSON.parse(offer) as Offer);
+  }
+
+  settle(workspace: string, offer: Offer): void {
+    this.#statement('INSERT INTO settled_proposals VALUES (?, ?)').run(workspace, JSON.stringify(offer));
   }
 
   events(chat: string): StoredEvent[] {

@@ -1,0 +1,35 @@
+import { useEffect, useState } from 'react';
+import type { Outcome, RequestOf, ResponseOf } from '../../preload/contract/bridge.ts';
+
+const POLL_MS = 2000;
+
+type Name = 'activity.list' | 'activity.proposals';
+
+/**
+ * The answer to a request, kept fresh. A change of `cause` asks again at once. While the answer stays the same, so does
+ * the object, and nothing is drawn again.
+ */
+export function usePolled<Asked extends Name>(
+  name: Asked,
+  argument: RequestOf<Asked>,
+  { cause, everyMs = POLL_MS }: { cause?: unknown; everyMs?: number } = {},
+): { value?: ResponseOf<Asked>; error?: string } {
+  const [answer, setAnswer] = useState<Outcome<ResponseOf<Asked>> | object>({});
+  const key = JSON.stringify({ argument, cause });
+  useEffect(() => {
+    let wanted = true;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const ask = async (): Promise<void> => {
+      const outcome = await belay.request(name, (JSON.parse(key) as { argument: RequestOf<Asked> }).argument);
+      if (!wanted) return;
+      setAnswer((last) => (JSON.stringify(last) === JSON.stringify(outcome) ? last : outcome));
+      timer = setTimeout(() => void ask(), everyMs);
+    };
+    void ask();
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [name, key, everyMs]);
+  return answer;
+}
