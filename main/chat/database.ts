@@ -107,7 +107,9 @@ export class ChatDatabase {
   answers(workspace: string, limit: number): CallDetail[] {
     const select = `SELECT detail FROM events INDEXED BY answers
       WHERE answered AND chat IN (SELECT id FROM chats WHERE workspace = ?) ORDER BY seq DESC LIMIT ?`;
-    return this.#rows<{ detail: string }>(select, workspace, limit).map(({ detail }) => JSON.parse(detail) as CallDetail);
+    return this.#rows<{ detail: string }>(select, workspace, limit).map(
+      ({ detail }) => JSON.parse(detail) as CallDetail,
+    );
   }
 
   /** The proposals that the user has taken or dismissed. */

@@ -1,7 +1,7 @@
 import { dialog } from 'electron';
 import type { activityRequests } from '../../preload/contract/activity.ts';
-import type { Backend } from '../chat/backend.ts';
 import { proposalsFor, settleProposal } from '../chat/activity/proposals.ts';
+import type { Backend } from '../chat/backend.ts';
 import type { Handlers } from './ipc.ts';
 import type { View } from './view.ts';
 

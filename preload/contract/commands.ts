@@ -1,21 +1,65 @@
-interface Shortcut {
+import { z } from 'zod';
+
+/** What the main process does to the window itself, by the name of Electron's menu role. */
+export const windowRole = z.enum(['zoomIn', 'zoomOut', 'resetZoom', 'togglefullscreen', 'quit']);
+export type WindowRole = z.infer<typeof windowRole>;
+
+interface Description {
+  /** Stands before the label in the palette. */
+  group?: string;
   label: string;
   /** Pressed with Ctrl, or with Cmd on macOS. */
-  key: string;
+  key?: string;
   shift?: true;
+  /** The native menu that holds it, and the section there. */
+  menu?: `${'File' | 'View' | 'Chat'} ${1 | 2 | 3 | 4}`;
+  /** Its keys are the native menu's. */
+  role?: WindowRole;
 }
 
 const table = {
-  'new-chat': { label: 'New chat', key: 'n' },
-  'new-terminal': { label: 'New terminal', key: 't', shift: true },
-  'open-folder': { label: 'Open folder…', key: 'o' },
-  'show-chat': { label: 'Chat', key: '1' },
-  'show-terminals': { label: 'Terminals', key: '2' },
-  'show-settings': { label: 'Settings', key: ',' },
-  'toggle-sidebar': { label: 'Show or hide chats', key: 'b' },
-} satisfies Record<string, Shortcut>;
+  'new-chat': { group: 'Chat', label: 'New Chat', key: 'n', menu: 'File 1' },
+  stop: { group: 'Chat', label: 'Stop', menu: 'Chat 1' },
+  'switch-chat': { group: 'Chat', label: 'Switch Chat…', menu: 'Chat 2' },
+  'switch-agent': { group: 'Chat', label: 'Switch Agent…', menu: 'Chat 2' },
+  'switch-model': { group: 'Chat', label: 'Switch Model…', menu: 'Chat 2' },
+  'switch-level': { group: 'Chat', label: 'Switch Permissions…' },
+  'configure-tools': { group: 'Chat', label: 'Configure Tools', menu: 'Chat 3' },
+  'configure-tool-sets': { group: 'Chat', label: 'Configure Tool Sets', menu: 'Chat 3' },
+  'send-to-background': { group: 'Chat', label: 'Send Command to Background' },
+  undo: { group: 'Chat', label: 'Undo Last Turn' },
+  redo: { group: 'Chat', label: 'Redo Changes' },
+  'review-changes': { group: 'Chat', label: 'Review Changes' },
+  'rename-chat': { group: 'Chat', label: 'Rename Chat' },
+  'delete-chat': { group: 'Chat', label: 'Delete Chat…' },
+  'new-terminal': { group: 'Terminal', label: 'New Terminal', key: 't', shift: true, menu: 'File 1' },
+  'switch-terminal': { group: 'Terminal', label: 'Switch Terminal…' },
+  'kill-terminal': { group: 'Terminal', label: 'Kill Terminal' },
+  'toggle-dock': { group: 'Terminal', label: 'Dock or Undock Beside the Chat' },
+  'open-folder': { group: 'File', label: 'Open Folder…', key: 'o', menu: 'File 1' },
+  'switch-folder': { group: 'File', label: 'Open Recent Folder…', menu: 'File 1' },
+  'close-folder': { group: 'File', label: 'Close Folder' },
+  palette: { group: 'View', label: 'Command Palette…', key: 'p', shift: true, menu: 'View 1' },
+  'show-chat': { group: 'View', label: 'Chat', key: '1', menu: 'View 2' },
+  'show-terminals': { group: 'View', label: 'Terminals', key: '2', menu: 'View 2' },
+  'show-settings': { group: 'View', label: 'Settings', key: ',', menu: 'View 2' },
+  'toggle-sidebar': { group: 'View', label: 'Show or Hide Chats', key: 'b', menu: 'View 2' },
+  'settings-general': { group: 'Settings', label: 'General' },
+  'settings-servers': { group: 'Settings', label: 'MCP Servers' },
+  'settings-activity': { group: 'Settings', label: 'Activity' },
+  'set-up-models': { group: 'Settings', label: 'Set Up Models' },
+  'open-settings-file': { group: 'Settings', label: 'Open settings.json' },
+  'open-servers-file': { group: 'Settings', label: 'Open mcp.json' },
+  'reset-zoom': { group: 'View', label: 'Actual Size', key: '0', menu: 'View 3', role: 'resetZoom' },
+  'zoom-in': { group: 'View', label: 'Zoom In', key: '+', menu: 'View 3', role: 'zoomIn' },
+  'zoom-out': { group: 'View', label: 'Zoom Out', key: '-', menu: 'View 3', role: 'zoomOut' },
+  'full-screen': { group: 'View', label: 'Toggle Full Screen', menu: 'View 4', role: 'togglefullscreen' },
+  quit: { label: 'Quit Belay', role: 'quit' },
+} satisfies Record<string, Description>;
 
 export type Command = keyof typeof table;
 
-/** What the menu and the keyboard can ask of the page. */
-export const commands: Record<Command, Shortcut> = table;
+/** What the palette, the native menu and the keyboard can ask for. */
+export const commands: Record<Command, Description> = table;
+
+export const commandIds = Object.keys(table) as Command[];

@@ -76,11 +76,15 @@ export function ActivityPage(): ReactNode {
         <Problem text={error} />
         {!list && !error && <p className="muted">Reading the chats…</p>}
         <ul className="plain listing" aria-label="Calls">
-          {list?.entries.map((entry) => <EntryRow key={entry.id} entry={entry} />)}
+          {list?.entries.map((entry) => (
+            <EntryRow key={entry.id} entry={entry} />
+          ))}
         </ul>
         {list?.entries.length === 0 && (
           <p className="muted">
-            {isFiltered ? 'No call matches. ' : 'No tool has been called here yet. Each call will be listed, with why it ran or asked.'}
+            {isFiltered
+              ? 'No call matches. '
+              : 'No tool has been called here yet. Each call will be listed, with why it ran or asked.'}
             {isFiltered && (
               <button type="button" className="link" onClick={() => setChoices({ limit: PAGE })}>
                 Clear the search and filters
@@ -89,11 +93,17 @@ export function ActivityPage(): ReactNode {
           </p>
         )}
         {list?.hasMore && limit >= MAX_LISTED && (
-          <p className="muted">These are the last {counted(MAX_LISTED, 'call')}. Search or export to see earlier ones.</p>
+          <p className="muted">
+            These are the last {counted(MAX_LISTED, 'call')}. Search or export to see earlier ones.
+          </p>
         )}
         {list?.hasMore && limit < MAX_LISTED && (
           <p>
-            <button type="button" className="button" onClick={() => setChoices((last) => ({ ...last, limit: limit + PAGE }))}>
+            <button
+              type="button"
+              className="button"
+              onClick={() => setChoices((last) => ({ ...last, limit: limit + PAGE }))}
+            >
               Show earlier calls
             </button>
           </p>
@@ -143,7 +153,11 @@ function Filter<Value extends string>({ label, none, words, value, onChange }: F
   return (
     <label className="field">
       <span>{label}</span>
-      <select className="input" value={value ?? ''} onChange={({ target }) => onChange(values[target.selectedIndex - 1])}>
+      <select
+        className="input"
+        value={value ?? ''}
+        onChange={({ target }) => onChange(values[target.selectedIndex - 1])}
+      >
         <option value="">{none}</option>
         {values.map((each) => (
           <option key={each} value={each}>

@@ -9,13 +9,23 @@ import { Exact } from '../ui/exact.tsx';
 import { Chevron } from '../ui/icon.tsx';
 import { callerWords, deciderWords, describeStep, outcomeWords } from './words.ts';
 
-const brief = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' });
+const brief = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+});
 const full = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 export const EntryRow = memo(function EntryRow({ entry }: { entry: ActivityEntry }): ReactNode {
   const [open, setOpen] = useState(false);
   const { time, tool, subject, input, chat, caller, decidedBy, outcome, replaced } = entry;
-  const context = [tool, chat.title, caller !== 'model' && `by ${callerWords[caller]}`, replaced && 'replaced by an edit'];
+  const context = [
+    tool,
+    chat.title,
+    caller !== 'model' && `by ${callerWords[caller]}`,
+    replaced && 'replaced by an edit',
+  ];
   return (
     <li>
       <button type="button" className="activity-row" aria-expanded={open} onClick={() => setOpen(!open)}>
@@ -83,7 +93,9 @@ function fieldsOf(json: string): [string, unknown][] | undefined {
 }
 
 function Input({ title, json }: { title: string; json: string }): ReactNode {
-  const lines = fieldsOf(json)?.map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
+  const lines = fieldsOf(json)?.map(
+    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
   return (
     <div className="field">
       <span>{title}</span>

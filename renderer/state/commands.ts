@@ -1,36 +1,117 @@
 import { flushSync } from 'react-dom';
-import { type Command, commands } from '../../preload/contract/commands.ts';
+import { create } from 'zustand';
+import { type Command, commandIds, commands } from '../../preload/contract/commands.ts';
+import { type Action, provided } from '../palette/provided.ts';
 import { shownTerminal } from '../terminals/choice.ts';
-import { useApp } from './app.ts';
+import { folderName, shortPath, useApp } from './app.ts';
 import { act, request } from './bridge.ts';
-import { openChat, useChat } from './chat.ts';
-import { messageBox, report, showTerminal, useUi } from './ui.ts';
+import { control, openChat, useChat } from './chat.ts';
+import { configureTools, messageBox, report, setUpModels, showTerminal, showToolSets, useUi } from './ui.ts';
 
 export const isMac = navigator.userAgent.includes('Macintosh');
 
-const actions: Record<Command, () => void> = {
-  'new-chat': () => openChat(null),
-  'new-terminal': () => {
-    if (useUi.getState().tab === 'settings') useUi.setState({ tab: 'terminals' });
-    request('terminal.create').then((id) => showTerminal({ id, focus: true }), report);
-  },
-  'open-folder': () => act('workspace.choose'),
-  'show-chat': () => {
-    flushSync(() => useUi.setState({ tab: 'chat' }));
-    messageBox.current?.focus();
-  },
-  'show-terminals': () => {
-    const view = { chosen: useUi.getState().terminal?.id, chatId: useChat.getState().id, docked: false };
-    const shown = shownTerminal(useApp.getState().terminals, view);
-    flushSync(() => useUi.setState({ tab: 'terminals', terminal: shown ? { id: shown.id, focus: true } : null }));
-    if (!shown) document.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus();
-  },
-  'show-settings': () => useUi.setState({ tab: 'settings' }),
-  'toggle-sidebar': () => useUi.setState(({ sidebar }) => ({ sidebar: !sidebar })),
-};
+/** `list` is the command whose list the palette shows, and `opener` had the keyboard before. */
+export const usePalette = create<{ list?: Command; opener?: Element | null }>(() => ({}));
 
+/** Gives the keyboard back at once, so that a command which follows can move it on. */
+export function closePalette(): void {
+  const { list, opener } = usePalette.getState();
+  if (!list) return;
+  flushSync(() => usePalette.setState({}, true));
+  (opener instanceof HTMLElement && opener.isConnected ? opener : messageBox.current)?.focus();
+}
+
+function focusTab(): void {
+  document.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus();
+}
+
+function showChat(): void {
+  flushSync(() => useUi.setState({ tab: 'chat' }));
+  messageBox.current?.focus();
+}
+
+function terminalOnScreen(docked: boolean): string | undefined {
+  const view = { chosen: useUi.getState().terminal?.id, chatId: useChat.getState().id, docked };
+  return shownTerminal(useApp.getState().terminals, view)?.id;
+}
+
+function showTerminals(id = terminalOnScreen(false)): void {
+  flushSync(() => useUi.setState({ tab: 'terminals', terminal: id ? { id, focus: true } : null }));
+  if (!id) focusTab();
+}
+
+function showPage(settingsPage = useUi.getState().settingsPage): void {
+  flushSync(() => useUi.setState({ tab: 'settings', settingsPage }));
+  focusTab();
+}
+
+/** Those of the window as a whole. A control provides any other command itself, with `useCommand`. */
+function ownActions(): Partial<Record<Command, Action>> {
+  const { chats, terminals, workspace, recentFolders } = useApp.getState();
+  const { id: chatId, live } = useChat.getState();
+  const { tab, docked, sidebar } = useUi.getState();
+  const terminal = (tab === 'terminals' || (tab === 'chat' && docked)) && terminalOnScreen(tab === 'chat');
+  return {
+    palette: [],
+    'new-chat': () => openChat(null),
+    stop: chats.some(({ id, state }) => id === chatId && state !== 'idle') && (() => control('chat.stop')),
+    'switch-chat': chats.map(({ id, title, state }) => ({
+      label: title,
+      detail: { idle: '', running: 'running', waiting: 'waiting for you' }[state],
+      isCurrent: id === chatId,
+      run: () => openChat(id),
+    })),
+    'configure-tools':
+      messageBox.current &&
+      (() => {
+        showChat();
+        configureTools();
+      }),
+    'configure-tool-sets': () => showToolSets(false),
+    'send-to-background': live.progress?.detachable && (() => control('chat.background')),
+    'new-terminal': () => {
+      if (tab === 'settings') useUi.setState({ tab: 'terminals' });
+      request('terminal.create').then((id) => showTerminal({ id, focus: true }), report);
+    },
+    'switch-terminal':
+      terminals.length > 0 &&
+      terminals.map(({ id, title, state }) => ({ label: title, detail: state, run: () => showTerminals(id) })),
+    'kill-terminal': terminal && (() => act('terminal.kill', { id: terminal })),
+    'toggle-dock': () => useUi.setState({ tab: 'chat', docked: !(docked && tab === 'chat') }),
+    'open-folder': () => act('workspace.choose'),
+    'switch-folder': recentFolders
+      .filter((folder) => folder !== workspace)
+      .map((folder) => ({
+        label: folderName(folder),
+        detail: shortPath(folder),
+        run: () => act('workspace.reopen', folder),
+      })),
+    'close-folder': workspace && (() => act('workspace.reopen', null)),
+    'show-chat': showChat,
+    'show-terminals': showTerminals,
+    'show-settings': showPage,
+    'toggle-sidebar': () => useUi.setState({ sidebar: !sidebar }),
+    'settings-general': () => showPage('general'),
+    'settings-servers': () => showPage('servers'),
+    'settings-activity': () => showPage('activity'),
+    'set-up-models': setUpModels,
+    'open-settings-file': () => act('settings.open'),
+    'open-servers-file': () => act('mcp.openFile'),
+  };
+}
+
+export function actionOf(command: Command): Action {
+  const { role } = commands[command];
+  return role ? () => act('window.perform', role) : (provided.get(command) ?? ownActions()[command]);
+}
+
+/** A command that does not apply now does nothing. */
 export function runCommand(command: Command): void {
-  actions[command]();
+  const action = actionOf(command);
+  if (Array.isArray(action))
+    return usePalette.setState(({ opener }) => ({ list: command, opener: opener ?? document.activeElement }));
+  closePalette();
+  if (action) action();
 }
 
 /** A key with Ctrl, or with Cmd on macOS, as the platform writes it. */
@@ -56,12 +137,12 @@ export function handleShortcut(event: KeyboardEvent): void {
   const pressed = /^[ -~]$/.test(event.key) ? event.key : event.code.replace(/^Key/, '');
   // Ctrl with a letter belongs to the shell.
   if (!isMac && !event.shiftKey && /^[a-z]$/i.test(pressed) && comesFrom(event, '.xterm')) return;
-  const [command] =
-    Object.entries(commands).find(
-      ([, { key, shift = false }]) => key === pressed.toLowerCase() && shift === event.shiftKey,
-    ) ?? [];
+  const command = commandIds.find((id) => {
+    const { key, shift = false, role } = commands[id];
+    return !role && key === pressed.toLowerCase() && shift === event.shiftKey;
+  });
   if (!command) return;
   event.preventDefault();
   event.stopPropagation();
-  runCommand(command as Command);
+  runCommand(command);
 }

@@ -32,7 +32,9 @@ test('results find their calls, whenever the reader looks and however ids repeat
     let reader: ActivityReader | undefined;
     const look = (limit: number) => {
       if (!reader) readers.push((reader = new ActivityReader(file)));
-      const found = reader.find({}, limit).map((call) => [call.outcome, reader?.entryOf(call)?.tool, reader?.entryOf(call)?.note]);
+      const found = reader
+        .find({}, limit)
+        .map((call) => [call.outcome, reader?.entryOf(call)?.tool, reader?.entryOf(call)?.note]);
       expect(found).toEqual(expected.slice(0, limit).map(({ tool, note }) => [note ? 'done' : 'open', tool, note]));
     };
     for (const [index, { kind, chat, id, limit }] of moves.entries()) {

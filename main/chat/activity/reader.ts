@@ -88,7 +88,7 @@ export class ActivityReader {
     this.#readNewer();
     const words = folded(text).match(/\S+/g) ?? [];
     const found: IndexedCall[] = [];
-    for (let at = 0; found.length < limit && (at < this.#calls.length || this.readOlder()); ) {
+    for (let at = 0; found.length < limit && (at < this.#calls.length || this.readOlder());) {
       const call = this.#calls[at];
       if (!call) continue;
       at++;

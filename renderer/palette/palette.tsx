@@ -1,0 +1,76 @@
+import './palette.css';
+import { Autocomplete } from '@base-ui/react/autocomplete';
+import { Dialog } from '@base-ui/react/dialog';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { Command } from '../../preload/contract/commands.ts';
+import { counted, visible } from '../../preload/contract/text.ts';
+import { closePalette, runCommand } from '../state/commands.ts';
+import { choiceItems, commandItems, type Item, titleOf } from './items.ts';
+import { rank } from './rank.ts';
+
+const MAX_SHOWN = 100;
+
+/** `list` is `palette` for all commands, or else the command whose choices are shown. */
+export function Palette({ list }: { list: Command }): ReactNode {
+  return (
+    <Dialog.Root open onOpenChange={closePalette}>
+      <Dialog.Portal>
+        <Dialog.Backdrop className="backdrop palette-backdrop" />
+        <Dialog.Popup className="popup palette" aria-label="Command palette" finalFocus={false}>
+          <Chooser key={list} list={list} />
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
+
+function Chooser({ list }: { list: Command }): ReactNode {
+  const isAll = list === 'palette';
+  // Fixed while it is open, so that no line moves under the user's finger.
+  const [items] = useState(() => (isAll ? commandItems() : choiceItems(list)));
+  const [query, setQuery] = useState('');
+  const found = useMemo(() => rank(items, query), [items, query]);
+  const shown = useMemo(() => found.slice(0, MAX_SHOWN), [found]);
+  const name = isAll ? 'Type a command' : titleOf(list);
+  return (
+    <Autocomplete.Root
+      inline
+      open
+      items={items}
+      filteredItems={shown}
+      value={query}
+      onValueChange={(text, { reason }) => reason === 'item-press' || setQuery(text)}
+      itemToStringValue={(item: Item) => item.title}
+      autoHighlight="always"
+      keepHighlight
+    >
+      <Autocomplete.Input
+        ref={focus}
+        className="input"
+        aria-label={name}
+        placeholder={name}
+        maxLength={200}
+        spellCheck={false}
+        onKeyDown={({ key, repeat }) => key === 'Backspace' && !repeat && !query && !isAll && runCommand('palette')}
+      />
+      <Autocomplete.List aria-label={isAll ? 'Commands' : 'Choices'} hidden={shown.length === 0}>
+        {(item: Item) => (
+          <Autocomplete.Item key={items.indexOf(item)} value={item} className="line" onClick={item.run}>
+            <span className="clip">{visible(item.title)}</span>
+            <small className="grow clip">{visible(item.detail ?? '')}</small>
+            {item.shortcut && <kbd>{item.shortcut}</kbd>}
+          </Autocomplete.Item>
+        )}
+      </Autocomplete.List>
+      <Autocomplete.Status className="muted">
+        {items.length === 0 && <p>There is nothing to choose from yet. Backspace shows all commands.</p>}
+        {items.length > 0 && found.length === 0 && <p>Nothing matches. Try fewer letters.</p>}
+        {found.length > MAX_SHOWN && <p>Type to find {counted(found.length - MAX_SHOWN, 'other')}.</p>}
+      </Autocomplete.Status>
+    </Autocomplete.Root>
+  );
+}
+
+function focus(input: HTMLInputElement | null): void {
+  input?.focus();
+}
