@@ -21,7 +21,7 @@ export const EntryRow = memo(function EntryRow({ entry }: { entry: ActivityEntry
   const [open, setOpen] = useState(false);
   const { time, tool, subject, input, chat, caller, decidedBy, outcome, replaced } = entry;
   const context = [
-    tool,
+    subject && tool,
     chat.title,
     caller !== 'model' && `by ${callerWords[caller]}`,
     replaced && 'replaced by an edit',
@@ -31,7 +31,7 @@ export const EntryRow = memo(function EntryRow({ entry }: { entry: ActivityEntry
       <button type="button" className="activity-row" aria-expanded={open} onClick={() => setOpen(!open)}>
         <Chevron open={open} />
         <span className="activity-call">
-          <code className="clip">{visible((subject || input).slice(0, 300))}</code>
+          <code className="clip">{visible((subject || tool).slice(0, 300))}</code>
           <small className="clip">
             <time dateTime={time}>{brief.format(new Date(time))}</time> · {visible(context.filter(Boolean).join(' · '))}
           </small>

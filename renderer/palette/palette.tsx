@@ -4,31 +4,36 @@ import { Dialog } from '@base-ui/react/dialog';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Command } from '../../preload/contract/commands.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
-import { closePalette, runCommand } from '../state/commands.ts';
+import { closePalette, runCommand, usePalette } from '../state/commands.ts';
+import { focusInput } from './focus-input.ts';
 import { choiceItems, commandItems, type Item, titleOf } from './items.ts';
 import { rank } from './rank.ts';
 
 const MAX_SHOWN = 100;
 
-/** `list` is `palette` for all commands, or else the command whose choices are shown. */
-export function Palette({ list }: { list: Command }): ReactNode {
+interface Props {
+  /** `palette` for all commands, or else the command whose choices are shown. */
+  list: Command;
+  query: string;
+}
+
+export function Palette({ list, query }: Props): ReactNode {
   return (
     <Dialog.Root open onOpenChange={closePalette}>
       <Dialog.Portal>
         <Dialog.Backdrop className="backdrop palette-backdrop" />
         <Dialog.Popup className="popup palette" aria-label="Command palette" finalFocus={false}>
-          <Chooser key={list} list={list} />
+          <Chooser key={list} list={list} query={query} />
         </Dialog.Popup>
       </Dialog.Portal>
     </Dialog.Root>
   );
 }
 
-function Chooser({ list }: { list: Command }): ReactNode {
+function Chooser({ list, query }: Props): ReactNode {
   const isAll = list === 'palette';
   // Fixed while it is open, so that no line moves under the user's finger.
   const [items] = useState(() => (isAll ? commandItems() : choiceItems(list)));
-  const [query, setQuery] = useState('');
   const found = useMemo(() => rank(items, query), [items, query]);
   const shown = useMemo(() => found.slice(0, MAX_SHOWN), [found]);
   const name = isAll ? 'Type a command' : titleOf(list);
@@ -39,13 +44,13 @@ function Chooser({ list }: { list: Command }): ReactNode {
       items={items}
       filteredItems={shown}
       value={query}
-      onValueChange={(text, { reason }) => reason === 'item-press' || setQuery(text)}
+      onValueChange={(text, { reason }) => reason === 'item-press' || usePalette.setState({ query: text })}
       itemToStringValue={(item: Item) => item.title}
       autoHighlight="always"
       keepHighlight
     >
       <Autocomplete.Input
-        ref={focus}
+        ref={focusInput}
         className="input"
         aria-label={name}
         placeholder={name}
@@ -69,8 +74,4 @@ function Chooser({ list }: { list: Command }): ReactNode {
       </Autocomplete.Status>
     </Autocomplete.Root>
   );
-}
-
-function focus(input: HTMLInputElement | null): void {
-  input?.focus();
 }

@@ -11,7 +11,7 @@ import { configureTools, messageBox, report, setUpModels, showTerminal, showTool
 export const isMac = navigator.userAgent.includes('Macintosh');
 
 /** `list` is the command whose list the palette shows, and `opener` had the keyboard before. */
-export const usePalette = create<{ list?: Command; opener?: Element | null }>(() => ({}));
+export const usePalette = create<{ list?: Command; query?: string; opener?: Element | null }>(() => ({}));
 
 /** Gives the keyboard back at once, so that a command which follows can move it on. */
 export function closePalette(): void {
@@ -109,7 +109,11 @@ export function actionOf(command: Command): Action {
 export function runCommand(command: Command): void {
   const action = actionOf(command);
   if (Array.isArray(action))
-    return usePalette.setState(({ opener }) => ({ list: command, opener: opener ?? document.activeElement }));
+    return usePalette.setState(({ opener }) => ({
+      list: command,
+      query: '',
+      opener: opener ?? document.activeElement,
+    }));
   closePalette();
   if (action) action();
 }
