@@ -27,13 +27,13 @@ export function ActivityPage(): ReactNode {
   const [{ place, period, limit, ...chosen }, setChoices] = useState<Choices & { limit: number }>({ limit: PAGE });
   const choose = (change: Choices): void => setChoices((last) => ({ ...last, ...change, limit: PAGE }));
   const filter = { ...chosen, ...(place === 'chat' ? { chat: chatId ?? '' } : !place && { workspace }) };
-  const { value: list, error } = usePolled('activity.list', { filter, limit });
+  const { value: list, error, isPending } = usePolled('activity.list', { filter, limit });
   const isFiltered = place === 'chat' || Object.values(chosen).some(Boolean);
   return (
     <>
       <Proposals />
       <section className="stack" aria-label="Activity">
-        <Heading filter={filter} isEmpty={!list?.entries.length} />
+        <Heading filter={filter} isEmpty={!list?.entries.length} isPending={isPending} />
         <input
           type="search"
           className="input"
@@ -74,8 +74,7 @@ export function ActivityPage(): ReactNode {
           />
         </div>
         <Problem text={error} />
-        {!list && !error && <p className="muted">Reading the chats…</p>}
-        <ul className="plain listing" aria-label="Calls">
+        <ul className="plain listing" aria-label="Calls" aria-busy={isPending}>
           {list?.entries.map((entry) => (
             <EntryRow key={entry.id} entry={entry} />
           ))}
@@ -113,7 +112,13 @@ export function ActivityPage(): ReactNode {
   );
 }
 
-function Heading({ filter, isEmpty }: { filter: ActivityFilter; isEmpty: boolean }): ReactNode {
+interface HeadingProps {
+  filter: ActivityFilter;
+  isEmpty: boolean;
+  isPending: boolean;
+}
+
+function Heading({ filter, isEmpty, isPending }: HeadingProps): ReactNode {
   const [{ isBusy, news }, setState] = useState({ isBusy: false, news: '' });
   const save = async (): Promise<void> => {
     setState({ isBusy: true, news: 'Exporting…' });
@@ -123,6 +128,7 @@ function Heading({ filter, isEmpty }: { filter: ActivityFilter; isEmpty: boolean
   return (
     <div className="line">
       <h2>Calls</h2>
+      {isPending && <small className="activity-pending">Searching…</small>}
       <small role="status" className="grow activity-export">
         {news}
       </small>

@@ -13,8 +13,9 @@ export function usePolled<Asked extends Name>(
   name: Asked,
   argument: RequestOf<Asked>,
   { cause, everyMs = POLL_MS }: { cause?: unknown; everyMs?: number } = {},
-): { value?: ResponseOf<Asked>; error?: string } {
+): { value?: ResponseOf<Asked>; error?: string; isPending: boolean } {
   const [answer, setAnswer] = useState<Outcome<ResponseOf<Asked>> | object>({});
+  const [answered, setAnswered] = useState<string>();
   const key = JSON.stringify({ argument, cause });
   useEffect(() => {
     let wanted = true;
@@ -23,6 +24,7 @@ export function usePolled<Asked extends Name>(
       const outcome = await belay.request(name, (JSON.parse(key) as { argument: RequestOf<Asked> }).argument);
       if (!wanted) return;
       setAnswer((last) => (JSON.stringify(last) === JSON.stringify(outcome) ? last : outcome));
+      setAnswered(key);
       timer = setTimeout(() => void ask(), everyMs);
     };
     void ask();
@@ -31,5 +33,5 @@ export function usePolled<Asked extends Name>(
       clearTimeout(timer);
     };
   }, [name, key, everyMs]);
-  return answer;
+  return { ...answer, isPending: answered !== key };
 }
