@@ -47,6 +47,7 @@ const table = {
   'settings-general': { group: 'Settings', label: 'General' },
   'settings-servers': { group: 'Settings', label: 'MCP Servers' },
   'settings-activity': { group: 'Settings', label: 'Activity' },
+  'settings-import': { group: 'Settings', label: 'Import from VS Code, Claude Desktop or Cursor' },
   'set-up-models': { group: 'Settings', label: 'Set Up Models' },
   'open-settings-file': { group: 'Settings', label: 'Open settings.json' },
   'open-servers-file': { group: 'Settings', label: 'Open mcp.json' },

@@ -94,6 +94,7 @@ function ownActions(): Partial<Record<Command, Action>> {
     'settings-general': () => showPage('general'),
     'settings-servers': () => showPage('servers'),
     'settings-activity': () => showPage('activity'),
+    'settings-import': () => showPage('import'),
     'set-up-models': setUpModels,
     'open-settings-file': () => act('settings.open'),
     'open-servers-file': () => act('mcp.openFile'),
