@@ -9,10 +9,10 @@ export interface Ruling {
   saved?: Offer;
 }
 
-export const decider = z.enum(['user', 'rules', 'approval', 'allow-all', 'nobody']);
+const decider = z.enum(['user', 'rules', 'approval', 'allow-all', 'nobody']);
 export type Decider = z.infer<typeof decider>;
 
-export const callOutcome = z.enum(['done', 'failed', 'skipped', 'withheld', 'refused', 'interrupted', 'open']);
+const callOutcome = z.enum(['done', 'failed', 'skipped', 'withheld', 'refused', 'interrupted', 'open']);
 export type CallOutcome = z.infer<typeof callOutcome>;
 
 export interface ActivityStep {

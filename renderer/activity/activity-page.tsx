@@ -129,9 +129,7 @@ function Heading({ filter, isEmpty, isPending }: HeadingProps): ReactNode {
     <div className="line">
       <h2>Calls</h2>
       {isPending && <small className="activity-pending">Searching…</small>}
-      <small role="status" className="grow activity-export">
-        {news}
-      </small>
+      <output className="grow muted activity-export">{news}</output>
       <button
         type="button"
         className="button"

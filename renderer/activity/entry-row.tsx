@@ -19,7 +19,7 @@ const full = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
 
 export const EntryRow = memo(function EntryRow({ entry }: { entry: ActivityEntry }): ReactNode {
   const [open, setOpen] = useState(false);
-  const { time, tool, subject, input, chat, caller, decidedBy, outcome, replaced } = entry;
+  const { time, tool, subject, chat, caller, decidedBy, outcome, replaced } = entry;
   const context = [
     subject && tool,
     chat.title,

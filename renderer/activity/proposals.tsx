@@ -17,7 +17,7 @@ export function Proposals(): ReactNode {
   const settle = async (offer: Offer, take: boolean): Promise<void> => {
     const news = await request('activity.settle', { offer, take }).then(
       () => (take ? 'Saved. You can revoke it among your approvals.' : 'Dismissed. It will not be proposed again.'),
-      (failure: unknown) => void report(failure),
+      report,
     );
     setSettled(({ count }) => ({ count: count + 1, news: news ?? '' }));
   };

@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import type { Command } from '../../preload/contract/commands.ts';
 
-export interface Choice {
+interface Choice {
   label: string;
   detail?: string;
   isCurrent?: boolean;
@@ -18,6 +18,8 @@ export function useCommand(command: Command | undefined, action: Action): void {
   useEffect(() => {
     if (!command || !action) return undefined;
     provided.set(command, action);
-    return () => void (provided.get(command) === action && provided.delete(command));
+    return () => {
+      if (provided.get(command) === action) provided.delete(command);
+    };
   }, [command, action]);
 }

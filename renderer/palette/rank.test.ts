@@ -40,7 +40,9 @@ test('any of a title’s characters, in order, find it', async () => {
     .string({ minLength: 1 })
     .chain((title) => fc.tuple(fc.constant(title), fc.subarray(title.split(''))));
   await fc.assert(
-    fc.property(typed, ([title, letters]) => void expect(best(letters.join(''), [title])).toBe(title)),
+    fc.property(typed, ([title, letters]) => {
+      expect(best(letters.join(''), [title])).toBe(title);
+    }),
     { seed: 9 },
   );
 });
