@@ -18,6 +18,7 @@ export default defineConfig({
           index: 'main/index.ts',
           check: 'main/cli/index.ts',
           reaper: 'main/processes/reaper-main.ts',
+          activity: 'main/chat/activity/worker-main.ts',
           codebase: 'main/workspace/codebase/worker-main.ts',
           pages: 'main/web/reading/worker-main.ts',
           undo: 'main/workspace/undo/worker-main.ts',

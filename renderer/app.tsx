@@ -2,6 +2,7 @@ import './app.css';
 import { Tabs } from '@base-ui/react/tabs';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { ChatPanel } from './chat/chat-panel.tsx';
+import { PaletteHost } from './palette/palette-host.tsx';
 import { Banners } from './settings/banners.tsx';
 import { Sidebar } from './sidebar/sidebar.tsx';
 import { useApp } from './state/app.ts';
@@ -48,7 +49,7 @@ export function App(): ReactNode {
             icon={docked ? 'layout-sidebar-right' : 'layout-sidebar-right-off'}
             label="Dock beside the chat"
             aria-pressed={docked}
-            onClick={() => useUi.setState({ tab: 'chat', docked: !docked })}
+            onClick={() => runCommand('toggle-dock')}
           />
         </header>
         <Banners />
@@ -74,6 +75,7 @@ export function App(): ReactNode {
       <Suspense>
         {toolSets && <ToolSetsDialog {...toolSets} onClose={() => useUi.setState({ toolSets: null })} />}
       </Suspense>
+      <PaletteHost />
       <Errors />
     </div>
   );

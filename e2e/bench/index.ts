@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { activity } from './activity.ts';
 import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
@@ -38,6 +39,7 @@ const groups: Record<string, () => Promise<void>> = {
   terminal,
   language,
   undo,
+  activity,
   mcp,
   picker,
   search,

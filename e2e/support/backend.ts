@@ -48,6 +48,7 @@ export async function startBackend({ files = {}, settings, servers, variables, h
       resources: join(project, 'resources'),
       reaperScript: join(project, 'main/processes/reaper-main.ts'),
       codebaseScript: join(project, 'main/workspace/codebase/worker-main.ts'),
+      activityScript: join(project, 'main/chat/activity/worker-main.ts'),
       undoScript: join(project, 'main/workspace/undo/worker-main.ts'),
       pagesScript: join(project, 'main/web/reading/worker-main.ts'),
       variables: { ...scratch.variables, ...variables },

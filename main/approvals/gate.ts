@@ -65,6 +65,13 @@ function oneByOne(approval: Approval): Approval[] {
   return [approval];
 }
 
+export function saveApproval(store: GateOptions['store'], { scope, approval }: Offer, owner: string): Promise<void> {
+  const kept = store
+    .get('approvals')
+    .filter((old) => old.scope !== scope || old.owner !== owner || !supersedes(approval, old.approval));
+  return store.set('approvals', [...kept, ...oneByOne(approval).map((one) => ({ scope, approval: one, owner }))]);
+}
+
 /** The gate of one chat: it gathers the facts, and the rules as they are now, for `decide`. */
 export function createGate(options: GateOptions): Gate {
   const { chatId, places, store, settings, level, shell, secrets, saveUrls } = options;
@@ -108,11 +115,7 @@ export function createGate(options: GateOptions): Gate {
         if (!offers().some((own) => isDeepStrictEqual(own, offer))) return undefined;
         const { scope, approval } = offer;
         if (approval.kind === 'urls' && scope === 'always') return saveUrls(approval).then(() => offer);
-        const owner = owners[scope] ?? '';
-        const kept = store
-          .get('approvals')
-          .filter((old) => old.scope !== scope || old.owner !== owner || !supersedes(approval, old.approval));
-        await store.set('approvals', [...kept, ...oneByOne(approval).map((one) => ({ scope, approval: one, owner }))]);
+        await saveApproval(store, offer, owners[scope] ?? '');
         return offer;
       },
     };

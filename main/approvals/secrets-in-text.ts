@@ -24,14 +24,16 @@ function encodingsOf(piece: string): string[] {
 /** Drops what a URL may change: the case of its host, the dots between labels, and base64's two alphabets. */
 const skeleton = (text: string): string => text.toLowerCase().replace(/[\s+/_.-]/g, '');
 
-/** The first secret that a URL holds: as it is, percent-encoded, or in base64 or hex. */
+/** Finds the first secret that a text holds: as it is, percent-encoded, or in base64 or hex. */
+export function secretFinder(secrets: readonly Secret[]): (text: string) => Secret | undefined {
+  const needles = secrets.map((secret) => piecesOf(secret).flatMap(encodingsOf).map(skeleton).filter(Boolean));
+  return (text) => {
+    const once = unescape(text);
+    const forms = [...new Set([text, once, unescape(once)])].map(skeleton);
+    return secrets.find((_, at) => needles[at]?.some((needle) => forms.some((form) => form.includes(needle))));
+  };
+}
+
 export function secretIn(url: string, secrets: readonly Secret[]): Secret | undefined {
-  const once = unescape(url);
-  const forms = [url, once, unescape(once)].map(skeleton);
-  return secrets.find((secret) =>
-    piecesOf(secret)
-      .flatMap(encodingsOf)
-      .map(skeleton)
-      .some((needle) => needle !== '' && forms.some((form) => form.includes(needle))),
-  );
+  return secretFinder(secrets)(url);
 }

@@ -21,9 +21,10 @@ import { LanguageServers } from '../workspace/language/language-servers.ts';
 import { contains } from '../workspace/paths.ts';
 import { isSecretFile } from '../workspace/secret-files.ts';
 import { UndoClient } from '../workspace/undo/client.ts';
+import { Activity } from './activity/activity.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
-import type { ChatServices } from './services.ts';
+import { type ChatServices, ownSecrets } from './services.ts';
 
 /** What the backend needs from the program that hosts it. */
 export interface Host {
@@ -32,6 +33,7 @@ export interface Host {
   resources: string;
   reaperScript: string;
   codebaseScript: string;
+  activityScript: string;
   undoScript: string;
   pagesScript: string;
   variables: Variables;
@@ -47,6 +49,7 @@ export interface Host {
 export interface Backend extends ChatServices {
   models: Models;
   chats: Chats;
+  activity: Activity;
   servers: Servers;
   close: () => Promise<void>;
 }
@@ -69,7 +72,8 @@ export function createBackend(host: Host): Backend {
   const processes = { children, environment, keyVariables: (): string[] => models.keyVariables() };
   const terminals = new Terminals({ ...processes, scratch, scripts });
   const servers = new Servers({ ...host, ...processes, settingsFiles, createServer });
-  const database = new ChatDatabase(join(userData, 'chats.db'));
+  const databaseFile = join(userData, 'chats.db');
+  const database = new ChatDatabase(databaseFile);
   const services = {
     userData,
     database,
@@ -96,8 +100,10 @@ export function createBackend(host: Host): Backend {
     publish,
   };
   const chats = new Chats(services);
+  const activity = new Activity(host.activityScript, databaseFile, () => ownSecrets(services));
   return {
     ...services,
+    activity,
     chats,
     servers,
     close: async () => {
@@ -105,6 +111,7 @@ export function createBackend(host: Host): Backend {
       await Promise.all([
         terminals.closeAll(),
         servers.close(),
+        activity.close(),
         services.languageServers.stop(),
         services.codebase.close(),
         services.undo.close(),

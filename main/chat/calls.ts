@@ -3,6 +3,7 @@ import type { ToolCall } from '../../preload/contract/models.ts';
 import { type CallHost, callTool, interrupted } from '../tools/call.ts';
 import { resolveTool, type Selection } from '../tools/selection.ts';
 import type { CallResult, Tool } from '../tools/tool.ts';
+import { answerDetail } from './activity/answers.ts';
 import type { CommandRows } from './command-rows.ts';
 import { labelOf, QUITTING } from './endings.ts';
 import type { Scene } from './scene.ts';
@@ -41,7 +42,10 @@ export class Calls {
       oneAtATime: (job) => live.oneAtATime(job),
       ask: async (question) => (signal.aborted ? { type: 'stop' } : live.ask(question)),
       inquire: (inquiry) => live.inquire(inquiry, signal),
-      record: (decision) => append({ type: 'decision', callId: call.id, ...decision }),
+      record: (decision, judged) =>
+        append({ type: 'decision', callId: call.id, ...decision }, answerDetail(decision.outcome, judged)),
+      recordRuling: (ruling, judged) =>
+        append({ type: 'ruling', callId: call.id, ...ruling }, answerDetail(ruling.outcome, judged)),
     };
     let sampled: CallSummary['sampled'];
     const result = await callTool(call, host, {

@@ -120,6 +120,7 @@ export class History {
         this.#inTurn = false;
         break;
       case 'command-end':
+      case 'ruling':
         break;
     }
   }

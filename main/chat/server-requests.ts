@@ -1,3 +1,4 @@
+import type { Ruling } from '../../preload/contract/activity.ts';
 import { splitContent } from '../../preload/contract/images.ts';
 import type { Schema } from '../../preload/contract/json-schema.ts';
 import type { Inquiry, InquiryReply } from '../../preload/contract/questions.ts';
@@ -102,11 +103,14 @@ export class ServerRequests {
     const { equipment, services } = this.#scene;
     const [model, signal, from] = [this.#scene.outfit().model, this.#signal, this.#from];
     const { verdict } = await equipment.gate([], [{ kind: 'sample', subject: from }], signal);
+    const record = (outcome: Ruling['outcome']): void =>
+      this.#scene.append({ type: 'ruling', callId: this.#callId, step: 'sampling', verdict, outcome });
     if (verdict.decision === 'ask' || this.samples >= MAX_UNASKED_SAMPLES) {
       const first = system ? [{ role: 'system' as const, content: [{ type: 'text' as const, text: system }] }] : [];
       const { type } = await this.#ask({ kind: 'sample', from, model, maxTokens, messages: [...first, ...messages] });
+      record(type === 'accept' ? 'allowed' : type === 'decline' ? 'skipped' : 'unanswered');
       if (type !== 'accept') throw new Error('The user did not let the server ask the model.');
-    }
+    } else record('unasked');
     this.samples++;
     const ignore = (): void => undefined;
     const { parts, cut } = await services.models.request({

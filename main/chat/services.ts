@@ -51,24 +51,28 @@ export interface Equipment {
   secrets: () => Promise<Secret[]>;
 }
 
+/** The secrets that Belay itself holds. */
+export async function ownSecrets({ models, toolSource }: ChatServices): Promise<Secret[]> {
+  return [
+    ...(await models.keys()).map((value) => ({ name: 'provider_key', value })),
+    ...toolSource.secrets().map((value) => ({ name: 'server_secret', value })),
+  ];
+}
+
 export function equip(
   services: ChatServices,
   chat: () => ChatSummary,
   seen: ToolContext['seen'],
   guides: () => readonly string[],
 ): Equipment {
-  const { userData, environment, models, settingsFiles, store, terminals, toolSource } = services;
+  const { userData, environment, settingsFiles, store, terminals } = services;
   const { id: chatId, workspace: root } = chat();
   const settings = (): Settings => settingsFiles.read(root);
   const outputs = join(userData, 'outputs', chatId);
   const places = { root, userData, outputs, guides, ownConfiguration: settingsFiles.ownConfiguration(root) };
   const shell = new ChatShell({ chatId, root, outputs, terminals, settings, title: () => chat().title });
   const envFiles = new EnvFiles(root);
-  const secrets = async (): Promise<Secret[]> => [
-    ...(await models.keys()).map((value) => ({ name: 'provider_key', value })),
-    ...toolSource.secrets().map((value) => ({ name: 'server_secret', value })),
-    ...(await envFiles.secrets()),
-  ];
+  const secrets = async (): Promise<Secret[]> => [...(await ownSecrets(services)), ...(await envFiles.secrets())];
   return {
     outputs,
     envFiles,

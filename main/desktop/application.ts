@@ -51,6 +51,7 @@ function start(
     resources: join(built, '../resources'),
     reaperScript: join(built, 'main/reaper.js'),
     codebaseScript: join(built, 'main/codebase.js'),
+    activityScript: join(built, 'main/activity.js'),
     undoScript: join(built, 'main/undo.js'),
     pagesScript: join(built, 'main/pages.js'),
     variables: process.env,

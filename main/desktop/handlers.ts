@@ -13,9 +13,11 @@ import { ModelError } from '../models/request.ts';
 import { fetchWebpage } from '../tools/builtin/fetch-webpage.ts';
 import { namesOf } from '../tools/tool.ts';
 import { absolutePath } from '../workspace/paths.ts';
+import { activityHandlers } from './activity-handlers.ts';
 import { openInEditor } from './editor.ts';
 import { loadImage } from './image.ts';
 import type { Handlers } from './ipc.ts';
+import { performRole } from './menu.ts';
 import { hasKeychain } from './platform.ts';
 import { serverHandlers } from './server-handlers.ts';
 import type { View } from './view.ts';
@@ -33,6 +35,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'app.loadImage': loadImage,
     'app.openFile': ({ path, line }) =>
       openInEditor(absolutePath(path, view.workspace), line, view.settings['chat.editor'].value),
+    'window.perform': (role) => performRole(view.window, role),
 
     'workspace.choose': async () => {
       const [folder] = (await dialog.showOpenDialog(view.window, { properties: ['openDirectory', 'createDirectory'] }))
@@ -121,6 +124,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'confirmation.answer': ({ chatId, id, answer }) => chats.get(chatId).live.respond(answer, id),
     ...questionHandlers(backend),
     ...changeHandlers(backend),
+    ...activityHandlers(backend, view),
     ...toolHandlers(backend, view),
     ...toolSetHandlers(backend, view),
     'tools.watch': () => view.watchCustomizations(),

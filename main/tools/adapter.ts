@@ -19,7 +19,7 @@ function inKeyOrder(_key: string, value: unknown): unknown {
 
 const knownFacts = new WeakMap<ExternalTool, ToolFacts>();
 
-function factsOf(tool: ExternalTool): ToolFacts {
+export function factsOf(tool: ExternalTool): ToolFacts {
   let facts = knownFacts.get(tool);
   if (!facts) {
     const { name, description, inputSchema, claimsReadOnly, openWorld } = tool;

@@ -4,6 +4,7 @@ import type { CallDecision } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import { type ToolInput, toolInput } from '../../preload/contract/permissions.ts';
+import type { Call } from '../approvals/decide.ts';
 import type { Secret } from '../workspace/env-files.ts';
 import { type Consent, type ConsentHost, seekConsent } from './consent.ts';
 import { furtherConsent } from './further-consent.ts';
@@ -18,7 +19,7 @@ export interface CallHost extends ConsentHost, ReviewHost {
   /** Throws the true reason if the tool is unknown or not enabled. */
   resolve: (name: string) => Tool;
   /** Must be durable when it returns: after a crash it is the only sign that the call may have run. */
-  record: (decision: CallDecision) => void;
+  record: (decision: CallDecision, judged?: Call) => void;
   secrets: () => Promise<Secret[]>;
   /** Runs the call so that what it changes can be undone. */
   track: <Result>(facts: Consent['facts'], run: Run, work: () => Promise<Result>) => Promise<Result>;
@@ -56,7 +57,7 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
     const { prepared, decision } = consent;
     // The tool may have been turned off, or replaced, while the card waited.
     if (decision.outcome === 'allowed' || decision.outcome === 'unasked') demandSame(tool, host.resolve(call.name));
-    host.record(decision);
+    host.record(decision, { toolNames: namesOf(tool), facts: consent.facts });
     if (decision.outcome === 'skipped') {
       result = skipped(consent.instead);
     } else {

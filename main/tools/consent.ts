@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Ruling } from '../../preload/contract/activity.ts';
 import type { CallDecision } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
-import type { Answer, Confirmation, Effect, Offer, Review, ToolInput } from '../../preload/contract/permissions.ts';
+import type { Answer, Confirmation, Effect, Review, ToolInput } from '../../preload/contract/permissions.ts';
+import type { Call } from '../approvals/decide.ts';
 import type { Gate, Judgement } from '../approvals/gate.ts';
 import { refuseMasks } from './masks.ts';
 import { namesOf, type PreparedCall, type Run, type Tool, type ToolContext } from './tool.ts';
@@ -21,6 +23,7 @@ export interface ConsentHost {
   /** Runs a job when no other call of the chat is asking. */
   oneAtATime: <Value>(job: () => Promise<Value>) => Promise<Value>;
   ask: (question: Question) => Promise<Response>;
+  recordRuling: (ruling: Ruling, judged: Call) => void;
 }
 
 export interface Consent {
@@ -69,7 +72,7 @@ export async function seekConsent(
   return host.oneAtATime(async () => {
     let input = original;
     let yes: Extract<Answer, { type: 'allow' }> | undefined;
-    let saved: Offer | undefined;
+    let saving: Pick<CallDecision, 'saved' | 'asked'> = {};
     let mistake: string | undefined;
     for (;;) {
       const examined = await examine(input);
@@ -77,9 +80,9 @@ export async function seekConsent(
       const editedInput = isDeepStrictEqual(input, original) ? undefined : input;
       // A link, or the shell's folder, can change while the card waits. The yes was for what the card showed.
       if (yes && yes.fingerprint === fingerprintOf(examined)) {
-        if (!yes.save) return conclude(examined, 'allowed', { editedInput, saved });
+        if (!yes.save) return conclude(examined, 'allowed', { editedInput, ...saving });
         // Saving takes time too, so the facts are gathered once more after it.
-        saved = await judgement.save(yes.save);
+        saving = { saved: await judgement.save(yes.save), asked: judgement.verdict };
         yes = { ...yes, save: undefined };
         continue;
       }

@@ -1,7 +1,7 @@
 import type { CallDecision } from '../../preload/contract/chat.ts';
 import { isAllowed } from '../approvals/findings.ts';
 import { type ConsentHost, seekConsent } from './consent.ts';
-import type { AllowedRun, Tool } from './tool.ts';
+import { type AllowedRun, namesOf, type Tool } from './tool.ts';
 
 interface Host extends ConsentHost {
   record: (decision: CallDecision) => void;
@@ -21,7 +21,9 @@ export function furtherConsent(
     if (effects.length === 0) return { refused: [] };
     const prepared = { ...more, effects, label: first.label, run: async () => ({ text: '' }) };
     const step: Tool = { ...tool, check: undefined, parameters: () => [], prepare: () => prepared };
-    const { decision, instead } = await seekConsent(run, step, {}, host);
+    const { decision, instead, facts } = await seekConsent(run, step, {}, host);
+    const { asked: verdict = decision.verdict, outcome, saved } = decision;
+    host.recordRuling({ step: 'further', verdict, outcome, saved }, { toolNames: namesOf(tool), facts });
     if (decision.outcome === 'unanswered') throw new Error('The turn ended before the user answered.');
     run.signal.throwIfAborted();
 

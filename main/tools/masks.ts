@@ -5,8 +5,25 @@ import type { ToolResult } from './tool.ts';
 
 const MASK = /\[masked secret: \w+\]/;
 
-function masksOf(secret: Secret): [piece: string, mask: string][] {
-  return piecesOf(secret).map((piece) => [piece, `[masked secret: ${secret.name.replace(/\W/g, '_')}]`]);
+export function maskOf({ name }: Secret): string {
+  return `[masked secret: ${name.replace(/\W/g, '_')}]`;
+}
+
+/** Hides secrets in a text, except those from the `readable` files. Undefined if there is nothing to hide. */
+export function masker(
+  secrets: readonly Secret[],
+  readable: readonly string[] = [],
+): ((text: string) => string) | undefined {
+  const shown = secrets.filter(({ file }) => file && readable.includes(file)).map(({ value }) => value);
+  const pieces = secrets
+    .flatMap((secret) =>
+      piecesOf(secret)
+        .filter((piece) => !secret.file || !shown.some((it) => it.includes(piece)))
+        .map((piece) => [piece, maskOf(secret)] as const),
+    )
+    .toSorted(([a], [b]) => b.length - a.length);
+  if (pieces.length === 0) return undefined;
+  return (text) => pieces.reduce((rest, [piece, label]) => rest.replaceAll(piece, label), text);
 }
 
 /** Hides secrets in every part of a result, except those from the `readable` files. */
@@ -15,13 +32,8 @@ export function maskResult<Result extends ToolResult>(
   secrets: readonly Secret[],
   readable: readonly string[],
 ): Result {
-  const shown = secrets.filter(({ file }) => file && readable.includes(file)).map(({ value }) => value);
-  const pieces = secrets
-    .flatMap((secret) => masksOf(secret).filter(([piece]) => !secret.file || !shown.some((it) => it.includes(piece))))
-    .toSorted(([a], [b]) => b.length - a.length);
-  if (pieces.length === 0) return result;
-
-  const mask = (text: string): string => pieces.reduce((rest, [piece, label]) => rest.replaceAll(piece, label), text);
+  const mask = masker(secrets, readable);
+  if (!mask) return result;
   const maskHunk = (hunk: Hunk): Hunk => ({ ...hunk, lines: hunk.lines.map(mask) });
   const { text, output, diff, diffs, forUser, hidden, summary } = result;
   return {

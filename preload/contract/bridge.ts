@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { activityRequests, type ActivityResponses } from './activity.ts';
 import { changeRequests, type ChangeResponses } from './changes.ts';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
-import type { Command } from './commands.ts';
+import { type Command, windowRole } from './commands.ts';
 import { attachment, messageText } from './content.ts';
 import { importRequests, type ImportResponses } from './import.ts';
 import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
@@ -36,6 +37,7 @@ export const requests = {
   'app.openLink': z.url({ protocol: /^(https?|mailto)$/, error: 'Only web and mail links can be opened' }),
   'app.loadImage': z.url({ protocol: /^https?$/ }),
   'app.openFile': z.object({ path: z.string(), line: z.int().positive().optional() }),
+  'window.perform': windowRole,
 
   'workspace.choose': none,
   'workspace.reopen': z.string().nullable(),
@@ -76,6 +78,7 @@ export const requests = {
   'confirmation.answer': chat.extend({ id: z.string(), answer }),
   ...questionRequests,
   ...changeRequests,
+  ...activityRequests,
   ...toolRequests,
   ...toolSetRequests,
 
@@ -92,7 +95,8 @@ export const requests = {
   'terminal.kill': terminal,
 };
 
-interface Responses extends ServerResponses, ChangeResponses, ToolResponses, ToolSetResponses, ImportResponses {
+interface Responses
+  extends ActivityResponses, ServerResponses, ChangeResponses, ToolResponses, ToolSetResponses, ImportResponses {
   'app.state': AppState;
   'app.hasKeychain': boolean;
   /** A data URL. */

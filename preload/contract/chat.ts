@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Ruling } from './activity.ts';
 import type { UndoEvent } from './changes.ts';
 import type { Attachment, Content, Image } from './content.ts';
 import type { ModelFailure, PendingRetry, Prose, ReplyPart, Usage } from './models.ts';
@@ -67,6 +68,8 @@ export interface CallDecision {
   verdict: Verdict;
   outcome: 'unasked' | 'allowed' | 'skipped' | 'unanswered';
   saved?: Offer;
+  /** What the card showed, where saving an approval has changed the verdict since. */
+  asked?: Verdict;
   editedInput?: ToolInput;
 }
 
@@ -129,7 +132,9 @@ export type ChatEvent =
   | { type: 'reply'; model: string; parts: ReplyPart[]; usage?: Usage; cut?: 'length' | 'filter' }
   /** Instructions for the model, whose text is the detail's. `given` has a hash of each piece, by its path. */
   | { type: 'guidance'; used: UsedFile[]; given: Record<string, string> }
+  /** If the user answered, the detail of a decision or ruling has the facts that the gate had. */
   | ({ type: 'decision'; callId: string } & CallDecision)
+  | ({ type: 'ruling'; callId: string } & Ruling)
   | { type: 'result'; callId: string; status: CallStatus; summary: CallSummary }
   /** The end of a command that outlived its call. It is for the row only, and the model is not told. */
   | { type: 'command-end'; callId: string; summary: CallSummary }

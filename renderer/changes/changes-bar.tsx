@@ -1,7 +1,9 @@
 import './changes.css';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../preload/contract/text.ts';
+import { useCommand } from '../palette/provided.ts';
 import { useChat } from '../state/chat.ts';
+import { useUi } from '../state/ui.ts';
 import { Chevron, Spinner } from '../ui/icon.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { LineCounts, TurnChanges } from './turn-changes.tsx';
@@ -19,12 +21,16 @@ export function ChangesBar({ chatId }: { chatId: string }): ReactNode {
   const { start, busy, dialog } = useUndo(chatId);
   const running = useRunning();
   const disabled = running || busy;
+  const latest = turns.find((turn) => turn.files.length > 0);
+  const onScreen = useUi((ui) => ui.tab === 'chat');
+  useCommand('undo', onScreen && !disabled && latest && (() => start({ turn: latest.id })));
+  useCommand('redo', onScreen && !disabled && canRedo && (() => start('redo')));
+  useCommand('review-changes', onScreen && turns.length > 0 && (() => setOpen(true)));
   if (turns.length === 0 && !canRedo && !saving && !error) return dialog;
 
   const files = turns.flatMap((turn) => turn.files);
   const count = turns.reduce((sum, { unlisted }) => sum + unlisted, new Set(files.map(({ path }) => path)).size);
   const marked = new Set(files.filter(({ mark }) => mark && mark !== 'moved').map(({ path }) => path)).size;
-  const latest = turns.find((turn) => turn.files.length > 0);
   const hint = (text: string): string => (running ? 'Not while the chat is running' : text);
   return (
     <section className="changes" aria-label="Changed files">

@@ -82,6 +82,7 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
   };
   for (const { seq, event } of events) {
     const key = String(seq);
+    if (event.type === 'ruling') continue;
     if (event.type === 'nested') {
       nest(seq, event.event, (call) => call.key === event.parent);
       continue;

@@ -24,6 +24,7 @@ export const Pickers = memo(function Pickers(): ReactNode {
       <Picker
         finalFocus={messageBox}
         label="Model"
+        command="switch-model"
         value={model || ofAgent || defaultModel}
         onChange={(value) => configureChat({ model: value })}
         choices={models.map((value) => ({
@@ -57,6 +58,7 @@ function AgentPicker({ agent }: { agent: string }): ReactNode {
     <Picker
       finalFocus={messageBox}
       label="Agent"
+      command="switch-agent"
       icon={gone && <Icon name="warning" className="bad" />}
       value={agent === 'agent' && !enabled ? 'ask' : agent}
       onChange={choose}
@@ -119,6 +121,7 @@ function LevelPicker({ level }: { level: Level }): ReactNode {
       <Picker
         finalFocus={messageBox}
         label="Permissions"
+        command="switch-level"
         icon={<Icon name={inForce === 'all' ? 'warning' : 'shield'} />}
         value={inForce}
         onChange={(value) => (value === 'all' && !warned ? setWarning(true) : configureChat({ level: value }))}

@@ -9,10 +9,12 @@ import { CommandRules } from './command-rules.tsx';
 
 const ServersPage = lazy(async () => ({ default: (await import('../servers/servers-page.tsx')).ServersPage }));
 const ImportPage = lazy(async () => ({ default: (await import('../import/import-page.tsx')).ImportPage }));
+const ActivityPage = lazy(async () => ({ default: (await import('../activity/activity-page.tsx')).ActivityPage }));
 
 const PAGES = [
   ['general', 'General'],
   ['servers', 'MCP servers'],
+  ['activity', 'Activity'],
   ['import', 'Import'],
 ] as const;
 
@@ -40,7 +42,17 @@ export function SettingsPanel(): ReactNode {
             </div>
           ))}
         </nav>
-        <Suspense>{shown === 'servers' ? <ServersPage /> : shown === 'import' ? <ImportPage /> : <General />}</Suspense>
+        <Suspense>
+          {shown === 'servers' ? (
+            <ServersPage />
+          ) : shown === 'import' ? (
+            <ImportPage />
+          ) : shown === 'activity' ? (
+            <ActivityPage />
+          ) : (
+            <General />
+          )}
+        </Suspense>
       </div>
     </div>
   );

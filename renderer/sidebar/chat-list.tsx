@@ -3,6 +3,7 @@ import { memo, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { Virtualizer } from 'virtua';
 import type { ChatSummary } from '../../preload/contract/chat.ts';
+import { useCommand } from '../palette/provided.ts';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { openChat, useChat } from '../state/chat.ts';
@@ -40,6 +41,8 @@ const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: 
   const current = useChat((chat) => chat.id === id);
   const [doing, setDoing] = useState<'rename' | 'delete'>();
   const button = useRef<HTMLButtonElement>(null);
+  useCommand('rename-chat', current && (() => setDoing('rename')));
+  useCommand('delete-chat', current && (() => setDoing('delete')));
   if (doing === 'rename') {
     return (
       <input
@@ -92,8 +95,8 @@ const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: 
           onYes={() => act('chat.delete', { chatId: id })}
           onClose={() => setDoing(undefined)}
         >
-          “{title}” and its saved output are removed for good, and its terminals are stopped. Your files stay as they
-          are.
+          “{title}”, its saved output and its activity are removed for good, and its terminals are stopped. Your files
+          stay as they are.
         </Question>
       )}
     </div>

@@ -16,7 +16,7 @@ interface UiState {
   configuringTools: boolean;
   /** The dialog of tool sets is open, on a new one if `create`. */
   toolSets: { create: boolean } | null;
-  settingsPage: 'general' | 'servers' | 'import';
+  settingsPage: 'general' | 'servers' | 'activity' | 'import';
   /** The command rule that the settings should show. */
   rule: RuleName | null;
   errors: string[];

@@ -1,5 +1,7 @@
 import { Menu } from '@base-ui/react/menu';
 import type { ReactElement, ReactNode, RefObject } from 'react';
+import type { Command } from '../../preload/contract/commands.ts';
+import { useCommand } from '../palette/provided.ts';
 import { Icon } from './icon.tsx';
 
 interface DropdownProps {
@@ -33,6 +35,8 @@ interface Choice<Value> {
 
 interface PickerProps<Value> extends Pick<DropdownProps, 'finalFocus'> {
   label: string;
+  /** The command that lists the same choices in the palette. */
+  command?: Command;
   icon?: ReactNode;
   value: Value;
   choices: Choice<Value>[];
@@ -43,6 +47,7 @@ interface PickerProps<Value> extends Pick<DropdownProps, 'finalFocus'> {
 
 export function Picker<Value extends string>({
   label,
+  command,
   icon,
   value,
   choices,
@@ -50,6 +55,12 @@ export function Picker<Value extends string>({
   finalFocus,
   children,
 }: PickerProps<Value>): ReactNode {
+  useCommand(
+    command,
+    choices
+      .filter((choice) => !choice.disabled)
+      .map((choice) => ({ ...choice, isCurrent: choice.value === value, run: () => onChange(choice.value) })),
+  );
   const shown = choices.find((choice) => choice.value === value)?.label ?? (value || 'None');
   const trigger = (
     <button type="button" className="quiet" aria-label={`${label}: ${shown}`} data-value={value}>
