@@ -31,12 +31,14 @@ export function admission(scene: Scene, queue: Queue, signal: AbortSignal, runCa
   const { live } = scene;
   let isFirst = true;
   let waiting: Promise<void> | undefined;
-  const needsServers = (): boolean => !scene.outfit({}).selection.restriction;
+  // A prompt file can leave Ask.
+  const needsServers = (text: string): boolean =>
+    mayNameTools(text) && !scene.outfit(briefingOf(text, scene).brief ?? {}).selection.restriction;
   const servers = (): Promise<void> => (waiting ??= awaitTools(scene, signal));
   return async () => {
     if (!isFirst && live.state.queued.length > 0) await queue.refresh();
     isFirst = false;
-    if (live.state.queued.some(({ text }) => mayNameTools(text)) && needsServers()) await servers();
+    if (live.state.queued.some(({ text }) => needsServers(text))) await servers();
     // A message to a participant is a request by itself.
     const { queued } = live.state;
     const addressed = queued.findIndex(({ text }) => addresseeOf(text, scene));

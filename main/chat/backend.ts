@@ -23,9 +23,10 @@ import { LanguageServers } from '../workspace/language/language-servers.ts';
 import { contains } from '../workspace/paths.ts';
 import { isSecretFile } from '../workspace/secret-files.ts';
 import { UndoClient } from '../workspace/undo/client.ts';
+import { Activity } from './activity/activity.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
-import type { ChatServices } from './services.ts';
+import { type ChatServices, ownSecrets } from './services.ts';
 
 /** What the backend needs from the program that hosts it. */
 export interface Host {
@@ -34,6 +35,7 @@ export interface Host {
   resources: string;
   reaperScript: string;
   codebaseScript: string;
+  activityScript: string;
   undoScript: string;
   pagesScript: string;
   extensionScript: string;
@@ -50,6 +52,7 @@ export interface Host {
 export interface Backend extends ChatServices {
   models: Models;
   chats: Chats;
+  activity: Activity;
   servers: Servers;
   close: () => Promise<void>;
 }
@@ -78,7 +81,8 @@ export function createBackend(host: Host): Backend {
     settingsFiles,
     requestModel: (asked) => models.request(asked),
   });
-  const database = new ChatDatabase(join(userData, 'chats.db'));
+  const databaseFile = join(userData, 'chats.db');
+  const database = new ChatDatabase(databaseFile);
   const services = {
     userData,
     database,
@@ -106,8 +110,10 @@ export function createBackend(host: Host): Backend {
     publish,
   };
   const chats = new Chats(services);
+  const activity = new Activity(host.activityScript, databaseFile, () => ownSecrets(services));
   return {
     ...services,
+    activity,
     chats,
     servers,
     close: async () => {
@@ -116,6 +122,7 @@ export function createBackend(host: Host): Backend {
         terminals.closeAll(),
         servers.close(),
         extensions.close(),
+        activity.close(),
         services.languageServers.stop(),
         services.codebase.close(),
         services.undo.close(),

@@ -103,6 +103,8 @@ export interface Brief {
   used?: UsedFile[];
   /** Who answers in the model's place. */
   participant?: ParticipantAsk;
+  /** The chat's options when the message was sent. What the user has changed since counts over this brief. */
+  sentWith?: { agent: string; model: string; tools: ToolChoice | null };
 }
 
 export const CALL_TOOL = 'call_tool';
