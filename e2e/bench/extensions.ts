@@ -16,7 +16,8 @@ function withExtensions(count: number) {
 export async function extensions() {
   for (const count of [1, EXTENSIONS]) {
     const measure: Parameters<typeof withWindow>[1] = async (bench) => {
-      const step = async (times: number, size: number) => median(await steps(bench, times, ['echo0', { size }], /Echo: /));
+      const step = async (times: number, size: number) =>
+        median(await steps(bench, times, ['echo0', { size }], /Echo: /));
       print(`With ${count} installed: the first call, which starts the extension`, await step(1, 2), 'ms');
       print('A step with a result of 2 bytes', await step(100, 2), 'ms');
       print('A step with a result of 1 MB', await step(5, 1_000_000), 'ms');
@@ -27,8 +28,14 @@ export async function extensions() {
   const [many, none] = [withExtensions(EXTENSIONS), withExtensions(0)];
   for (const scratch of [many, none]) scratch.configure('http://127.0.0.1:9/v1');
   const runs = [];
-  for (let run = 0; run < LAUNCHES; run++) runs.push([(await measureLaunch(many)).time, (await measureLaunch(none)).time] as const);
-  print(`Launch with ${EXTENSIONS} extensions, beside none`, median(runs.map(([time]) => time)), 'ms', median(runs.map(([, time]) => time)));
+  for (let run = 0; run < LAUNCHES; run++)
+    runs.push([(await measureLaunch(many)).time, (await measureLaunch(none)).time] as const);
+  print(
+    `Launch with ${EXTENSIONS} extensions, beside none`,
+    median(runs.map(([time]) => time)),
+    'ms',
+    median(runs.map(([, time]) => time)),
+  );
   many.remove();
   none.remove();
 }

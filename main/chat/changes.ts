@@ -49,9 +49,13 @@ export class ChatChanges {
     void this.#note(this.#client.ask('finish', this.#chat, this.#recording));
   }
 
-  /** Runs a call. One that may change files first waits until they are saved. */
-  async track<Result>(facts: readonly Fact[], { callId, signal }: Run, work: () => Promise<Result>): Promise<Result> {
-    const reach = reachOf(facts);
+  /** Runs a call, or a participant's `opaque` work. One that may change files first waits until they are saved. */
+  async track<Result>(
+    facts: readonly Fact[] | 'opaque',
+    { callId, signal }: Pick<Run, 'callId' | 'signal'>,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const reach = facts === 'opaque' ? { anything: true, writes: [], mentions: [] } : reachOf(facts);
     if (!reach) return work();
     const { services, equipment } = this.#scene;
     const turn = { chat: this.#chat, root: this.#root, ...services.database.lastMessage(this.#chat) };

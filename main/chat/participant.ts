@@ -3,6 +3,7 @@ import type { ParticipantAnswer, ParticipantAsk } from '../../preload/contract/e
 import { splitContent } from '../../preload/contract/images.ts';
 import type { Extensions } from '../extensions/extensions.ts';
 import type { ParticipantRequest, ParticipantResult, Prompt } from '../extensions/protocol.ts';
+import type { Use } from '../extensions/requests.ts';
 import { ModelError } from '../models/request.ts';
 import { contextSizeOf } from '../settings/model-choice.ts';
 import { maskResult } from '../tools/masks.ts';
@@ -95,7 +96,7 @@ export async function askParticipant(scene: Scene, signal: AbortSignal, runCall:
   const requests = new ServerRequests(scene, '', ask.name, signal);
   let result: ParticipantResult;
   try {
-    result = await found.session.answer(request, {
+    const chat: Use = {
       ...calls.handlers,
       signal,
       model,
@@ -106,7 +107,8 @@ export async function askParticipant(scene: Scene, signal: AbortSignal, runCall:
         if (live.state.status?.callId === '') live.set({ status: null });
         live.stream({ type: 'text', text: said.length > MAX_REPLY ? '\n\n[The rest was cut.]' : hide(text) });
       },
-    });
+    };
+    result = await scene.track('opaque', { callId: '', signal }, () => found.session.answer(request, chat));
   } catch (error) {
     throw failure(`@${ask.name} gave no answer. ${hide(messageOf(error))}`);
   } finally {
@@ -114,8 +116,11 @@ export async function askParticipant(scene: Scene, signal: AbortSignal, runCall:
     await calls.close();
     logDraft();
   }
-  if (result.error) throw failure(`@${ask.name} says: ${hide(result.error)}`);
+  if (result.error) throw failure(`@${ask.name} says: ${hide(messageOf(result.error))}`);
   const turn: Turn = { ...prompt, text: said, result: result.result };
-  scene.append({ type: 'answer', ...answerOf(result, found, all) }, { text: hide(JSON.stringify(turn)) });
+  const masked = (value: object): string =>
+    JSON.stringify(value, (_key, part: unknown) => (typeof part === 'string' ? hide(part) : part));
+  const answer = JSON.parse(masked(answerOf(result, found, all))) as ParticipantAnswer;
+  scene.append({ type: 'answer', ...answer }, { text: masked(turn) });
   return true;
 }

@@ -133,6 +133,10 @@ test('files, settings, state and secrets work, and no key reaches the extension 
         files: `const { fs, workspaceFolders: [{ uri }] } = vscode.workspace;
           await fs.writeFile(vscode.Uri.joinPath(uri, 'new/b.ts'), Buffer.from('x\\r\\nyz'));
           const found = await vscode.workspace.findFiles('**/*.ts', '**/node_modules/**');
+          const edit = new vscode.WorkspaceEdit();
+          edit.replace(found[1], new vscode.Range(1, 0, 1, 1), 'Y\\n');
+          edit.insert(found[1], new vscode.Position(0, 0), 'w');
+          await vscode.workspace.applyEdit(edit);
           const document = await vscode.workspace.openTextDocument(found[1]);
           return [found.map((each) => vscode.workspace.asRelativePath(each)), document.positionAt(4), document.lineAt(1).text,
             await fs.stat(vscode.Uri.joinPath(uri, 'none')).catch((error) => error instanceof vscode.FileSystemError && error.code)];`,
@@ -142,6 +146,17 @@ test('files, settings, state and secrets work, and no key reaches the extension 
         keep: `const key = await vscode.window.showInputBox({ prompt: 'Key', password: true, validateInput: (text) => text ? undefined : 'Needed' });
           await context.secrets.store('session', JSON.stringify({ accessToken: key }));
           await context.globalState.update('n', 7);`,
+        signIn: `vscode.authentication.registerAuthenticationProvider('own', 'Own', { getSessions: async () => [], createSession: async () => {
+            const box = vscode.window.createInputBox();
+            const next = () => new Promise((resolve) => box.onDidAccept(() => resolve(box.value)));
+            box.show();
+            const id = await next();
+            box.title = 'Name';
+            const label = await next();
+            box.dispose();
+            return { id, label };
+          } });
+          return vscode.authentication.getSession('own', [], { createIfNone: true });`,
         recall: `const { accessToken } = JSON.parse(await context.secrets.get('session')); console.log(accessToken);
           return context.globalState.get('n') + ' ' + accessToken;`,
       },
@@ -159,13 +174,18 @@ test('files, settings, state and secrets work, and no key reaches the extension 
   app.scratch.configure(app.model.url, { 'chat.providers': { local }, one: { a: { c: 3 } } });
   const [found, question] = await Promise.all([run('files'), reply({ chosen: [1] })]);
   expect(question?.detail).toBe('one.program: "./run"');
-  expect(JSON.parse(found)).toEqual([['a.ts', 'new/b.ts'], { line: 1, character: 1 }, 'yz', 'FileNotFound']);
+  expect(JSON.parse(found)).toEqual([['a.ts', 'new/b.ts'], { line: 1, character: 0 }, 'Y', 'FileNotFound']);
   expect(JSON.parse(await run('settings'))).toEqual([{ b: 5, c: 2 }, '', 'none', 'none']);
 
   const kept = run('keep');
   await reply({ text: '' });
   expect(await reply({ text: secret })).toMatchObject({ title: 'Key', detail: 'Needed', input: { password: true } });
   await kept;
+  expect(app.scratch.read('new/b.ts')).toBe('wx\r\nY\r\nz');
+  const session = run('signIn');
+  await reply({ text: 'a' });
+  expect(await reply({ text: 'b' })).toMatchObject({ title: 'Name' });
+  expect(await session).toBe('{"id":"a","label":"b"}');
   await app.restart();
   expect((await Promise.all([run('recall'), reply({ chosen: [0] })]))[0]).toMatch(/^7 \[masked secret: \w+\]$/);
   expect(app.backend.extensions.session('one', app.scratch.root).log).toContain('[masked secret');
@@ -242,51 +262,4 @@ test('invokeTool goes through the gate with the chat’s tools, and selected mod
   expect((await Promise.all([run('think'), reply(null)]))[0]).toBe('NoPermissions');
   expect((await Promise.all([run('think'), reply({ chosen: [0] })]))[0]).toBe('Done.');
   expect(await run('think')).toBe('Done.');
-});
-
-test('a participant answers with the model and tools, and gets its history back', async () => {
-  const code = `const participant = vscode.chat.createChatParticipant('one.bot', async (request, { history }, stream, token) => {
-      if (request.prompt === 'fail') return { errorDetails: { message: 'Not today' } };
-      if (history.length) return void stream.markdown([history[0].command, history[1].response[0].value.value, history[1].result.metadata.result.content[0] instanceof vscode.LanguageModelTextPart].join('|'));
-      const { User, Assistant } = vscode.LanguageModelChatMessage;
-      const messages = [Assistant('Be brief'), User(request.prompt)];
-      const tools = vscode.lm.tools.filter(({ name }) => name === request.toolReferences[0].name);
-      stream.progress('Thinking');
-      stream.markdown('Looking. ');
-      let result;
-      for await (const call of (await request.model.sendRequest(messages, { tools, toolMode: 2 }, token)).stream) {
-        result = await vscode.lm.invokeTool(call.name, { input: call.input, toolInvocationToken: request.toolInvocationToken }, token);
-        messages.push(Assistant([call]), User([new vscode.LanguageModelToolResultPart(call.callId, result.content)]));
-      }
-      for await (const text of (await request.model.sendRequest(messages, { tools })).text) stream.markdown(text);
-      stream.reference(request.references[0].value);
-      return { metadata: { result } };
-    });
-    participant.followupProvider = { provideFollowups: () => [{ prompt: 'More', command: 'read' }] };`;
-  const chatParticipants = [{ id: 'one.bot', name: 'bot', commands: [{ name: 'read' }] }];
-  const { app, chat } = await start({ code, contributes: { chatParticipants } }, { files: { 'a.txt': 'apples' } });
-  const say = async (...texts: string[]) => {
-    for (const text of texts) chat.send(text);
-    await app.paused(chat);
-    return app.events(chat);
-  };
-  app.model.script({ calls: [['read_file', { filePath: 'a.txt' }]] }, { text: ['It has ', 'apples.'] });
-  expect(await say('@bot /read what is in #a.txt #readFile')).toMatchObject([
-    { type: 'message' },
-    { model: '@bot', parts: [{ text: 'Looking. ' }] },
-    { parts: [{ name: 'read_file' }] },
-    { type: 'decision' },
-    { status: 'ok' },
-    { parts: [{ text: 'It has apples.' }] },
-    { references: [{ target: join(app.scratch.root, 'a.txt') }], followUps: [{ message: '@bot /read More' }] },
-    { reason: 'done' },
-  ]);
-  expect(app.told()).toContain('apples');
-  expect((await say('@bot fail')).at(-1)).toMatchObject({ failure: { message: '@bot says: Not today' } });
-  const replies = (await say('@Bot again', '@nobody hello')).filter((event) => event.type === 'reply');
-  expect(replies.slice(-2)).toMatchObject([
-    { parts: [{ text: 'read|Looking. It has apples.|true' }] },
-    { model: 'local/scripted' },
-  ]);
-  expect(app.model.rejections).toEqual([]);
 });

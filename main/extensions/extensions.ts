@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, unwatchFile, watchFile } from 'node:fs';
+import { type Dirent, readdirSync, unwatchFile, watchFile } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RequestOf } from '../../preload/contract/bridge.ts';
@@ -28,6 +28,15 @@ interface Installed {
   manifest?: Manifest;
   failure?: string;
   sessions: Map<string | null, Session>;
+}
+
+/** Every request to the model asks for the tools, so a folder that cannot be listed counts as empty. */
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
 }
 
 /** The installed extensions. Each workspace runs its own process of one, since that is told its folder when it starts. */
@@ -220,7 +229,7 @@ export class Extensions implements ToolSource {
     const version = fileVersion(this.folder);
     const isWhole = [...this.#installed.values()].every(({ manifest }) => manifest);
     if (this.#isClosed || (version === this.#version && isWhole)) return this.#installed;
-    const entries = existsSync(this.folder) ? readdirSync(this.folder, { withFileTypes: true }) : [];
+    const entries = entriesOf(this.folder);
     const keys = entries.filter((entry) => !entry.isFile() && !entry.name.startsWith('.')).map(({ name }) => name);
     const versionOf = (key: string): string => fileVersion(join(this.folder, key, 'package.json'));
     for (const [key, installed] of this.#installed)

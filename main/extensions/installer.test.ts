@@ -37,18 +37,26 @@ test('a faulty archive is refused with its cause, and leaves nothing', async () 
   await expect(preview(await zipOf({ readme: '' }))).rejects.toThrow('It has no package.json');
   await expect(preview(await withManifest('{\n"name" }'))).rejects.toThrow('Line 2 of its package.json');
   await expect(preview(await withManifest(MANIFEST.replace('"a"', '"../a"')))).rejects.toThrow('mistake in name');
-  await expect(preview(await withManifest(MANIFEST.replace('{', '{"main":"out/a",')))).rejects.toThrow('Build it first');
+  await expect(preview(await withManifest(MANIFEST.replace('{', '{"main":"out/a",')))).rejects.toThrow(
+    'Build it first',
+  );
   await expect(installer.preview(scratch.root)).rejects.toThrow('It has no package.json');
   expect(readdirSync(backend.extensions.folder, { recursive: true }).filter((name) => name !== '.staging')).toEqual([]);
 
-  const { token } = await preview(await zipOf({ 'extension/package.json': MANIFEST, 'extension/link': [scratch.root, 0o120777] }));
+  const { token } = await preview(
+    await zipOf({ 'extension/package.json': MANIFEST, 'extension/link': [scratch.root, 0o120777] }),
+  );
   await installer.install(token);
   expect(lstatSync(join(backend.extensions.folder, 'b.a/link')).isFile()).toBe(true);
 
   writeFileSync(archive, await zipOf({ 'extension/a': '0'.repeat(2 ** 21), 'extension/b': '' }));
-  await expect(unpack(archive, join(scratch.base, 'x'), { bytes: 2 ** 20, files: 9 })).rejects.toThrow('more than 1 MB');
+  await expect(unpack(archive, join(scratch.base, 'x'), { bytes: 2 ** 20, files: 9 })).rejects.toThrow(
+    'more than 1 MB',
+  );
   expect(existsSync(join(scratch.base, 'x'))).toBe(false);
-  await expect(unpack(archive, join(scratch.base, 'x'), { bytes: 2 ** 22, files: 1 })).rejects.toThrow('more than 1 file');
+  await expect(unpack(archive, join(scratch.base, 'x'), { bytes: 2 ** 22, files: 1 })).rejects.toThrow(
+    'more than 1 file',
+  );
 });
 
 test('an update takes the old version’s place, and removal forgets its approvals', async () => {
@@ -70,5 +78,9 @@ test('an update takes the old version’s place, and removal forgets its approva
   await extensions.control(root, { key: 'belay.todos', action: 'disable' });
   expect([listed(), extensions.tools(root)]).toEqual([[['belay.todos', '1.0.0', 'disabled']], []]);
   await extensions.control(root, { key: 'belay.todos', action: 'remove' });
-  expect([listed(), store.get('approvals'), readdirSync(join(app.scratch.userData, 'extension-data'))]).toEqual([[], [], []]);
+  expect([listed(), store.get('approvals'), readdirSync(join(app.scratch.userData, 'extension-data'))]).toEqual([
+    [],
+    [],
+    [],
+  ]);
 });

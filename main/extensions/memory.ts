@@ -87,11 +87,11 @@ export class Memory {
     await this.#keychain.set(this.#id, JSON.stringify(secrets));
   }
 
-  /** Sessions are stored as JSON, whose token would show by itself. */
+  /** Sessions are stored as JSON. Their values would show by themselves, and their structure is no secret. */
   conceal(secret: string): void {
-    this.#known.add(secret);
-    for (const [, token = ''] of secret.matchAll(/"\w*(?:token|key|secret|password)"\s*:\s*"([^"\\]+)"/gi))
-      this.#known.add(token);
+    const strings = /^[[{]"/.test(secret) ? [...secret.matchAll(/"((?:[^"\\]|\\.)*)"(:?)/g)] : undefined;
+    const pieces = strings?.flatMap(([, text = '', isKey]) => (isKey ? [] : text)) ?? [secret];
+    for (const piece of pieces) this.#known.add(piece);
   }
 
   async forget(): Promise<void> {

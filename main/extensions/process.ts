@@ -9,7 +9,7 @@ const CHECK_MS = 250;
 /** For how long its thread may be held, as by an endless loop. */
 const BLOCKED_MS = 30_000;
 /** What it gets to heed Stop, or to clean up. */
-const GRACE_MS = 1000;
+const GRACE_MS = 2000;
 
 interface Options {
   script: string;

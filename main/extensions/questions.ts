@@ -7,6 +7,24 @@ const MAX_OPEN = 3;
 
 type Shown = ExtensionsView['questions'][number];
 
+/** Extensions are not held to their types, and the window must get text. */
+export function fitToShow(question: ExtensionQuestion, hide: (text: string) => string): ExtensionQuestion {
+  const shown = (value: unknown): string =>
+    hide(typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? ''));
+  const { title, detail, input, choices } = question;
+  return {
+    ...question,
+    title: shown(title),
+    detail: shown(detail),
+    input: input && { ...input, placeholder: shown(input.placeholder) },
+    choices: choices?.map(({ label, description, picked }) => ({
+      label: shown(label),
+      description: shown(description),
+      picked,
+    })),
+  };
+}
+
 /** What extensions say and ask. They do so from commands and timers too, so it belongs to no chat. */
 export class Questions {
   readonly #open = new Map<string, { shown: Shown; settle: (reply: ExtensionReply) => void }>();

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../preload/contract/errors.ts';
 import { type ExtensionQuestion, type ExtensionReply, originIdOf } from '../../preload/contract/extensions.ts';
+import { unlessAborted } from '../processes/waiting.ts';
 import { contextSizeOf, defaultModel, modelsOf } from '../settings/model-choice.ts';
 import type { ExternalTool, ToolInfo } from '../tools/external.ts';
 import { maskResult } from '../tools/masks.ts';
@@ -10,7 +11,7 @@ import type { Manifest } from './manifest.ts';
 import type { Memory } from './memory.ts';
 import type { ExtensionProcess } from './process.ts';
 import type { ParticipantRequest, ParticipantResult, Surroundings, Values } from './protocol.ts';
-import type { Questions } from './questions.ts';
+import { fitToShow, type Questions } from './questions.ts';
 import { requestHandlers, type Use } from './requests.ts';
 import type { ExtensionServices } from './services.ts';
 import { mayHold } from './when.ts';
@@ -136,7 +137,7 @@ export class Session {
     this.#readying = ready.catch(() => undefined);
     let host: ExtensionProcess | undefined;
     try {
-      return await job((host = await ready), use);
+      return await job((host = await unlessAborted(ready, chat.signal)), use);
     } catch (error) {
       chat.signal.throwIfAborted();
       if (host && host === this.#running) throw new Error(this.hide(messageOf(error)), { cause: error });
@@ -149,6 +150,7 @@ export class Session {
   }
 
   async #ready(chat: Partial<Use> & Pick<Use, 'signal'>): Promise<ExtensionProcess> {
+    chat.signal.throwIfAborted();
     this.#demandAllowed();
     await this.#offerSettings(chat.signal);
     const settings = this.#services.settingsFiles.read(this.#root);
@@ -187,9 +189,11 @@ export class Session {
   }
 
   #ask(question: ExtensionQuestion, signal: AbortSignal): Promise<ExtensionReply> {
-    const { title, detail } = question;
-    const masked = { ...question, title: this.hide(title), detail: detail && this.hide(detail) };
-    return this.#services.questions.ask(this.manifest.info.title, masked, signal);
+    return this.#services.questions.ask(
+      this.manifest.info.title,
+      fitToShow(question, (text) => this.hide(text)),
+      signal,
+    );
   }
 
   async #start(surroundings: Surroundings, signal: AbortSignal): Promise<ExtensionProcess> {

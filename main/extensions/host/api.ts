@@ -17,6 +17,7 @@ import {
 import { createChat } from './chat.ts';
 import { thaw } from './content.ts';
 import { editorClasses } from './editor-classes.ts';
+import { TextEdit, WorkspaceEdit } from './edits.ts';
 import { enums } from './enums.ts';
 import { FileSystemError } from './file-system.ts';
 import * as geometry from './geometry.ts';
@@ -98,6 +99,10 @@ export function createApi(runtime: Runtime, self: vscode.Extension<unknown>): { 
     ...editorClasses,
     ...geometry,
     ...partClasses,
+    // A proposed class that published tools use.
+    ExtendedLanguageModelToolResult: parts.LanguageModelToolResult,
+    TextEdit,
+    WorkspaceEdit,
     CancellationError,
     CancellationTokenSource,
     Disposable,
@@ -139,9 +144,9 @@ export function createApi(runtime: Runtime, self: vscode.Extension<unknown>): { 
     comments: namespace('comments', {}, { harmless: 'createCommentController' }),
     tests: namespace('tests', {}, { harmless: 'createTestController' }),
   };
-  const command: ApiHandlers['command'] = async ({ id, arguments: given }) =>
-    void (await (
-      await commands.find(id)
-    )(...(thaw(given) as unknown[])));
+  const command: ApiHandlers['command'] = async ({ id, arguments: given }) => {
+    const run = await commands.find(id);
+    await run(...(thaw(given) as unknown[]));
+  };
   return { api, handlers: { ...lm.handlers, answer: chat.answer, command } };
 }

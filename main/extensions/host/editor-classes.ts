@@ -87,13 +87,11 @@ const SHAPES = {
   TestMessageStackFrame: 'label uri position',
   TestRunRequest: 'include exclude profile continuous preserveFocus',
   TestTag: 'id',
-  TextEdit: 'range newText | | replace() insert() delete() setEndOfLine()',
   ThemeColor: 'id',
   ThemeIcon: 'id color | | File Folder',
   TimelineItem: 'label timestamp',
   TreeItem: 'label collapsibleState',
   TypeHierarchyItem: 'kind name detail uri range selectionRange',
-  WorkspaceEdit: '| replace insert delete has set get createFile deleteFile renameFile entries',
 };
 
 function classOf(name: string, shape: string): unknown {

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { mkdirSync } from 'node:fs';
+import { inspect } from 'node:util';
 import { messageOf } from '../../../preload/contract/errors.ts';
 import { type Handlers, link } from '../link.ts';
 import type { AppSide, HostSide, Start } from '../protocol.ts';
@@ -9,6 +10,18 @@ import { createContext } from './context.ts';
 import { loadExtension } from './load.ts';
 import type { Runtime } from './runtime.ts';
 
+/** Without the frames of Belay's own code, which would push the extension's out of the log's end. */
+function log(error: unknown): void {
+  const own = new URL('.', import.meta.url).href;
+  const isOwn = (line: string): boolean => /^\s+at /.test(line) && (line.includes(own) || line.includes('node:'));
+  console.error(
+    inspect(error)
+      .split('\n')
+      .filter((line) => !isOwn(line))
+      .join('\n'),
+  );
+}
+
 /** The others are added on activation, before Belay asks for them. */
 const handlers: Partial<Handlers<HostSide>> = { ping: () => undefined, deactivate: () => undefined, activate };
 
@@ -16,7 +29,7 @@ const app = link<HostSide, AppSide>(process, handlers as Handlers<HostSide>, asy
   try {
     return await handle();
   } catch (error) {
-    console.error(error);
+    log(error);
     throw error;
   }
 });
@@ -45,10 +58,12 @@ async function activate(start: Start): Promise<void> {
       Disposable.from(...context.subscriptions).dispose();
     };
   } catch (error) {
-    throw new Error(`It could not be activated: ${messageOf(error)}`, { cause: error });
+    log(error);
+    // oxlint-disable-next-line preserve-caught-error -- It has been logged.
+    throw new Error(`It could not be activated: ${messageOf(error)}`);
   }
 }
 
 // Extensions count on VS Code to log these and go on.
-process.on('uncaughtException', console.error).on('unhandledRejection', (reason) => console.error(reason));
+process.on('uncaughtException', log).on('unhandledRejection', log);
 process.on('disconnect', () => process.exit());

@@ -5,6 +5,7 @@ import { contains, pathWithin, realPath } from '../../workspace/paths.ts';
 import { signalOf, tokenOf, Uri } from './basics.ts';
 import { createConfiguration } from './configuration.ts';
 import { documentOf } from './document.ts';
+import type { WorkspaceEdit } from './edits.ts';
 import { fileSystem } from './file-system.ts';
 import { namespace } from './inert.ts';
 import { Registry } from './registry.ts';
@@ -74,7 +75,8 @@ export function createWorkspace(runtime: Runtime): Partial<typeof vscode.workspa
         return inside ? `${withFolder ? `${folder?.name}/` : ''}${inside}` : path;
       },
       findFiles,
-      openTextDocument: openTextDocument as typeof vscode.workspace.openTextDocument,
+      applyEdit: (edit) => (edit as WorkspaceEdit).apply(),
+      openTextDocument,
       registerTextDocumentContentProvider: (scheme, provider) => providers.add(scheme, provider),
       saveAll: async () => true,
       save: async (uri) => uri,
@@ -84,7 +86,7 @@ export function createWorkspace(runtime: Runtime): Partial<typeof vscode.workspa
     {
       harmless: 'createFileSystemWatcher',
       throwing: 'updateWorkspaceFolders',
-      rejecting: 'saveAs applyEdit openNotebookDocument',
+      rejecting: 'saveAs openNotebookDocument',
     },
   );
 }
