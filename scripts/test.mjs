@@ -28,7 +28,9 @@ async function prepareTests(programs) {
         'which it is fetched for you.',
     );
   }
-  return { electron, variables: { PATH: `${process.env.PATH}${path.delimiter}${path.dirname(pwsh)}` } };
+  const PATH = `${process.env.PATH}${path.delimiter}${path.dirname(pwsh)}`;
+  // Each test starts workers from their TypeScript source.
+  return { electron, variables: { PATH, NODE_COMPILE_CACHE: path.join(modules, '.cache/belay/compiled') } };
 }
 
 /** Runs every check even after one fails, so that one run shows all there is to mend. */

@@ -22,7 +22,7 @@ export async function repositories() {
       print(`${count.toLocaleString('en')} files: ${label}`, performance.now() - start, 'ms');
     }
   }
-  children.release();
+  await children.release();
   await server.close();
   scratch.remove();
 }

@@ -114,7 +114,7 @@ describe('files', () => {
   test('the home folder as a workspace keeps its dot files out of reach, and out of searches', async () => {
     const files = { '../.bashrc': 'word', '../notes.txt': 'word', '.hidden': 'word', '../Library/x': 'word' };
     const { backend, asks, ask, allow, call, scratch } = await startBackend({ files: { ...files, '../.a/b': 'word' } });
-    const chat = backend.chats.create(scratch.home, { agent: 'agent', model: '', level: 'ask' });
+    const chat = backend.chats.create(scratch.home, { agent: 'agent', model: '', level: 'ask', tools: null });
     for (const path of ['.bashrc', 'Library/x']) expect(await asks(chat, ...read(path)), path).toBe(true);
     expect(await asks(chat, ...write('.profile'))).toBe(true);
     expect(await call(chat, 'grep_search', { query: 'word' })).toBe('notes.txt:1: word');
@@ -125,7 +125,7 @@ describe('files', () => {
 
   test('without a folder every file asks, and nothing is offered for the workspace', async () => {
     const { backend, ask } = await startBackend({ files: { 'a.txt': '' } });
-    const chat = backend.chats.create(null, { agent: 'agent', model: '', level: 'ask' });
+    const chat = backend.chats.create(null, { agent: 'agent', model: '', level: 'ask', tools: null });
     const { offers } = (await ask(chat, ...read('project/a.txt'))).review;
     expect(new Set(offers.map(({ scope }) => scope))).toEqual(new Set(['chat', 'always']));
   });

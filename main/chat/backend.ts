@@ -117,7 +117,7 @@ export function createBackend(host: Host): Backend {
         services.undo.close(),
         services.web.close(),
       ]);
-      children.release();
+      await children.release();
       database.close();
     },
   };

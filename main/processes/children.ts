@@ -21,6 +21,7 @@ export interface Family {
 export class Children {
   readonly #owner = `${randomUUID()}/`;
   readonly #reaperScript: string;
+  readonly #leaders = new Set<number>();
   #watchdog: Writable | undefined;
   #count = 0;
 
@@ -35,26 +36,29 @@ export class Children {
       env: { [OWNER_VARIABLE]: owner },
       started: (pid) => {
         leaders = [pid];
+        this.#leaders.add(pid);
         this.#tell(`+${pid}`);
       },
       // The system may now give its id to a stranger.
       exited: () => {
-        for (const pid of leaders.splice(0)) this.#tell(`-${pid}`);
+        for (const pid of leaders.splice(0)) if (this.#leaders.delete(pid)) this.#tell(`-${pid}`);
       },
       hasOthers: () => process.platform !== 'win32' && findProcesses(owner, new Set(leaders)).size > leaders.length,
       end: () => endProcesses(owner, [...leaders]),
     };
   }
 
-  /** Lets the watchdog do its work now. */
-  release(): void {
-    this.#watchdog?.end();
+  /** Ends what is left, which spares the start of the reaper. */
+  async release(): Promise<void> {
+    if (!this.#watchdog?.writable) return;
+    await endProcesses(this.#owner, [...this.#leaders]);
+    this.#watchdog.end('done\n');
   }
 
   #tell(change: string): void {
     if (process.platform === 'win32') return;
     if (!this.#watchdog) {
-      const script = 'while read -r change; do set -- "$@" "$change"; done; exec "$@"';
+      const script = 'while read -r change; do [ "$change" = done ] && exit; set -- "$@" "$change"; done; exec "$@"';
       const child = spawn(
         '/bin/sh',
         ['-c', script, 'belay-watchdog', process.execPath, this.#reaperScript, this.#owner],

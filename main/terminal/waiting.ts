@@ -75,6 +75,7 @@ export async function waitForPrompt(
   const began = performance.now();
   let limit = terminal.phase === 'starting' ? START_LIMIT_MS : PROMPT_LIMIT_MS;
   let [resetAt, resetWait] = [terminal.dirty ? began : Infinity, FIRST_RESET_WAIT_MS];
+  let waits = 0;
   for (;;) {
     signal.throwIfAborted();
     const busy = terminal.state === 'running' && (!after || terminal.command !== after);
@@ -93,7 +94,9 @@ export async function waitForPrompt(
     }
     await nextChange(terminal, [signal]);
     const inRcFile = terminal.phase === 'starting' && (terminal.integrated || !terminal.showsPrompt);
-    if (inRcFile && (await wantedInput(terminal.lastOutput)) && terminal.phase === 'starting') {
+    waits = inRcFile && (await wantedInput(terminal.lastOutput)) ? waits + 1 : 0;
+    // On a busy machine, the shell can be at a prompt that has not been read yet.
+    if (waits > 2 && terminal.phase === 'starting') {
       limit = USER_LIMIT_MS;
       const needsUser = 'Your shell asks for something as it starts. Answer it in the terminal.';
       onProgress({ terminalId: terminal.id, output: terminal.screen.visibleText(), needsUser });

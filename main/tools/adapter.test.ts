@@ -71,7 +71,7 @@ test('an edit that the user has not seen asks again', async () => {
 
 test('the Ask agent gets no tool that only claims to read', async () => {
   const { newChat, call, model } = await startWithTools([external('t', { claimsReadOnly: true })]);
-  expect(await call(newChat({ ...all, agent: 'ask' }), 'mcp_s_t', {})).toMatch(/not enabled: the user chose the Ask/);
+  expect(await call(newChat({ ...all, agent: 'ask' }), 'mcp_s_t', {})).toMatch(/not enabled: the Ask/);
   expect(model.requests[0].tools).not.toContain('mcp_s_t');
 });
 

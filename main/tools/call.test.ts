@@ -82,7 +82,7 @@ test('an edit that is bound to fail does not ask, unless the failure would tell 
 test('Ask has only tools that read, and refuses others with the true reason', async () => {
   const { newChat, call, model } = await startBackend();
   const told = await call(newChat({ agent: 'ask', level: 'all' }), 'create_file', manifest);
-  expect(told).toMatch(/create_file is not enabled: the user chose the Ask agent/);
+  expect(told).toMatch(/create_file is not enabled: the Ask agent/);
   expect(model.requests[0].tools).toContain('grep_search');
   expect(model.requests[0].tools.filter((name) => /create|replace|run|send|kill/.test(name))).toEqual([]);
 });

@@ -63,7 +63,7 @@ export function setUp(config, overrides = {}) {
   };
   onTestFinished(async () => {
     await Promise.all(servers.map((server) => server.stop()));
-    children.release();
+    await children.release();
     scratch.remove();
   });
   return { ...again(), again, options, scratch, secrets };

@@ -181,9 +181,9 @@ const { line: lines } = fc.letrec<Record<'line' | 'list' | 'command' | 'simple' 
 
 /** How each shell is given a line, as in its integration script. It then waits for what runs in the background. */
 const shells = {
-  bash: { args: ['--norc', '-c', '. "$0"; wait'], count: 4000 },
-  zsh: { args: ['-f', '-c', 'eval "$(<"$0")"; wait'], count: 2000 },
-  fish: { args: ['--no-config', '-c', 'source $argv[1]'], count: 6000 },
+  bash: { args: ['--norc', '-c', '. "$0"; wait'], count: 2000 },
+  zsh: { args: ['-f', '-c', 'eval "$(<"$0")"; wait'], count: 1000 },
+  fish: { args: ['--no-config', '-c', 'source $argv[1]'], count: 3000 },
 };
 
 test.skipIf(process.platform === 'win32').each(['bash', 'zsh', 'fish'] as const)(

@@ -7,7 +7,7 @@ import type { Files } from '../../../e2e/support/scratch.ts';
 async function setUp(files: Files, folder = '.') {
   const { backend, call, scratch } = await startBackend({ files });
   const root = join(scratch.root, folder);
-  const chat = backend.chats.create(root, { agent: 'ask', model: '', level: 'ask' });
+  const chat = backend.chats.create(root, { agent: 'ask', model: '', level: 'ask', tools: null });
   return {
     root,
     find: async (query: string, more = {}) => (await call(chat, 'file_search', { query, ...more })).split('\n'),

@@ -58,7 +58,9 @@ test('ignored, secret and linked files reach neither an answer nor the index, an
 test('a home folder, and a chat without a folder, are refused', async () => {
   const { backend, call, scratch } = await startBackend();
   const ask = (root) =>
-    call(backend.chats.create(root, { agent: 'ask', model: '', level: 'ask' }), 'semantic_search', { query: 'refund' });
+    call(backend.chats.create(root, { agent: 'ask', model: '', level: 'ask', tools: null }), 'semantic_search', {
+      query: 'refund',
+    });
   expect(await ask(scratch.home)).toMatch(/home folder.*Use grep_search/);
   expect(await ask(null)).toContain('No folder is open');
 });
