@@ -45,11 +45,11 @@ function answerOf(
   return {
     participant: participant.id,
     references: [...references.values()].slice(0, MAX_EXTRAS),
-    buttons: result.buttons.slice(0, MAX_EXTRAS).map((button) => ({ ...button, title: String(button.title), key })),
+    buttons: result.buttons.slice(0, MAX_EXTRAS).map((button) => ({ ...button, key })),
     followUps: result.followUps.slice(0, MAX_EXTRAS).map(({ prompt, label, command, participant: other }) => {
       const { name } = all.find((each) => each.participant.id === other)?.participant ?? participant;
       return {
-        label: String(label || prompt),
+        label: label || prompt,
         message: [`@${name}`, command && `/${command}`, prompt].filter(Boolean).join(' '),
       };
     }),

@@ -200,7 +200,9 @@ export class Extensions implements ToolSource {
   }
 
   #usable(root: string | null): [key: string, Session][] {
-    return this.#sessions(root).filter(([, { barred }]) => !barred);
+    const enabled = this.#sessions(root).filter(([, { memory }]) => !memory.data.disabled);
+    // The setting holds for all, and asking for it looks at files.
+    return enabled[0]?.[1].barred ? [] : enabled;
   }
 
   /** Of several folders with one extension, as VS Code leaves them after an update, the latest version counts. */

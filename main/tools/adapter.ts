@@ -86,7 +86,7 @@ function outline(tool: ExternalTool, siblings: ToolFacts[], input: ToolInput): P
 const adapted = new WeakMap<readonly ExternalTool[], Tool[]>();
 
 /** A source's tools as Belay's own, sorted by name. None gets a name that is `taken`. */
-export function adaptTools(tools: readonly ExternalTool[], taken: ReadonlySet<string> = new Set()): Tool[] {
+export function adaptTools(tools: readonly ExternalTool[], taken?: ReadonlySet<string>): Tool[] {
   const known = adapted.get(tools);
   if (known) return known;
   const sorted = [...byAlias(tools, taken)].toSorted(([a], [b]) => (a < b ? -1 : 1));

@@ -27,7 +27,10 @@ function aliasOf({ origin, name }: ExternalTool, taken: ReadonlySet<string>): st
 }
 
 /** The tools by names that every provider accepts. The order of `tools` has no bearing on them. */
-export function byAlias(tools: readonly ExternalTool[], taken: ReadonlySet<string>): Map<string, ExternalTool> {
+export function byAlias(
+  tools: readonly ExternalTool[],
+  taken: ReadonlySet<string> = new Set(),
+): Map<string, ExternalTool> {
   return new Map(
     [...Map.groupBy(tools, (tool) => aliasOf(tool, taken))].flatMap(([alias, group]) =>
       group.map((tool) => [group.length === 1 ? alias : marked(alias, tool.origin.id, tool.name), tool] as const),

@@ -1,3 +1,4 @@
+import { format } from 'node:util';
 import type * as vscode from 'vscode';
 import { URI, Utils } from 'vscode-uri';
 
@@ -112,9 +113,11 @@ export class MarkdownString implements vscode.MarkdownString {
   }
 }
 
-export function textOf(value: string | vscode.MarkdownString | undefined): string {
-  if (typeof value !== 'object') return String(value ?? '');
-  return value?.supportThemeIcons ? withoutIcons(value.value) : (value?.value ?? '');
+/** Of a string or a `MarkdownString`, and of whatever else an extension gives in their place. */
+export function textOf(given: unknown): string {
+  const { value = given, supportThemeIcons } = Object(given) as Partial<vscode.MarkdownString>;
+  const text = format('%s', value ?? '');
+  return supportThemeIcons ? withoutIcons(text) : text;
 }
 
 /** Labels name icons as `$(name)`. */

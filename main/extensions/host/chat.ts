@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type * as vscode from 'vscode';
 import type { Handlers } from '../link.ts';
 import type { HostSide, ParticipantResult, Prompt } from '../protocol.ts';
-import { EventEmitter, MarkdownString, textOf, tokenOf, Uri } from './basics.ts';
+import { EventEmitter, MarkdownString, textOf, tokenOf, Uri, withoutIcons } from './basics.ts';
 import { freeze, thaw } from './content.ts';
 import { namespace } from './inert.ts';
 import type { Lm } from './lm.ts';
@@ -43,7 +43,7 @@ function streamOf({ app }: Runtime, use: number, { references, buttons }: Gather
       if (place) references.push(place);
     },
     button: ({ title, command, arguments: given }) =>
-      void buttons.push({ title, command, arguments: freeze(given ?? []) }),
+      void buttons.push({ title: withoutIcons(textOf(title)), command, arguments: freeze(given ?? []) }),
     filetree: (nodes) => stream.markdown(`\n\n${treeOf(nodes)}\n`),
     push: (part: unknown) => {
       if (part instanceof parts.ChatResponseMarkdownPart) stream.markdown(part.value);
@@ -114,7 +114,16 @@ export function createChat(
         ),
         Promise.try(freeze, result).catch(console.error),
       ]);
-      return { ...gathered, followUps: followUps ?? [], error: result.errorDetails?.message, result: frozen ?? '{}' };
+      return {
+        ...gathered,
+        followUps: (followUps ?? []).map((each) => ({
+          ...each,
+          prompt: textOf(each.prompt),
+          label: withoutIcons(textOf(each.label)),
+        })),
+        error: result.errorDetails?.message,
+        result: frozen ?? '{}',
+      };
     });
   };
   return { api, answer };

@@ -46,7 +46,9 @@ async function statOf(path: string): Promise<vscode.FileStat> {
   return { type, ctime: stats.birthtime.getTime(), mtime: stats.mtime.getTime(), size: stats.size };
 }
 
-const makeFolder = async (path: string): Promise<void> => void (await fs.mkdir(path, { recursive: true }));
+const makeFolder = async (path: string): Promise<void> => {
+  await fs.mkdir(path, { recursive: true });
+};
 
 export const fileSystem: vscode.FileSystem = {
   stat: (uri) => at(uri, statOf),

@@ -4,6 +4,7 @@ import { Disposable } from './basics.ts';
  * Stands for a thing that only an editor could show, such as a status bar item. It keeps what is set on it, and any
  * other member can be called, read or iterated to no effect.
  */
+// oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- It passes for whatever its caller must return.
 export function inert<Thing>(known: object = {}): Thing {
   const members = new Map<PropertyKey, unknown>([
     ...Object.entries(known),

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { ExtensionQuestion, ExtensionReply } from '../../../preload/contract/extensions.ts';
-import { Disposable, EventEmitter, signalOf, withoutIcons } from './basics.ts';
+import { Disposable, EventEmitter, signalOf, textOf, withoutIcons } from './basics.ts';
 import type { Runtime } from './runtime.ts';
 
 type Item = string | vscode.QuickPickItem;
@@ -29,7 +29,7 @@ export function createInputs({ app, use }: Runtime): Record<string, unknown> {
       const { detail } = Object(rest[0]) as vscode.MessageOptions;
       console.log(`[${severity ?? 'message'}] ${text}`);
       const reply = await ask({
-        title: String(text),
+        title: textOf(text),
         detail,
         severity,
         choices: items.length > 0 ? choices : undefined,

@@ -1,6 +1,6 @@
 import { format } from 'node:util';
 import type * as vscode from 'vscode';
-import { CancellationTokenSource, Disposable } from './basics.ts';
+import { CancellationTokenSource, Disposable, textOf } from './basics.ts';
 import { inert, namespace } from './inert.ts';
 import { createInputs } from './inputs.ts';
 import type { Runtime } from './runtime.ts';
@@ -9,7 +9,7 @@ export const LOG_LEVEL_INFO = 3;
 
 /** All channels go to the extension's one log, which is its process's output. */
 function createOutputChannel(name: string): vscode.LogOutputChannel {
-  const append = (text: string): void => void process.stdout.write(String(text));
+  const append = (text: string): void => void process.stdout.write(textOf(text));
   const at =
     (level: string) =>
     (...words: unknown[]): void =>
