@@ -30,7 +30,9 @@ test('!, && and || bind as in JavaScript', async () => {
     ),
   }));
   await fc.assert(
-    fc.property(clause, (text) => expect(mayHold(text, valueOf)).toBe(runInNewContext(text, values))),
+    fc.property(clause, (text) => {
+      expect(mayHold(text, valueOf)).toBe(runInNewContext(text, values));
+    }),
     { seed: 1 },
   );
 });
