@@ -1,6 +1,6 @@
 import { delimiter, join, sep } from 'node:path';
 import * as fc from 'fast-check';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, expect, test, vi } from 'vitest';
 import { createScratch } from '../../e2e/support/scratch.ts';
 import { editJsonc } from '../settings/jsonc-file.ts';
 import { readConfig } from './config-file.ts';
@@ -12,7 +12,9 @@ import { resolveTarget } from './target.ts';
 const scratch = createScratch();
 const { root, home } = scratch;
 const file = join(root, 'mcp.json');
-for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home);
+beforeEach(() => {
+  for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home);
+});
 afterAll(scratch.remove);
 
 function read(content: string | object) {

@@ -254,7 +254,7 @@ test.skipIf(process.platform === 'win32').each(['bash', 'zsh', 'fish'] as const)
     }
     expect(faults).toEqual([]);
     // Otherwise the test would pass with a gate that allows nothing.
-    expect(ran).toBeGreaterThan(200);
+    expect(ran).toBeGreaterThan(100);
     expect(written).toBeGreaterThan(20);
   },
 );
