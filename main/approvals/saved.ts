@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { SavedApproval } from '../../preload/contract/permissions.ts';
 import type { Store } from '../settings/store.ts';
 
@@ -7,10 +6,6 @@ function remove(store: Pick<Store, 'get' | 'set'>, unwanted: (saved: SavedApprov
     'approvals',
     store.get('approvals').filter((saved) => !unwanted(saved)),
   );
-}
-
-export function revokeApproval(store: Store, approval: SavedApproval): Promise<void> {
-  return remove(store, (saved) => isDeepStrictEqual(saved, approval));
 }
 
 export function revokeChatApprovals(store: Store, chatId: string): Promise<void> {

@@ -7,12 +7,14 @@ import { messageOf } from '../../preload/contract/errors.ts';
 import { NO_SERVERS } from '../../preload/contract/mcp.ts';
 import { type CustomizationsView, NO_CUSTOMIZATIONS } from '../../preload/contract/tools.ts';
 import { allowAllMode } from '../approvals/decide.ts';
+import { GRANT_KEYS } from '../approvals/grants.ts';
 import type { Backend } from '../chat/backend.ts';
 import { viewOfCustomizations } from '../chat/tool-handlers.ts';
 import { defaultModel, modelsOf } from '../settings/model-choice.ts';
 import type { Settings } from '../settings/resolve.ts';
 import { existingFolder } from '../workspace/paths.ts';
 import { batchedSender } from './ipc.ts';
+import { applyTheme } from './window.ts';
 
 const MAX_RECENT_FOLDERS = 10;
 
@@ -39,7 +41,8 @@ export class View {
     this.#backend = backend;
     this.#waiting = new Map(backend.database.inState('waiting').map(({ id, workspace }) => [id, workspace]));
     backend.store.onChange((key) => {
-      if (key === 'approvals' || key === 'acknowledged') this.change({ [key]: backend.store.get(key) });
+      if (key === 'acknowledged') this.change({ acknowledged: backend.store.get(key) });
+      if (GRANT_KEYS.includes(key)) this.change({ grantsRevision: performance.now() });
       if (key === 'acceptedSettings') this.showSettings();
     });
     app.on('accessibility-support-changed', (_event, screenReader) => this.change({ screenReader }));
@@ -76,6 +79,7 @@ export class View {
   }
 
   showSettings(): void {
+    applyTheme(this.window, this.settings['chat.theme'].value);
     this.change({ settings: this.#settingsView() });
     if (this.#stopWatchingFiles) this.#showCustomizations();
   }
@@ -104,6 +108,7 @@ export class View {
       [this.#servers, this.#customizations] = [NO_SERVERS, NO_CUSTOMIZATIONS];
     }
     this.workspace = workspace;
+    applyTheme(this.window, this.settings['chat.theme'].value);
     if (this.#stopWatchingFiles) this.watchCustomizations();
     this.#stopWatching?.();
     this.#stopWatching = settingsFiles.watch(workspace, () => this.showSettings());
@@ -197,7 +202,7 @@ export class View {
       lastChat: store.get('lastChats')[this.workspace ?? ''] ?? null,
       unsent: store.get('unsent'),
       settings: this.#settingsView(),
-      approvals: store.get('approvals'),
+      grantsRevision: performance.now(),
       terminals: terminals.list(),
       screenReader: app.accessibilitySupportEnabled,
       servers: this.#servers,

@@ -2,6 +2,15 @@ import { join } from 'node:path';
 import { BrowserWindow, Menu, type MenuItemConstructorOptions, nativeTheme, screen } from 'electron';
 import type { Store } from '../settings/store.ts';
 
+const background = (): string => (nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff');
+
+/** The page, its terminals and the native menus all follow `nativeTheme`. */
+export function applyTheme(window: BrowserWindow, theme: typeof nativeTheme.themeSource): void {
+  if (nativeTheme.themeSource === theme || window.isDestroyed()) return;
+  nativeTheme.themeSource = theme;
+  window.setBackgroundColor(background());
+}
+
 /** `built` is the folder that holds the built preload script and page. */
 export function createWindow(built: string, store: Store): BrowserWindow {
   const { maximized, x, y, ...size } = store.get('window');
@@ -21,7 +30,7 @@ export function createWindow(built: string, store: Store): BrowserWindow {
     minHeight: 420,
     title: 'Belay',
     autoHideMenuBar: true,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff',
+    backgroundColor: background(),
     // The spell checker would download its dictionaries unasked.
     webPreferences: {
       preload: join(built, 'preload/index.cjs'),

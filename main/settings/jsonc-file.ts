@@ -79,7 +79,7 @@ function obstacle(object: Node | undefined, [key, ...deeper]: JSONPath): [at: No
   return first.type === 'object' ? obstacle(first, deeper) : [first, `${key} must be an object`];
 }
 
-function commaAfter(text: string, node: Node | undefined): number | undefined {
+export function commaAfter(text: string, node: Node | undefined): number | undefined {
   if (!node) return undefined;
   const scanner = createScanner(text, true);
   scanner.setPosition(node.offset + node.length);
@@ -120,35 +120,55 @@ function append(text: string, keys: JSONPath, value: unknown, indent: string): s
   return text.slice(0, lastEnd) + comma + text.slice(lastEnd, end) + property + text.slice(end);
 }
 
-/**
- * Sets values, or removes those given as undefined, and keeps everything else, comments included. The index -1 adds to
- * a list. With `last`, a property goes to the end of its object, where order has a meaning. Refuses a file that it would damage.
- */
-export function editedJsonc(
-  path: string,
-  { text, root, error }: JsoncFile,
-  changes: JsoncChange[],
-  place?: 'last',
-): string {
-  const refuse = (line: number, message: string): never => {
-    throw new Error(`${path}, line ${line}: ${message}. Mend it first; nothing was changed.`);
-  };
-  if (error) refuse(error.line, error.message);
-  if (text.includes(UNDECODABLE)) refuse(lineAt(text, text.indexOf(UNDECODABLE)), NOT_UTF8);
+/** A file that is about to be written again. */
+interface Editable {
+  path: string;
+  text: string;
+  root?: Node;
+}
 
+function refuse(path: string, line: number, message: string): never {
+  throw new Error(`${path}, line ${line}: ${message}. Mend it first; nothing was changed.`);
+}
+
+export function assertEditable({ path, text, root }: Editable, keys: JSONPath): void {
+  const found = obstacle(root, keys);
+  if (found) refuse(path, lineAt(text, found[0].offset), found[1]);
+}
+
+/** Refuses a file that an edit would damage. In the text that it returns there is always an object. */
+function editable(path: string, { text, root, error }: JsoncFile): Editable {
+  if (error) refuse(path, error.line, error.message);
+  if (text.includes(UNDECODABLE)) refuse(path, lineAt(text, text.indexOf(UNDECODABLE)), NOT_UTF8);
+  return { path, root, text: root ? text : `${text.trim() && `${text.trimEnd()}\n`}{}\n` };
+}
+
+export async function rewriteJsonc(path: string, rewrite: (file: Editable) => string): Promise<void> {
+  const write = await atomicWriter();
+  write(path, rewrite(editable(path, readJsonc(path))));
+}
+
+/**
+ * Sets a value, or removes one given as undefined, and keeps everything else, comments included. The index -1 adds to
+ * a list. With `last`, a property goes to the end of its object, where order has a meaning.
+ */
+export function withValue(text: string, keys: JSONPath, value: unknown, place?: 'last'): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
   // A key that is added at the end would come between the last value and the comment beside it.
   const options = { formattingOptions, getInsertionIndex: (): number => 0 };
-  let edited = root ? text : `${text.trim() && `${text.trimEnd()}\n`}{}\n`;
-  for (const [keys, value] of changes) {
-    const found = obstacle(root, keys);
-    if (found) refuse(lineAt(text, found[0].offset), found[1]);
-    if (value === undefined || place) edited = remove(edited, keys);
-    if (value === undefined) continue;
-    edited = (place && append(edited, keys, value, indent)) ?? applyEdits(edited, modify(edited, keys, value, options));
-  }
-  return edited;
+  const rest = value === undefined || place ? remove(text, keys) : text;
+  if (value === undefined) return rest;
+  return (place && append(rest, keys, value, indent)) ?? applyEdits(rest, modify(rest, keys, value, options));
+}
+
+/** The text of a file after changes as `withValue` makes them. */
+export function editedJsonc(path: string, read: JsoncFile, changes: JsoncChange[], place?: 'last'): string {
+  const file = editable(path, read);
+  return changes.reduce((text, [keys, value]) => {
+    assertEditable(file, keys);
+    return withValue(text, keys, value, place);
+  }, file.text);
 }
 
 export async function editJsonc(path: string, changes: JsoncChange[], place?: 'last'): Promise<void> {

@@ -1,4 +1,4 @@
-import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
+import { getNodePath, getNodeValue, type JSONPath, type Node, parseTree } from 'jsonc-parser';
 import type { Assignment, SettingSource, SettingsProblem } from '../../preload/contract/settings.ts';
 import { lineAt, NOT_UTF8, properties, readJsonc, UNDECODABLE } from './jsonc-file.ts';
 import { type Declaration, declarations } from './schema.ts';
@@ -7,6 +7,8 @@ import { type Declaration, declarations } from './schema.ts';
 export interface Layer {
   assignments: Assignment[];
   problems: SettingsProblem[];
+  /** It could not be read or parsed, so it may say more than `assignments`. */
+  unreadable?: true;
 }
 
 const MAX_PROBLEMS = 20;
@@ -33,7 +35,9 @@ function flatten(object: Node | undefined, prefix = ''): [name: string, value: N
 /** Reads a settings or policy file. Keys that Belay does not know belong to other programs and are left alone. */
 export function readLayer(file: string, source: Exclude<SettingSource, 'default'>): Layer {
   const { text, root, error } = readJsonc(file);
-  const layer: Layer = { assignments: [], problems: error ? [{ file, ...error, suspendsApprovals: true }] : [] };
+  const layer: Layer = error
+    ? { assignments: [], problems: [{ file, ...error, suspendsApprovals: true }], unreadable: true }
+    : { assignments: [], problems: [] };
 
   for (const [name, node] of flatten(root)) {
     const key = keysBySkeleton.get(skeleton(name));
@@ -59,7 +63,7 @@ export function readLayer(file: string, source: Exclude<SettingSource, 'default'
     const values = valuesOf(declaration, quoted ? strictTree(String(node.value)) : node);
     if (!values) report(node, 'expected an object');
     for (const [entry, valueNode] of values ?? []) {
-      const { value, mistake } = check(declaration, entry, valueNode);
+      const { value, mistake } = checkValue(declaration, entry, getNodeValue(valueNode));
       const dead = entry === undefined ? undefined : declaration.checkEntry?.(entry);
       if (dead) report(quoted ? node : valueNode, `${JSON.stringify(entry)}: ${dead}`, false);
       if (mistake) report(quoted ? node : valueNode, mistake);
@@ -79,8 +83,19 @@ export function lineOfSetting(file: string, key: string, entry: string): number 
   return node && lineAt(text, node.offset);
 }
 
-function check({ type }: Declaration, entry: string | undefined, node: Node): { value?: unknown; mistake?: string } {
-  const given: unknown = getNodeValue(node);
+/** Each place where a file sets a key, or one entry of it. The last one counts. */
+export function placesOfSetting(root: Node | undefined, key: string, entry?: string): JSONPath[] {
+  const settings = flatten(root).flatMap(([name, node]) => (name === key ? [node] : []));
+  const entriesOf = (node: Node): Node[] =>
+    properties(node).flatMap(([name, value]) => (name === entry ? [value] : []));
+  return (entry === undefined ? settings : settings.flatMap(entriesOf)).map(getNodePath);
+}
+
+export function checkValue(
+  { type }: Declaration,
+  entry: string | undefined,
+  given: unknown,
+): { value?: unknown; mistake?: string } {
   if (JSON.stringify([entry, given]).includes(UNDECODABLE)) return { mistake: NOT_UTF8 };
   const { data, error } = type.safeParse(given);
   const [issue] = error?.issues ?? [];

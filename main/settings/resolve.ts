@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import type { Assignment, SettingSource, SettingsProblem } from '../../preload/contract/settings.ts';
 import type { Layer } from './layer.ts';
@@ -51,20 +52,31 @@ export function resolveSettings(layers: Layers, accepted: readonly Assignment[])
       );
   }
   for (const assignment of layers.user.assignments) apply(assignment, 'user');
+  const managed = new Set(layers.policy.assignments.map(slotOf));
+  // Of a key that stands twice only the last counts, so the user is not asked about the first.
+  const last = new Map(layers.workspace.assignments.map((assignment) => [slotOf(assignment), assignment]));
   for (const assignment of layers.workspace.assignments) {
     const { key, entry, value } = assignment;
+    const slot = slotOf(assignment);
+    if (managed.has(slot)) continue;
     const inherited = (entry === undefined ? singles.get(key) : tables.get(key)?.get(entry))?.value;
     const trait = declarations.get(key)?.workspace;
     if (typeof trait !== 'object' || !trait.widens(value, inherited)) apply(assignment, 'workspace');
-    else if (value === inherited) continue;
+    else if (last.get(slot) !== assignment || isDeepStrictEqual(value, inherited)) continue;
     else if (acceptedTexts.has(identify(assignment))) apply(assignment, 'workspace');
     else pending.push(assignment);
   }
+  // Servers start without a call that could ask, and the part of a policy that cannot be read may forbid them.
+  if (layers.policy.unreadable) apply({ key: 'chat.mcp.access', value: 'none' }, 'policy');
   for (const assignment of layers.policy.assignments) apply(assignment, 'policy');
 
   const problems = [layers.policy, layers.user, layers.workspace].flatMap((layer) => layer.problems);
   // Every declared key was given its default above, and every other value passed its declared type.
   return { ...Object.fromEntries([...singles, ...tables]), pending, problems } as Settings;
+}
+
+export function slotOf({ key, entry }: Pick<Assignment, 'key' | 'entry'>): string {
+  return JSON.stringify([key, entry]);
 }
 
 export function identify({ key, entry, value }: Assignment): string {

@@ -3,6 +3,7 @@ import { providerConfig } from '../../preload/contract/models.ts';
 import { urlStep } from '../../preload/contract/permissions.ts';
 import { MAX_SENT_TOOLS } from '../../preload/contract/tools.ts';
 import { approves, commandRule, type CommandRuleValue, matchesLine, readKey } from './command-keys.ts';
+import { mistakeInGlob } from './globs.ts';
 import { mistakeInPattern, urlRule, valueFor } from './url-patterns.ts';
 
 /** The rule that the other edit rules make exceptions to. */
@@ -129,6 +130,10 @@ export const schema = {
     },
     { description: 'Where the model set-up looks for running servers. `null` removes one.', workspace: false },
   ),
+  'chat.theme': single(z.enum(['system', 'light', 'dark']), 'system', {
+    description: 'The colours of the window. `system` follows your desktop.',
+    workspace: false,
+  }),
   'chat.editor': single(z.string(), '', {
     description:
       'The link that opens a file in your editor, such as `zed://file{path}:{line}`. Without it, an installed VS Code, Cursor, VSCodium or Zed is used.',
@@ -213,6 +218,7 @@ export const schema = {
       description: 'Globs of workspace files whose edits run (`true`) or ask (`false`). The last match wins.',
       workspace: whenTrue,
       restricts: true,
+      checkEntry: mistakeInGlob,
     },
   ),
   'chat.tools.urls.autoApprove': table(
@@ -278,5 +284,9 @@ export const schema = {
 };
 
 export type SettingKey = keyof typeof schema;
+
+/** The terminal profile that counts on this system. */
+export const PROFILE_KEY =
+  `chat.tools.terminal.terminalProfile.${({ win32: 'windows', darwin: 'osx' } as const)[process.platform as 'win32' | 'darwin'] ?? 'linux'}` as const;
 
 export const declarations: ReadonlyMap<string, Declaration> = new Map<string, Declaration>(Object.entries(schema));

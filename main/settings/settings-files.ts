@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { Assignment } from '../../preload/contract/settings.ts';
 import { fileVersion } from './file-version.ts';
 import { editJsonc } from './jsonc-file.ts';
-import { type Layer, lineOfSetting, readLayer } from './layer.ts';
-import { identify, resolveSettings, type Settings } from './resolve.ts';
+import { type Layer, readLayer } from './layer.ts';
+import { type Layers, resolveSettings, type Settings, slotOf } from './resolve.ts';
 import type { SettingKey } from './schema.ts';
 import type { Store } from './store.ts';
 
@@ -24,15 +24,15 @@ export function workspaceFile(root: string): string {
 /** The settings files of the user, the administrator and each workspace. */
 export class SettingsFiles {
   readonly userFile: string;
+  readonly policyFile: string;
   readonly #userData: string;
-  readonly #policyFile: string;
   readonly #store: Pick<Store, 'get' | 'set'>;
   readonly #cache = new Map<string | null, { versions: string; accepted: unknown; settings: Settings }>();
 
   constructor(paths: { userData: string; policyFile: string }, store: Pick<Store, 'get' | 'set'>) {
     this.#userData = paths.userData;
     this.userFile = join(paths.userData, 'settings.json');
-    this.#policyFile = paths.policyFile;
+    this.policyFile = paths.policyFile;
     this.#store = store;
   }
 
@@ -42,35 +42,33 @@ export class SettingsFiles {
     const accepted = this.#store.get('acceptedSettings');
     const cached = this.#cache.get(root);
     if (cached?.versions === versions && cached.accepted === accepted) return cached.settings;
-    const layers = {
-      user: readLayer(this.userFile, 'user'),
-      workspace: root ? readLayer(workspaceFile(root), 'workspace') : NO_LAYER,
-      policy: readLayer(this.#policyFile, 'policy'),
-    };
-    const settings = resolveSettings(layers, (root && accepted[root]) || []);
+    const settings = resolveSettings(this.layers(root), (root && accepted[root]) || []);
     this.#cache.set(root, { versions, accepted, settings });
     return settings;
+  }
+
+  /** What each file says, whether or not it is in force. */
+  layers(root: string | null): Layers {
+    return {
+      user: readLayer(this.userFile, 'user'),
+      workspace: root ? readLayer(workspaceFile(root), 'workspace') : NO_LAYER,
+      policy: readLayer(this.policyFile, 'policy'),
+    };
   }
 
   /** Files and folders that configure Belay's own permissions, servers or extensions. */
   ownConfiguration(root: string | null): string[] {
     const inWorkspace = root ? [workspaceFile(root), join(root, '.vscode', 'mcp.json'), join(root, '.mcp.json')] : [];
     const linkable = ['settings.json', 'mcp.json', 'prompts', 'extensions'].map((name) => join(this.#userData, name));
-    return [this.#userData, ...linkable, this.#policyFile, ...inWorkspace];
+    return [this.#userData, ...linkable, this.policyFile, ...inWorkspace];
   }
 
-  /** Accepts what the user was shown, which the file may no longer say. */
-  async accept(root: string, shown: readonly Assignment[]): Promise<void> {
+  /** Accepts what the user was shown, which the file may no longer say, in place of what was accepted for `replaced`. */
+  async accept(root: string, shown: readonly Assignment[], replaced: Omit<Assignment, 'value'>[] = []): Promise<void> {
     const all = this.#store.get('acceptedSettings');
-    const slots = new Set(shown.map((assignment) => identify({ ...assignment, value: null })));
-    const kept = (all[root] ?? []).filter((assignment) => !slots.has(identify({ ...assignment, value: null })));
+    const slots = new Set([...shown, ...replaced].map(slotOf));
+    const kept = (all[root] ?? []).filter((assignment) => !slots.has(slotOf(assignment)));
     await this.#store.set('acceptedSettings', { ...all, [root]: [...kept, ...shown] });
-  }
-
-  /** Where the user, or a workspace, has written a command rule. */
-  placeOfRule(root: string | null, entry: string): { path: string; line?: number } {
-    const path = root ? workspaceFile(root) : this.userFile;
-    return { path, line: lineOfSetting(path, 'chat.tools.terminal.autoApprove', entry) };
   }
 
   update(changes: [keys: [SettingKey, ...string[]], value: unknown][], place?: 'last'): Promise<void> {
@@ -89,6 +87,6 @@ export class SettingsFiles {
   }
 
   #files(root: string | null): string[] {
-    return [this.userFile, this.#policyFile, ...(root ? [workspaceFile(root)] : [])];
+    return [this.userFile, this.policyFile, ...(root ? [workspaceFile(root)] : [])];
   }
 }

@@ -9,7 +9,7 @@ export const scopeWords: Record<Scope, string> = {
   always: 'always',
 };
 
-const code = (text: string): ReactNode => (
+export const code = (text: string): ReactNode => (
   <code>
     <Exact text={text.length > 200 ? `${text.slice(0, 200)}…` : text} />
   </code>

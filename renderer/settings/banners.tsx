@@ -5,9 +5,10 @@ import { counted } from '../../preload/contract/text.ts';
 import { ServerBanner } from '../servers/server-banner.tsx';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
-import { Exact } from '../ui/exact.tsx';
+import { useUi } from '../state/ui.ts';
 import { FileProblems } from '../ui/file-problems.tsx';
 import { Icon } from '../ui/icon.tsx';
+import { AssignmentText } from './assignment-text.tsx';
 
 export const ALLOW_ALL_WARNING =
   'The model can then run any command and read or change any file that you can, and you review neither its calls nor what they return. Text in a file or web page can steer it. You are told this only once.';
@@ -55,7 +56,8 @@ export function Banners(): ReactNode {
 
 function PendingSettings({ pending }: { pending: Assignment[] }): ReactNode {
   const [state, setState] = useState<'folded' | 'open' | 'put off'>('folded');
-  if (state === 'put off') return null;
+  const onPage = useUi((ui) => ui.tab === 'settings' && ui.settingsPage === 'workspace');
+  if (state === 'put off' || onPage) return null;
   return (
     <section className="banner" aria-label="Workspace settings">
       <Icon name="shield" className="amber" />
@@ -67,12 +69,8 @@ function PendingSettings({ pending }: { pending: Assignment[] }): ReactNode {
         {state === 'open' && (
           <ul className="plain stack">
             {pending.map((item, index) => (
-              <li key={index} className="line">
-                <code className="grow">
-                  <Exact
-                    text={[item.key, JSON.stringify(item.entry), JSON.stringify(item.value)].filter(Boolean).join(': ')}
-                  />
-                </code>
+              <li key={index}>
+                <AssignmentText assignment={item} />
               </li>
             ))}
           </ul>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RuleName } from '../../preload/contract/permissions.ts';
 import { describeRule, visible } from '../../preload/contract/text.ts';
-import { useUi } from '../state/ui.ts';
+import { showSettings } from '../state/ui.ts';
 
 export function RuleLink({ rule }: { rule: RuleName }): ReactNode {
   return (
@@ -9,7 +9,7 @@ export function RuleLink({ rule }: { rule: RuleName }): ReactNode {
       type="button"
       className="link"
       title="Show this rule in the settings"
-      onClick={() => useUi.setState({ tab: 'settings', settingsPage: 'general', rule })}
+      onClick={() => showSettings('terminal', rule)}
     >
       {visible(describeRule(rule))}
     </button>

@@ -1,98 +1,105 @@
-import { lazy, type ReactNode, Suspense } from 'react';
-import type { SavedApproval } from '../../preload/contract/permissions.ts';
-import { shortPath, useApp } from '../state/app.ts';
+import './screen.css';
+import { type ReactNode, Suspense, useEffect } from 'react';
+import { flushSync } from 'react-dom';
+import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
-import { setUpModels, useUi } from '../state/ui.ts';
-import { ToolSetsSection } from '../tool-sets/tool-sets-section.tsx';
-import { ApprovalText } from './approval-text.tsx';
-import { CommandRules } from './command-rules.tsx';
+import { showSettings, useUi } from '../state/ui.ts';
+import { Icon, WaitingMark } from '../ui/icon.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { useAnswer } from '../ui/use-answer.ts';
+import { Listed } from './listed.ts';
+import { pageList, pages, type SettingsPage } from './pages.ts';
+import { missingWords, SoughtWords } from './search.ts';
 
-const ServersPage = lazy(async () => ({ default: (await import('../servers/servers-page.tsx')).ServersPage }));
-
-const PAGES = [
-  ['general', 'General'],
-  ['servers', 'MCP servers'],
-] as const;
+const search = (settingsSearch: string): void => useUi.setState({ settingsSearch, rule: null });
 
 export function SettingsPanel(): ReactNode {
-  const shown = useUi((ui) => ui.settingsPage);
+  const page = useUi((ui) => ui.settingsPage);
+  const query = useUi((ui) => ui.settingsSearch);
+  const { revision, pending, allowAll } = useApp((app) => app.settings);
+  const workspace = useApp((app) => app.workspace);
+  const { value: listed, error } = useAnswer('settings.list', String(revision));
+  useEffect(
+    () => () => useUi.setState(({ tab }) => (tab === 'settings' ? {} : { rule: null, settingsSpot: null })),
+    [],
+  );
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const { Page } = pages[page];
   return (
-    <div className="page">
-      <div className="column stack">
-        <div className="line">
-          <h1 className="grow">Settings</h1>
-          <button type="button" className="button" onClick={() => act('settings.open')}>
-            Open settings.json
-          </button>
+    <div className="settings">
+      <div className="line settings-bar">
+        <h1>Settings</h1>
+        <div className="line grow settings-search">
+          <Icon name="search" className="muted" />
+          <input
+            type="search"
+            className="input"
+            aria-label="Search settings"
+            placeholder="Search settings, rules and approvals"
+            value={query}
+            onChange={({ target }) => search(target.value)}
+          />
         </div>
-        <nav className="line" aria-label="Settings pages">
-          {PAGES.map(([page, label]) => (
-            <div key={page} className="item">
-              <button
-                type="button"
-                aria-current={page === shown}
-                onClick={() => useUi.setState({ settingsPage: page })}
-              >
-                {label}
+        <button type="button" className="button" onClick={() => act('settings.open')}>
+          Open settings.json
+        </button>
+      </div>
+      <div className="settings-body">
+        <nav aria-label="Settings pages">
+          {pageList.map(([id, { label, icon }]) => (
+            <div key={id} className="item">
+              <button type="button" aria-current={id === page && words.length === 0} onClick={() => showSettings(id)}>
+                <Icon name={icon} className="muted" /> <span className="grow">{label}</span>
+                {id === 'workspace' && pending.length > 0 && <WaitingMark />}
+                {id === 'approvals' && allowAll === 'everywhere' && <Icon name="warning" className="bad" />}
               </button>
             </div>
           ))}
         </nav>
-        <Suspense>{shown === 'servers' ? <ServersPage /> : <General />}</Suspense>
+        {/* A half-written rule is not carried to another folder's file. */}
+        <div key={`${workspace} ${words.length > 0 || page}`} className="page">
+          <div className="column stack">
+            <Problem text={error} />
+            {listed && (
+              <Listed value={listed}>
+                <Suspense>{words.length > 0 ? <Results words={words} /> : <Page />}</Suspense>
+              </Listed>
+            )}
+          </div>
+        </div>
       </div>
     </div>
   );
 }
 
-function General(): ReactNode {
-  const settings = useApp((app) => app.settings);
-  const { models, defaultModel } = settings;
-  const approvals = useApp((app) => app.approvals);
-  const chats = useApp((app) => app.chats);
-  const where = ({ scope, owner }: SavedApproval): string => {
-    if (scope === 'chat') return `In the chat ${chats.find(({ id }) => id === owner)?.title ?? 'of another workspace'}`;
-    return scope === 'workspace' ? `In the workspace ${shortPath(owner)}` : 'Always';
+/** Every page at once. Each leaves out what does not match, and the style sheet hides what is then empty. */
+function Results({ words }: { words: string[] }): ReactNode {
+  const servers = useApp((app) => app.servers.list).map(({ name }) => name);
+  const open = (page: SettingsPage): void => {
+    flushSync(() => showSettings(page));
+    document.querySelector<HTMLElement>('.settings nav [aria-current=true]')?.focus();
   };
   return (
-    <>
-      <section className="stack">
-        <div className="line">
-          <h2 className="grow">Models</h2>
-          <button type="button" className="button" onClick={setUpModels}>
-            Set up models
-          </button>
-        </div>
-        {models.length === 0 && <p className="muted">No model is set up yet.</p>}
-        <ul className="plain listing">
-          {models.map((model) => (
-            <li key={model} className="line">
-              <span className="grow">{model}</span>
-              {model === defaultModel && <small>Default</small>}
-            </li>
-          ))}
-        </ul>
-      </section>
-      <ToolSetsSection />
-      <section className="stack">
-        <h2>Saved approvals</h2>
-        {approvals.length === 0 && <p className="muted">None yet. The menu beside Allow saves one.</p>}
-        <ul className="plain listing">
-          {approvals.map((saved) => (
-            <li key={JSON.stringify(saved)} className="line">
-              <div className="grow">
-                <p>
-                  <ApprovalText {...saved} />
-                </p>
-                <small>{where(saved)}</small>
-              </div>
-              <button type="button" className="button" onClick={() => act('approvals.revoke', saved)}>
-                Revoke
+    <div className="stack results">
+      {pageList.map(([id, { label, icon, Page, keywords }]) => {
+        const isFound = missingWords(words, label, keywords, ...(id === 'servers' ? servers : [])).length === 0;
+        return (
+          <div key={id} className="stack part">
+            <div className="line result-page" data-found={isFound || undefined}>
+              <Icon name={icon} className="muted" />
+              <button type="button" className="link" onClick={() => open(id)}>
+                Open {label}
               </button>
-            </li>
-          ))}
-        </ul>
-      </section>
-      <CommandRules key={settings.revision} />
-    </>
+            </div>
+            {keywords === undefined && (
+              <SoughtWords value={words}>
+                <Page />
+              </SoughtWords>
+            )}
+          </div>
+        );
+      })}
+      <p className="empty no-results">No setting, rule or approval has all of these words.</p>
+    </div>
   );
 }

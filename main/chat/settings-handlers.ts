@@ -1,0 +1,75 @@
+import type { RequestOf, ResponseOf } from '../../preload/contract/bridge.ts';
+import type { SettingChange, settingsRequests, ShownSetting } from '../../preload/contract/settings-screen.ts';
+import { listGrants, revokeGrants } from '../approvals/grants.ts';
+import { changeSetting, fileOf, moveEntry } from '../settings/editing.ts';
+import { lineOfSetting } from '../settings/layer.ts';
+import { catalogOf } from '../tools/catalog.ts';
+import { namesOf } from '../tools/tool.ts';
+import type { Backend } from './backend.ts';
+import { testRules } from './rule-tester.ts';
+
+type SettingsHandlers = {
+  [Name in keyof typeof settingsRequests]: (request: RequestOf<Name>) => Promise<ResponseOf<Name>>;
+};
+
+/** How far a rule that was added last must move, so that it and a broader rule of its file both have an effect. */
+function stepsBack({ values }: ShownSetting, { entry, source }: SettingChange): number {
+  const own = values.filter((each) => each.source === source);
+  const broader = own.at(-1)?.flag?.by;
+  const index = own.findIndex(
+    (each) => each.flag?.by?.entry === entry || (broader?.source === source && each.entry === broader.entry),
+  );
+  return index < 0 ? 0 : own.length - 1 - index;
+}
+
+/** What the settings screen asks about the workspace on screen. */
+export function settingsHandlers(
+  backend: Backend,
+  view: { workspace: string | null; showSettings: () => void },
+): SettingsHandlers {
+  const { settingsFiles: files, customizations, database, languageServers, servers, toolSource } = backend;
+  const list = async (root: string | null): Promise<ShownSetting[]> =>
+    (await import('../approvals/settings-list.ts')).listSettings(files.layers(root), files.read(root));
+  return {
+    'settings.list': async () => ({ settings: await list(view.workspace), policyFile: files.policyFile }),
+    'settings.change': async (change) => {
+      const { key, entry, source, value, replaces } = change;
+      const root = view.workspace;
+      await changeSetting(files, root, change);
+      if (entry !== undefined && value !== undefined && replaces === undefined) {
+        const table = (await list(root)).find((setting) => setting.key === key && setting.ordered);
+        const steps = table ? stepsBack(table, change) : 0;
+        if (steps > 0) await moveEntry(fileOf(files, root, source), key, entry, -steps);
+      }
+      view.showSettings();
+    },
+    'settings.move': async ({ key, entry, source, by }) => {
+      await moveEntry(fileOf(files, view.workspace, source), key, entry, by);
+      view.showSettings();
+    },
+    'settings.placeOf': async ({ key, entry = '', source }) => {
+      const path = fileOf(files, view.workspace, source);
+      return { path, line: lineOfSetting(path, key, entry) };
+    },
+    'settings.toolNames': async () => {
+      const root = view.workspace;
+      const { tools } = catalogOf(toolSource.tools(root), (await customizations.read(root)).toolSets);
+      return Object.fromEntries(tools.map((tool) => [tool.name, namesOf(tool)]));
+    },
+    'settings.test': ({ subject, text }) => testRules(backend, view.workspace, subject, text),
+    'grants.list': async () => listGrants(backend, (chatId) => database.find(chatId)?.title ?? ''),
+    'grants.revoke': async (grants) => {
+      // What already runs on the strength of a grant ends with it.
+      const folders = grants.flatMap((grant) => {
+        if (grant.kind === 'setting' && grant.assignment.key === 'chat.languageServers') return [grant.folder];
+        return grant.kind === 'approval' && grant.saved.approval.kind === 'language-servers' ? [grant.saved.owner] : [];
+      });
+      try {
+        await revokeGrants(backend, grants);
+      } finally {
+        servers.of(view.workspace);
+        await Promise.all([...new Set(folders)].map((folder) => languageServers.stop(folder)));
+      }
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import type { JSONPath } from 'jsonc-parser';
+import type { SettingChange, WritableSource } from '../../preload/contract/settings-screen.ts';
+import { contains, realPath } from '../workspace/paths.ts';
+import { assertEditable, rewriteJsonc, withValue } from './jsonc-file.ts';
+import { moveProperty, renameProperty } from './jsonc-order.ts';
+import { checkValue, placesOfSetting } from './layer.ts';
+import { identify } from './resolve.ts';
+import { declarations } from './schema.ts';
+import { type SettingsFiles, workspaceFile } from './settings-files.ts';
+
+/** The file that a change goes to. */
+export function fileOf(files: SettingsFiles, root: string | null, source: WritableSource): string {
+  if (source === 'user') return files.userFile;
+  if (!root) throw new Error('No folder is open.');
+  const file = workspaceFile(root);
+  if (!contains(root, realPath(file))) throw new Error(`${file} links to outside the workspace, so it is left alone.`);
+  return file;
+}
+
+/** Returns the value as it will be read. */
+function admit(files: SettingsFiles, root: string | null, change: SettingChange): unknown {
+  const { key, entry, source, value } = change;
+  const declaration = declarations.get(key);
+  if (declaration?.table !== (entry !== undefined)) throw new Error(`${key} is no such setting.`);
+  if (value === undefined) return undefined;
+  if (files.layers(root).policy.assignments.some((managed) => managed.key === key && managed.entry === entry))
+    throw new Error('Your organisation’s policy sets this.');
+  if (source === 'workspace' && !declaration.workspace) throw new Error('Only your own settings can set this.');
+  const dead = entry === undefined ? undefined : entry.trim() ? declaration.checkEntry?.(entry) : 'it is empty';
+  if (dead) throw new Error(`${JSON.stringify(entry)} cannot work: ${dead}.`);
+  const checked = checkValue(declaration, undefined, value);
+  if (checked.mistake) throw new Error(checked.mistake);
+  return checked.value;
+}
+
+/**
+ * Makes one change from the settings screen. It goes where the file already has the setting, and a new entry goes last.
+ * What the user writes into a workspace's file, they have also accepted.
+ */
+export async function changeSetting(files: SettingsFiles, root: string | null, change: SettingChange): Promise<void> {
+  const { key, entry, source, value, replaces } = change;
+  const read = admit(files, root, change);
+  await rewriteJsonc(fileOf(files, root, source), (file) => {
+    const standing = placesOfSetting(file.root, key, replaces ?? entry);
+    for (const keys of standing) assertEditable(file, keys);
+    if (value === undefined) return standing.reduce((text, keys) => withValue(text, keys, undefined), file.text);
+    if (entry !== undefined && entry !== replaces && placesOfSetting(file.root, key, entry).length > 0)
+      throw new Error(`${JSON.stringify(entry)} is already there. Edit that one.`);
+    const keys = standing.at(-1);
+    if (keys) {
+      const changed = withValue(file.text, keys, value);
+      return entry === undefined || entry === replaces ? changed : renameProperty(changed, keys, entry);
+    }
+    if (entry === undefined) return withValue(file.text, [key], value);
+    const added: JSONPath = [...(placesOfSetting(file.root, key).at(-1) ?? [key]), entry];
+    assertEditable(file, added);
+    return withValue(file.text, added, value, 'last');
+  });
+  if (!root || source !== 'workspace') return;
+  // Or a rule that the user took out would apply again, unasked, when a pull brings it back.
+  await files.accept(root, [], [{ key, entry: replaces ?? entry }]);
+  const written = identify({ key, entry, value: read });
+  await files.accept(
+    root,
+    files.read(root).pending.filter((each) => identify(each) === written),
+  );
+}
+
+export function moveEntry(path: string, key: string, entry: string, by: number): Promise<void> {
+  return rewriteJsonc(path, (file) => {
+    const keys = placesOfSetting(file.root, key, entry).at(-1) ?? [key, entry];
+    assertEditable(file, keys);
+    return moveProperty(file.text, keys, by);
+  });
+}

@@ -1,0 +1,34 @@
+import { type ComponentType, lazy } from 'react';
+import { ApprovalsPage } from './approvals-page.tsx';
+import { GeneralPage, InstructionsPage } from './general-page.tsx';
+import { PolicyPage, WorkspacePage } from './layer-pages.tsx';
+import { FileRulesPage, TerminalRulesPage, UrlRulesPage } from './rule-pages.tsx';
+import { ToolsPage } from './tools-page.tsx';
+
+const ServersPage = lazy(async () => ({ default: (await import('../servers/servers-page.tsx')).ServersPage }));
+
+interface Entry {
+  label: string;
+  /** A codicon. */
+  icon: string;
+  Page: ComponentType;
+  /** For a page that does not filter itself: a search for these words leads to it. */
+  keywords?: string;
+}
+
+export const pages = {
+  general: { label: 'General', icon: 'settings', Page: GeneralPage },
+  approvals: { label: 'Approvals', icon: 'pass', Page: ApprovalsPage },
+  terminal: { label: 'Terminal rules', icon: 'terminal', Page: TerminalRulesPage },
+  urls: { label: 'URL rules', icon: 'globe', Page: UrlRulesPage },
+  files: { label: 'File rules', icon: 'files', Page: FileRulesPage },
+  tools: { label: 'Tools', icon: 'tools', Page: ToolsPage },
+  servers: { label: 'MCP servers', icon: 'mcp', Page: ServersPage, keywords: 'add server mcp.json sign in log' },
+  instructions: { label: 'Instructions', icon: 'book', Page: InstructionsPage },
+  workspace: { label: 'Workspace', icon: 'folder', Page: WorkspacePage },
+  policy: { label: 'Policy', icon: 'lock', Page: PolicyPage },
+} satisfies Record<string, Entry>;
+
+export type SettingsPage = keyof typeof pages;
+
+export const pageList = Object.entries(pages) as [SettingsPage, Entry][];
