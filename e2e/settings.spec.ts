@@ -91,7 +91,7 @@ test('settings are found and changed, and every page passes the accessibility ch
   await tab('Settings').click();
   for (const theme of ['Dark', 'Light']) {
     await search.fill('theme');
-    await expect(page.getByRole('heading', { level: 2 })).toHaveText(['Window']);
+    await expect(page.getByRole('main').getByRole('heading', { level: 2 })).toHaveText(['Window']);
     await page.getByRole('combobox', { name: 'Theme' }).selectOption(theme);
     await expect
       .poll(() => page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches))
