@@ -55,7 +55,9 @@ function valuesOf(key: string, layers: Layers, settings: Settings, pending: Read
     flag: flagOf(shown),
   }));
   // What an unreadable policy is taken to say stands in no layer.
-  return declaration.table || values.some(({ flag }) => !flag) ? values : [...values, { key, ...resolved }];
+  return declaration.table || values.some(({ flag }) => !flag)
+    ? values
+    : [...values, { key, value: resolved.value, source: resolved.source }];
 }
 
 /** With the default rules, which are no entries of the setting, and each value in its shortest form. */

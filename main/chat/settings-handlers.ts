@@ -1,16 +1,32 @@
 import type { RequestOf, ResponseOf } from '../../preload/contract/bridge.ts';
-import type { SettingChange, settingsRequests, ShownSetting } from '../../preload/contract/settings-screen.ts';
+import type {
+  SettingChange,
+  settingsRequests,
+  ShownSetting,
+  WritableSource,
+} from '../../preload/contract/settings-screen.ts';
 import { listGrants, revokeGrants } from '../approvals/grants.ts';
-import { changeSetting, fileOf, moveEntry } from '../settings/editing.ts';
+import { changeSetting, moveEntry } from '../settings/editing.ts';
 import { lineOfSetting } from '../settings/layer.ts';
+import { type SettingsFiles, workspaceFile } from '../settings/settings-files.ts';
 import { catalogOf } from '../tools/catalog.ts';
 import { namesOf } from '../tools/tool.ts';
+import { contains, realPath } from '../workspace/paths.ts';
 import type { Backend } from './backend.ts';
 import { testRules } from './rule-tester.ts';
 
 type SettingsHandlers = {
   [Name in keyof typeof settingsRequests]: (request: RequestOf<Name>) => Promise<ResponseOf<Name>>;
 };
+
+/** The file that a change goes to. */
+function fileOf(files: SettingsFiles, root: string | null, source: WritableSource): string {
+  if (source === 'user') return files.userFile;
+  if (!root) throw new Error('No folder is open.');
+  const file = workspaceFile(root);
+  if (!contains(root, realPath(file))) throw new Error(`${file} links to outside the workspace, so it is left alone.`);
+  return file;
+}
 
 /** How far a rule that was added last must move, so that it and a broader rule of its file both have an effect. */
 function stepsBack({ values }: ShownSetting, { entry, source }: SettingChange): number {
@@ -35,11 +51,12 @@ export function settingsHandlers(
     'settings.change': async (change) => {
       const { key, entry, source, value, replaces } = change;
       const root = view.workspace;
-      await changeSetting(files, root, change);
+      const path = fileOf(files, root, source);
+      await changeSetting(files, root, path, change);
       if (entry !== undefined && value !== undefined && replaces === undefined) {
         const table = (await list(root)).find((setting) => setting.key === key && setting.ordered);
         const steps = table ? stepsBack(table, change) : 0;
-        if (steps > 0) await moveEntry(fileOf(files, root, source), key, entry, -steps);
+        if (steps > 0) await moveEntry(path, key, entry, -steps);
       }
       view.showSettings();
     },

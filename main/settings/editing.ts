@@ -1,21 +1,11 @@
 import type { JSONPath } from 'jsonc-parser';
-import type { SettingChange, WritableSource } from '../../preload/contract/settings-screen.ts';
-import { contains, realPath } from '../workspace/paths.ts';
+import type { SettingChange } from '../../preload/contract/settings-screen.ts';
 import { assertEditable, rewriteJsonc, withValue } from './jsonc-file.ts';
 import { moveProperty, renameProperty } from './jsonc-order.ts';
 import { checkValue, placesOfSetting } from './layer.ts';
 import { identify } from './resolve.ts';
 import { declarations } from './schema.ts';
-import { type SettingsFiles, workspaceFile } from './settings-files.ts';
-
-/** The file that a change goes to. */
-export function fileOf(files: SettingsFiles, root: string | null, source: WritableSource): string {
-  if (source === 'user') return files.userFile;
-  if (!root) throw new Error('No folder is open.');
-  const file = workspaceFile(root);
-  if (!contains(root, realPath(file))) throw new Error(`${file} links to outside the workspace, so it is left alone.`);
-  return file;
-}
+import type { SettingsFiles } from './settings-files.ts';
 
 /** Returns the value as it will be read. */
 function admit(files: SettingsFiles, root: string | null, change: SettingChange): unknown {
@@ -37,10 +27,15 @@ function admit(files: SettingsFiles, root: string | null, change: SettingChange)
  * Makes one change from the settings screen. It goes where the file already has the setting, and a new entry goes last.
  * What the user writes into a workspace's file, they have also accepted.
  */
-export async function changeSetting(files: SettingsFiles, root: string | null, change: SettingChange): Promise<void> {
+export async function changeSetting(
+  files: SettingsFiles,
+  root: string | null,
+  path: string,
+  change: SettingChange,
+): Promise<void> {
   const { key, entry, source, value, replaces } = change;
   const read = admit(files, root, change);
-  await rewriteJsonc(fileOf(files, root, source), (file) => {
+  await rewriteJsonc(path, (file) => {
     const standing = placesOfSetting(file.root, key, replaces ?? entry);
     for (const keys of standing) assertEditable(file, keys);
     if (value === undefined) return standing.reduce((text, keys) => withValue(text, keys, undefined), file.text);

@@ -65,7 +65,9 @@ export function EntryRow({ setting, shown, wanted }: Props): ReactNode {
     if (!written || !setting.ordered) return null;
     const own = setting.values.filter((each) => each.source === source);
     const stuck = own.at(by < 0 ? 0 : -1) === shown;
-    const move = (): void => void (stuck || act('settings.move', { key, entry, source, by }));
+    const move = (): void => {
+      if (!stuck) act('settings.move', { key, entry, source, by });
+    };
     return <IconButton {...{ icon, label }} aria-describedby={id} aria-disabled={stuck} onClick={move} />;
   };
   return (

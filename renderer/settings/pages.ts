@@ -6,6 +6,7 @@ import { FileRulesPage, TerminalRulesPage, UrlRulesPage } from './rule-pages.tsx
 import { ToolsPage } from './tools-page.tsx';
 
 const ServersPage = lazy(async () => ({ default: (await import('../servers/servers-page.tsx')).ServersPage }));
+const ImportPage = lazy(async () => ({ default: (await import('../import/import-page.tsx')).ImportPage }));
 
 interface Entry {
   label: string;
@@ -27,6 +28,7 @@ export const pages = {
   instructions: { label: 'Instructions', icon: 'book', Page: InstructionsPage },
   workspace: { label: 'Workspace', icon: 'folder', Page: WorkspacePage },
   policy: { label: 'Policy', icon: 'lock', Page: PolicyPage },
+  import: { label: 'Import', icon: 'desktop-download', Page: ImportPage, keywords: 'vs code claude desktop cursor' },
 } satisfies Record<string, Entry>;
 
 export type SettingsPage = keyof typeof pages;
