@@ -13,6 +13,12 @@ test('rules are added, tested, moved and reset by keyboard, and the file stays t
   model.script(run('node -p 1'), run('node -p 2'), { text: 'First.' }, run('node -p 2'));
   const { page, tab, button, send, card, choose, ends } = await open();
   const { keyboard } = page;
+  const command = async (name: string) => {
+    await keyboard.press('ControlOrMeta+Shift+P');
+    await page.getByRole('dialog', { name: 'Command palette' }).getByRole('combobox').fill(name);
+    await expect(page.getByRole('option', { selected: true })).toContainText(name);
+    await keyboard.press('Enter');
+  };
   const verdict = page.getByRole('status', { name: 'Verdict' });
   const row = (text: string) => page.locator('.entry').filter({ has: page.getByText(text, { exact: true }) });
 
@@ -57,11 +63,12 @@ test('rules are added, tested, moved and reset by keyboard, and the file stays t
   scratch.write({ [file]: before });
   await expect(page.getByRole('alert')).toBeHidden();
 
-  await page.getByLabel('Domain to trust').fill('b.test');
-  await keyboard.press('Enter');
+  await command('Manage Trusted Domains');
+  await expect(page.getByLabel('Domain to trust')).toBeFocused();
+  await keyboard.type('b.test\n');
   await button('Revoke').waitFor();
-  await button('Approvals').press('Enter');
-  await button('Reset Tool Confirmations').press('Enter');
+  await tab('Chat').click();
+  await command('Reset Tool Confirmations');
   await expect(page.getByRole('region', { name: 'What will go' })).toContainText(/node -p 2.*b\.test/);
   await button('Reset').press('Enter');
   await expect(page.getByText('None yet.')).toBeVisible();

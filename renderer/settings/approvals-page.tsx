@@ -32,7 +32,7 @@ export function ApprovalsPage(): ReactNode {
         action={reset}
       >
         <Problem text={error} />
-        {groups?.length === 0 && <p className="empty">None yet. The menu beside Allow saves one.</p>}
+        {groups?.length === 0 && <p className="vacant">None yet. The menu beside Allow saves one.</p>}
         {groups?.map((group) => (
           <div key={group.scope + group.owner} className="stack part scope">
             <h3>{scopeTitle(group)}</h3>

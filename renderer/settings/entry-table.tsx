@@ -65,7 +65,7 @@ export function Entries({ setting }: { setting: ShownSetting }): ReactNode {
           The rule <code>{wanted.key}</code> is no longer there.
         </p>
       )}
-      {open.length === 0 && found() && <p className="empty">You have none yet.</p>}
+      {open.length === 0 && found() && <p className="vacant">You have none yet.</p>}
       {rows(open)}
       {folds && (
         <details data-found onToggle={({ currentTarget }) => setUnfolded(currentTarget.open)}>

@@ -48,7 +48,9 @@ export function WorkspacePage(): ReactNode {
         about="What this folder wants that would let the model do more. None of it applies until you accept it."
         action={acceptAll}
       >
-        {pending.length + servers.length === 0 && <p className="empty">{folder ? 'Nothing.' : 'No folder is open.'}</p>}
+        {pending.length + servers.length === 0 && (
+          <p className="vacant">{folder ? 'Nothing.' : 'No folder is open.'}</p>
+        )}
         <ul className="plain listing">
           {pending.map((item) => (
             <PendingRow key={JSON.stringify(item)} item={item} />
@@ -120,7 +122,7 @@ function ValuesOf({ source }: { source: SettingSource }): ReactNode {
       .filter((shown) => shown.source === source && shown.flag?.kind !== 'waiting')
       .map((shown): [string, ShownValue] => [title, shown]),
   );
-  if (all.length === 0) return <p className="empty">Nothing.</p>;
+  if (all.length === 0) return <p className="vacant">Nothing.</p>;
   return (
     <Rows items={all.filter(([title, { key, entry }]) => found(title, key, entry))}>
       {([title, shown]) => (

@@ -7,6 +7,7 @@ import { ToolsPage } from './tools-page.tsx';
 
 const ServersPage = lazy(async () => ({ default: (await import('../servers/servers-page.tsx')).ServersPage }));
 const ImportPage = lazy(async () => ({ default: (await import('../import/import-page.tsx')).ImportPage }));
+const ActivityPage = lazy(async () => ({ default: (await import('../activity/activity-page.tsx')).ActivityPage }));
 
 interface Entry {
   label: string;
@@ -28,6 +29,7 @@ export const pages = {
   instructions: { label: 'Instructions', icon: 'book', Page: InstructionsPage },
   workspace: { label: 'Workspace', icon: 'folder', Page: WorkspacePage },
   policy: { label: 'Policy', icon: 'lock', Page: PolicyPage },
+  activity: { label: 'Activity', icon: 'history', Page: ActivityPage, keywords: 'log calls history export' },
   import: { label: 'Import', icon: 'desktop-download', Page: ImportPage, keywords: 'vs code claude desktop cursor' },
 } satisfies Record<string, Entry>;
 

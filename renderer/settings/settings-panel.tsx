@@ -99,7 +99,7 @@ function Results({ words }: { words: string[] }): ReactNode {
           </div>
         );
       })}
-      <p className="empty no-results">No setting, rule or approval has all of these words.</p>
+      <p className="vacant no-results">No setting, rule or approval has all of these words.</p>
     </div>
   );
 }
