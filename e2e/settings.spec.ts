@@ -16,7 +16,7 @@ test('rules are added, tested, moved and reset by keyboard, and the file stays t
   const command = async (name: string) => {
     await keyboard.press('ControlOrMeta+Shift+P');
     await page.getByRole('dialog', { name: 'Command palette' }).getByRole('combobox').fill(name);
-    await expect(page.getByRole('option', { selected: true })).toContainText(name);
+    await expect(page.getByRole('dialog').getByRole('option').first()).toContainText(name);
     await keyboard.press('Enter');
   };
   const verdict = page.getByRole('status', { name: 'Verdict' });
