@@ -76,6 +76,7 @@ test('a revoked approval asks again', async ({ model, open }) => {
   await choose('Allow options', 'Allow always');
   await ends('First.');
   await tab('Settings').click();
+  await button('Approvals').click();
   await button('Revoke').click();
   await expect(page.getByText('None yet.')).toBeVisible();
   await tab('Chat').click();

@@ -64,11 +64,11 @@ test('a command that ran unasked names its rule, which links to the setting', as
   await ends('Done.');
   const marked = page.getByRole('region', { name: 'Command rules' }).locator('[aria-current=true]');
   await button('default rule ls').click();
-  await expect(marked).toHaveText('ls');
+  await expect(marked.locator('code')).toHaveText('ls');
   await expect(marked).toBeInViewport();
   await tab('Chat').click();
   await button('your rule mkdir').click();
-  await marked.getByRole('button', { name: 'Edit' }).click();
+  await marked.getByRole('button', { name: 'Show in file' }).click();
   const line =
     scratch
       .read(join(scratch.userData, 'settings.json'))

@@ -42,6 +42,7 @@ test('problems and usages in a TypeScript monorepo and in Python, after one yes 
   await expect(log).toContainText('1 new problem');
 
   await tab('Settings').click();
+  await button('Approvals').click();
   await button('Revoke').click();
   await tab('Chat').click();
   await turn('get_errors', { filePaths: ['tax.py'] }, 'Asked again.');

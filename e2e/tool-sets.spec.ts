@@ -11,6 +11,7 @@ test('a tool set is made by form, edited as text, and no edit is lost', async ({
   const mistakes = dialog.getByRole('list', { name: 'Mistakes' });
   const configure = async () => {
     await tab('Settings').click();
+    await button('Tools').click();
     await button('Configure tool sets').click();
   };
   await configure();

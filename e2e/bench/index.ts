@@ -14,6 +14,7 @@ import { picker } from './picker.ts';
 import { repositories } from './repositories.ts';
 import { schemas } from './schemas.ts';
 import { search } from './search.ts';
+import { settings } from './settings.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
 import { toolSearch } from './tool-search.ts';
@@ -47,6 +48,7 @@ const groups: Record<string, () => Promise<void>> = {
   pages,
   repositories,
   urls,
+  settings,
   customizations,
   import: importing,
   'codebase-score': () => codebaseScore(values.folder, values.questions),

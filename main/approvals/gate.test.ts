@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startBackend } from '../../e2e/support/backend.ts';
-import { revokeApproval } from './saved.ts';
+import { revokeGrants } from './grants.ts';
 
 const read = (filePath: string) => ['read_file', { filePath }] as const;
 const write = (filePath: string) => ['create_file', { filePath, content: 'new\n' }] as const;
@@ -173,7 +173,7 @@ describe('saved approvals', () => {
     await allow(chat, { save: (await ask(chat, ...run('node -p 1'))).review.offers[0] });
     expect(await call(chat, ...run('node -p 1'))).toMatch(/^1\n/);
     expect(await asks(chat, ...run('node -p 1; echo ho'))).toBe(true);
-    await revokeApproval(backend.store, backend.store.get('approvals')[0]);
+    await revokeGrants(backend, [{ kind: 'approval', saved: backend.store.get('approvals')[0] }]);
     expect(await asks(chat, ...run('node -p 1'))).toBe(true);
   });
 

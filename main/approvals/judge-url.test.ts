@@ -8,7 +8,6 @@ import { decide } from './decide.ts';
 import type { Rules } from './findings.ts';
 import { offersFor } from './offers.ts';
 import { secretIn } from './secrets-in-text.ts';
-import { verdictForUrl } from './url-lists.ts';
 
 const layer = (rules: object = {}) => ({
   assignments: Object.entries(rules).map(([entry, value]) => ({ key: 'chat.tools.urls.autoApprove', entry, value })),
@@ -20,10 +19,10 @@ const rulesOf = (user: object, trustedDomains: string[] = [], workspace?: object
   approvals: [],
   trustedDomains,
 });
-const steps = (url: string, rules: Rules) => {
-  const { request, response } = verdictForUrl(url, [], rules);
-  return `${request.decision} ${response.decision}`;
-};
+const steps = (url: string, rules: Rules) =>
+  (['request', 'response'] as const)
+    .map((step) => decide(callOf(webUrl(url).href, { step }), rules).decision)
+    .join(' ');
 const callOf = (subject: string, more?: Partial<UrlEffect>) => ({
   toolNames: [],
   facts: [{ kind: 'fetch', step: 'request', subject, ...more } as const],

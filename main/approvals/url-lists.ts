@@ -1,11 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { UrlApproval, UrlStep, UrlVerdict } from '../../preload/contract/permissions.ts';
+import type { UrlApproval } from '../../preload/contract/permissions.ts';
 import type { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { mistakeInPattern, type UrlRuleValue, valueFor } from '../settings/url-patterns.ts';
-import { webUrl } from './addresses.ts';
-import { decide } from './decide.ts';
-import type { Rules } from './findings.ts';
 
 const SETTING = 'chat.tools.urls.autoApprove';
 
@@ -15,7 +12,7 @@ interface Lists {
 }
 
 /** The rules that a card saved, and that the user has not changed since. */
-function savedRules({ store, settingsFiles }: Lists): Map<string, UrlRuleValue> {
+export function savedRules({ store, settingsFiles }: Lists): Map<string, UrlRuleValue> {
   const written = settingsFiles.read(null)[SETTING];
   return new Map(
     Object.entries(store.get('savedUrlRules')).filter(([key, value]) =>
@@ -45,10 +42,12 @@ export async function saveUrlRules(lists: Lists, { patterns, steps }: UrlApprova
 }
 
 /** Takes out of the user's settings what cards have saved, and nothing that the user wrote. */
-export async function forgetSavedUrlRules(lists: Lists): Promise<void> {
-  const keys = [...savedRules(lists).keys()];
+export async function forgetSavedUrlRules(lists: Lists, only?: readonly string[]): Promise<void> {
+  const goes = (key: string): boolean => only?.includes(key) ?? true;
+  const keys = [...savedRules(lists).keys()].filter(goes);
   if (keys.length > 0) await lists.settingsFiles.update(keys.map((key) => [[SETTING, key], undefined]));
-  await lists.store.set('savedUrlRules', {});
+  const kept = Object.entries(lists.store.get('savedUrlRules')).filter(([key]) => !goes(key));
+  await lists.store.set('savedUrlRules', Object.fromEntries(kept));
 }
 
 export async function trustDomain(store: Lists['store'], text: string): Promise<void> {
@@ -56,19 +55,4 @@ export async function trustDomain(store: Lists['store'], text: string): Promise<
   const mistake = mistakeInPattern(pattern);
   if (mistake) throw new Error(`${JSON.stringify(pattern)} cannot be trusted: ${mistake}.`);
   await store.set('trustedDomains', [...new Set([...store.get('trustedDomains'), pattern])]);
-}
-
-export function distrustDomain(store: Lists['store'], pattern: string): Promise<void> {
-  return store.set(
-    'trustedDomains',
-    store.get('trustedDomains').filter((each) => each !== pattern),
-  );
-}
-
-/** What each step would do with a typed address. It looks nothing up, and throws if the address is never fetched. */
-export function verdictForUrl(text: string, toolNames: readonly string[], rules: Rules): UrlVerdict {
-  const { href } = webUrl(text);
-  const at = (step: UrlStep): UrlVerdict[UrlStep] =>
-    decide({ toolNames, facts: [{ kind: 'fetch', step, subject: href }] }, rules);
-  return { url: href, request: at('request'), response: at('response') };
 }

@@ -1,17 +1,14 @@
 import { homedir } from 'node:os';
 import { clipboard, dialog, shell } from 'electron';
-import { approvalsIn } from '../approvals/gate.ts';
-import { revokeApproval } from '../approvals/saved.ts';
-import { distrustDomain, trustDomain, verdictForUrl } from '../approvals/url-lists.ts';
+import { trustDomain } from '../approvals/url-lists.ts';
 import type { Backend } from '../chat/backend.ts';
 import { changeHandlers } from '../chat/change-handlers.ts';
 import { importHandlers } from '../chat/import/handlers.ts';
 import { questionHandlers } from '../chat/question-handlers.ts';
+import { settingsHandlers } from '../chat/settings-handlers.ts';
 import { toolHandlers } from '../chat/tool-handlers.ts';
 import { toolSetHandlers } from '../chat/tool-set-handlers.ts';
 import { ModelError } from '../models/request.ts';
-import { fetchWebpage } from '../tools/builtin/fetch-webpage.ts';
-import { namesOf } from '../tools/tool.ts';
 import { absolutePath } from '../workspace/paths.ts';
 import { activityHandlers } from './activity-handlers.ts';
 import { openInEditor } from './editor.ts';
@@ -53,28 +50,11 @@ export function createHandlers(backend: Backend, view: View): Handlers {
       const failure = await shell.openPath(settingsFiles.userFile);
       if (failure) throw new Error(`No program opened ${settingsFiles.userFile}: ${failure}`);
     },
-    'settings.commandRules': async () => (await import('../approvals/rule-list.ts')).listRules(view.settings),
-    'settings.openRule': ({ key, inWorkspace }) => {
-      const { path, line } = settingsFiles.placeOfRule(inWorkspace ? view.workspace : null, key);
-      return openInEditor(path, line, view.settings['chat.editor'].value);
-    },
     'settings.accept': async (shown) => {
       if (view.workspace) await settingsFiles.accept(view.workspace, shown);
     },
-    'approvals.revoke': async (saved) => {
-      await revokeApproval(store, saved);
-      if (saved.approval.kind === 'language-servers') await backend.languageServers.stop(saved.owner);
-    },
-    'trustedDomains.list': () => store.get('trustedDomains'),
+    ...settingsHandlers(backend, view),
     'trustedDomains.add': (pattern) => trustDomain(store, pattern),
-    'trustedDomains.remove': (pattern) => distrustDomain(store, pattern),
-    'urls.check': (text) =>
-      verdictForUrl(text, namesOf(fetchWebpage), {
-        settings: view.settings,
-        level: 'ask',
-        approvals: approvalsIn(store, { chat: null, workspace: view.workspace, always: '' }),
-        trustedDomains: store.get('trustedDomains'),
-      }),
 
     'models.offers': async () => ({ offers: await models.offers(), hasKeychain: hasKeychain() }),
     'models.findLocal': () => {

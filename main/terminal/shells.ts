@@ -3,7 +3,7 @@ import { delimiter, join, resolve, win32 } from 'node:path';
 import type { ShellKind } from '../../preload/contract/permissions.ts';
 import { loginShell, type Variables } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
-import type { TerminalProfile } from '../settings/schema.ts';
+import { PROFILE_KEY, type TerminalProfile } from '../settings/schema.ts';
 
 /** How Belay talks to one kind of shell. */
 export interface Dialect {
@@ -178,8 +178,7 @@ export function findProgram(name: string, variables: Variables, platform = proce
 }
 
 export function profileOf(settings: Settings): TerminalProfile | null {
-  const systemName = ({ win32: 'windows', darwin: 'osx' } as const)[process.platform as 'win32' | 'darwin'] ?? 'linux';
-  return settings[`chat.tools.terminal.terminalProfile.${systemName}`].value;
+  return settings[PROFILE_KEY].value;
 }
 
 /** The profile's shell, or else the user's. On Windows that is PowerShell, since cmd cannot report exit codes. */

@@ -7,16 +7,9 @@ import { attachment, messageText } from './content.ts';
 import { importRequests, type ImportResponses } from './import.ts';
 import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
-import {
-  answer,
-  type ListedRule,
-  type Review,
-  type SavedApproval,
-  savedApproval,
-  toolInput,
-  type UrlVerdict,
-} from './permissions.ts';
+import { answer, type Review, toolInput } from './permissions.ts';
 import { questionRequests } from './questions.ts';
+import { settingsRequests, type SettingsResponses } from './settings-screen.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
 import { toolSetRequests, type ToolSetResponses } from './tool-sets.ts';
@@ -43,14 +36,9 @@ export const requests = {
   'workspace.reopen': z.string().nullable(),
 
   'settings.open': none,
-  'settings.commandRules': none,
-  'settings.openRule': z.object({ key: z.string(), inWorkspace: z.boolean() }),
   'settings.accept': z.array(assignment),
-  'approvals.revoke': savedApproval,
-  'trustedDomains.list': none,
+  ...settingsRequests,
   'trustedDomains.add': z.string().max(2000),
-  'trustedDomains.remove': z.string(),
-  'urls.check': z.string(),
 
   'models.offers': none,
   'models.findLocal': none,
@@ -96,14 +84,18 @@ export const requests = {
 };
 
 interface Responses
-  extends ActivityResponses, ServerResponses, ChangeResponses, ToolResponses, ToolSetResponses, ImportResponses {
+  extends
+    SettingsResponses,
+    ActivityResponses,
+    ServerResponses,
+    ChangeResponses,
+    ToolResponses,
+    ToolSetResponses,
+    ImportResponses {
   'app.state': AppState;
   'app.hasKeychain': boolean;
   /** A data URL. */
   'app.loadImage': string;
-  'settings.commandRules': ListedRule[];
-  'trustedDomains.list': string[];
-  'urls.check': UrlVerdict;
   'models.offers': { offers: ProviderOffer[]; hasKeychain: boolean };
   'models.findLocal': ProviderOffer[];
   'models.list': string[];
@@ -148,7 +140,8 @@ export interface AppState {
   /** What the user has typed and not sent, by chat. A new chat has the empty id. */
   unsent: Record<string, string>;
   settings: SettingsView;
-  approvals: SavedApproval[];
+  /** Changes whenever a saved approval or a trust decision has. */
+  grantsRevision: number;
   terminals: TerminalInfo[];
   /** Assistive technology is on. */
   screenReader: boolean;

@@ -134,8 +134,6 @@ export interface Verdict {
   reasons: Reason[];
 }
 
-export type UrlVerdict = { url: string } & Record<UrlStep, Verdict>;
-
 export interface Hunk {
   oldStart: number;
   newStart: number;

@@ -11,7 +11,7 @@ import { usePolled } from './use-polled.ts';
 export function Proposals(): ReactNode {
   const [settled, setSettled] = useState({ count: 0, news: '' });
   const status = useRef<HTMLParagraphElement>(null);
-  const rules = useApp((app) => `${app.settings.revision} ${app.approvals.length} ${app.workspace}`);
+  const rules = useApp((app) => `${app.settings.revision} ${app.grantsRevision} ${app.workspace}`);
   const cause = [rules, settled.count];
   const { value: proposals = [], error } = usePolled('activity.proposals', undefined, { cause, everyMs: 30_000 });
   const settle = async (offer: Offer, take: boolean): Promise<void> => {

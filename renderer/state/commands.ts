@@ -6,7 +6,16 @@ import { shownTerminal } from '../terminals/choice.ts';
 import { folderName, shortPath, useApp } from './app.ts';
 import { act, request } from './bridge.ts';
 import { control, openChat, useChat } from './chat.ts';
-import { configureTools, messageBox, report, setUpModels, showTerminal, showToolSets, useUi } from './ui.ts';
+import {
+  configureTools,
+  messageBox,
+  report,
+  setUpModels,
+  showSettings,
+  showTerminal,
+  showToolSets,
+  useUi,
+} from './ui.ts';
 
 export const isMac = navigator.userAgent.includes('Macintosh');
 
@@ -40,8 +49,8 @@ function showTerminals(id = terminalOnScreen(false)): void {
   if (!id) focusTab();
 }
 
-function showPage(settingsPage = useUi.getState().settingsPage): void {
-  flushSync(() => useUi.setState({ tab: 'settings', settingsPage }));
+function showPage(page = useUi.getState().settingsPage): void {
+  flushSync(() => showSettings(page));
   focusTab();
 }
 
@@ -92,6 +101,9 @@ function ownActions(): Partial<Record<Command, Action>> {
     'show-settings': showPage,
     'toggle-sidebar': () => useUi.setState({ sidebar: !sidebar }),
     'settings-general': () => showPage('general'),
+    'settings-approvals': () => showPage('approvals'),
+    'reset-confirmations': () => showSettings('reset'),
+    'trusted-domains': () => showSettings('trusted-domains'),
     'settings-servers': () => showPage('servers'),
     'settings-activity': () => showPage('activity'),
     'settings-import': () => showPage('import'),

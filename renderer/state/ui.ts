@@ -2,8 +2,12 @@ import { createRef } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { RuleName } from '../../preload/contract/permissions.ts';
+import type { SettingsPage } from '../settings/pages.ts';
 
 export type Tab = 'chat' | 'terminals' | 'settings';
+
+/** Places in the settings that are not pages, each with the page that it is on. */
+const SPOTS = { reset: 'approvals', 'trusted-domains': 'urls' } as const;
 
 interface UiState {
   tab: Tab;
@@ -16,7 +20,10 @@ interface UiState {
   configuringTools: boolean;
   /** The dialog of tool sets is open, on a new one if `create`. */
   toolSets: { create: boolean } | null;
-  settingsPage: 'general' | 'servers' | 'activity' | 'import';
+  settingsPage: SettingsPage;
+  /** What the settings should open or go to on that page. */
+  settingsSpot: keyof typeof SPOTS | null;
+  settingsSearch: string;
   /** The command rule that the settings should show. */
   rule: RuleName | null;
   errors: string[];
@@ -35,6 +42,8 @@ export const useUi = create<UiState>(() => ({
   configuringTools: false,
   toolSets: null,
   settingsPage: 'general',
+  settingsSpot: null,
+  settingsSearch: '',
   rule: null,
   errors: [],
 }));
@@ -51,8 +60,16 @@ export function showTerminal(terminal: NonNullable<UiState['terminal']>): void {
   useUi.setState(({ tab, docked }) => ({ terminal, docked: docked || tab === 'chat' }));
 }
 
+/** Opens a page of the settings, the dialog that resets tool confirmations, or the trusted domains. */
+export function showSettings(place: SettingsPage | keyof typeof SPOTS, rule: RuleName | null = null): void {
+  const settingsSpot = place in SPOTS ? (place as keyof typeof SPOTS) : null;
+  const settingsPage = settingsSpot ? SPOTS[settingsSpot] : (place as SettingsPage);
+  const sidebar = useUi.getState().sidebar && !narrow.matches;
+  useUi.setState({ tab: 'settings', settingsPage, settingsSpot, settingsSearch: '', rule, sidebar });
+}
+
 export function showServers(): void {
-  useUi.setState({ tab: 'settings', settingsPage: 'servers', ...(narrow.matches && { sidebar: false }) });
+  showSettings('servers');
 }
 
 export function configureTools(): void {

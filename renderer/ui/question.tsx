@@ -1,5 +1,5 @@
 import { AlertDialog } from '@base-ui/react/alert-dialog';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { messageBox } from '../state/ui.ts';
 
 interface Props {
@@ -8,18 +8,31 @@ interface Props {
   action: string;
   onYes: () => void;
   onClose: () => void;
+  /** What takes the keyboard afterwards, if not the message box. */
+  finalFocus?: ComponentProps<typeof AlertDialog.Popup>['finalFocus'];
+  /** What does not fit in a paragraph. */
+  details?: ReactNode;
   children: ReactNode;
 }
 
 /** A modal question before something that cannot be taken back. */
-export function Question({ title, action, onYes, onClose, children }: Props): ReactNode {
+export function Question({
+  title,
+  action,
+  onYes,
+  onClose,
+  finalFocus = messageBox,
+  details,
+  children,
+}: Props): ReactNode {
   return (
     <AlertDialog.Root open onOpenChange={onClose}>
       <AlertDialog.Portal>
         <AlertDialog.Backdrop className="backdrop" />
-        <AlertDialog.Popup className="popup dialog stack" finalFocus={messageBox}>
+        <AlertDialog.Popup className="popup dialog stack" finalFocus={finalFocus}>
           <AlertDialog.Title>{title}</AlertDialog.Title>
           <AlertDialog.Description className="muted">{children}</AlertDialog.Description>
+          {details}
           <div className="line">
             <span className="grow" />
             <AlertDialog.Close className="button">Cancel</AlertDialog.Close>

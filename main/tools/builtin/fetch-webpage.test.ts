@@ -3,7 +3,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startBackend } from '../../../e2e/support/backend.ts';
 import { redirect, startSite } from '../../../e2e/support/web.ts';
 import type { Offer } from '../../../preload/contract/permissions.ts';
-import { distrustDomain, forgetSavedUrlRules, trustDomain } from '../../approvals/url-lists.ts';
+import { revokeGrants } from '../../approvals/grants.ts';
+import { forgetSavedUrlRules, trustDomain } from '../../approvals/url-lists.ts';
 import { download } from '../../web/download.ts';
 import { keptPublic } from './visiting.ts';
 
@@ -58,7 +59,7 @@ test('a trusted domain skips only the first step, and a withheld page is not had
     expect(await app.review(chat, { type: 'decline' })).toContain('withheld');
   }
   expect(sent()).not.toContain('Alpha');
-  await distrustDomain(app.backend.store, 'docs.test:*');
+  await revokeGrants(app.backend, [{ kind: 'domain', pattern: 'docs.test:*' }]);
   expect(await app.asks(chat, TOOL, { urls: [`${docs}/a`] })).toBe(true);
 });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBackend } from '../../../e2e/support/backend.ts';
 import { nodeOnLoginPath } from '../../../e2e/support/projects.ts';
-import { revokeApproval } from '../../approvals/saved.ts';
+import { revokeGrants } from '../../approvals/grants.ts';
 import { takeSnapshot } from './disk.ts';
 import { configuredServers } from './known-servers.ts';
 import { findLaunch } from './launch.ts';
@@ -48,7 +48,7 @@ test('an approval is saved for the workspace and that command only, until it is 
   scratch.configure(model.url, { 'chat.languageServers': { typescript: { args: ['--lsp', '-stdio'] } } });
   expect(await asks(newChat(), 'get_errors', {})).toBe(true);
   scratch.configure(model.url);
-  await revokeApproval(harness.backend.store, harness.backend.store.get('approvals')[0]);
+  await revokeGrants(harness.backend, [{ kind: 'approval', saved: harness.backend.store.get('approvals')[0] }]);
   expect(await asks(newChat(), 'get_errors', {})).toBe(true);
 });
 
