@@ -1,5 +1,6 @@
-import { useUi } from '../state/ui.ts';
+import { showSettings, useUi } from '../state/ui.ts';
 
 export function showExtensions(): void {
-  useUi.setState({ configuringTools: false, tab: 'settings', settingsPage: 'extensions' });
+  useUi.setState({ configuringTools: false });
+  showSettings('extensions');
 }
