@@ -18,6 +18,10 @@ const ToolSetsDialog = lazy(async () => ({
   default: (await import('./tool-sets/tool-sets-dialog.tsx')).ToolSetsDialog,
 }));
 
+const ExtensionQuestions = lazy(async () => ({
+  default: (await import('./extensions/questions.tsx')).ExtensionQuestions,
+}));
+
 export function App(): ReactNode {
   const tab = useUi((ui) => ui.tab);
   const sidebar = useUi((ui) => ui.sidebar);
@@ -88,8 +92,10 @@ function TerminalCount(): ReactNode {
 
 function Errors(): ReactNode {
   const errors = useUi((ui) => ui.errors);
+  const questions = useApp(({ extensions }) => extensions.questions);
   return (
     <div className="toasts">
+      <Suspense>{questions.length > 0 && <ExtensionQuestions questions={questions} />}</Suspense>
       {errors.map((error) => (
         <div key={error} role="alert" className="popup">
           <Icon name="error" className="bad" />

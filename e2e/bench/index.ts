@@ -6,6 +6,7 @@ import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
 import { customizations } from './customizations.ts';
+import { extensions } from './extensions.ts';
 import { importing } from './import.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
@@ -42,6 +43,7 @@ const groups: Record<string, () => Promise<void>> = {
   undo,
   activity,
   mcp,
+  extensions,
   picker,
   search,
   codebase,

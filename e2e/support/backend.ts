@@ -51,6 +51,7 @@ export async function startBackend({ files = {}, settings, servers, variables, h
       activityScript: join(project, 'main/chat/activity/worker-main.ts'),
       undoScript: join(project, 'main/workspace/undo/worker-main.ts'),
       pagesScript: join(project, 'main/web/reading/worker-main.ts'),
+      extensionScript: join(project, 'main/extensions/host/main.ts'),
       variables: { ...scratch.variables, ...variables },
       store: openStore(stateFile, async (state) => writeFileSync(stateFile, JSON.stringify(state))),
       keychain: { get: async (id) => keys.get(id), set: async (id, key) => void keys.set(id, key) },

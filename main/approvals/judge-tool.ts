@@ -1,3 +1,4 @@
+import { kindOfOrigin } from '../../preload/contract/extensions.ts';
 import type { Approval, Offer, ToolApproval, ToolEffect } from '../../preload/contract/permissions.ts';
 import { byApproval, type Finding, flagged, type Rules, uncovered } from './findings.ts';
 
@@ -18,19 +19,23 @@ function approvalsOf({ origin }: ToolEffect, { approvals }: Rules): ToolOffer[] 
 /** An approval holds for the tools as they were defined when it was given, so that a server cannot swap them later. */
 export function judgeTool(effect: ToolEffect, rules: Rules): Finding {
   const { kind, tool } = effect;
+  const source = kindOfOrigin(effect.origin);
   const saved = approvalsOf(effect, rules).filter(({ approval }) => approval.steps.includes(kind));
   const pinOf = ({ approval }: ToolOffer): string | undefined =>
     approval.definitions.find(([name]) => name === tool.name)?.[1];
   const holds = saved.find((offer) => pinOf(offer) === tool.definition);
   if (holds)
-    return byApproval(`${kind === 'response' ? 'responses from ' : ''}${extentWords[holds.approval.extent]}`, holds);
+    return byApproval(
+      `${kind === 'response' ? 'responses from ' : ''}${extentWords[holds.approval.extent].replace('server', source)}`,
+      holds,
+    );
   if (saved.some(pinOf)) return flagged('Its description or parameters have changed since you allowed it');
   if (saved.some(({ approval: { extent } }) => extent === 'server' || (extent === 'read-only' && tool.claimsReadOnly)))
-    return flagged('The server has added this tool since you allowed its tools');
+    return flagged(`The ${source} has added this tool since you allowed its tools`);
   return uncovered(
     kind === 'response'
       ? 'It may hold text from strangers, which could steer the model'
-      : 'Belay cannot tell what a server’s tool does',
+      : `Belay cannot tell what ${source === 'server' ? 'a' : 'an'} ${source}’s tool does`,
   );
 }
 

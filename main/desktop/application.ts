@@ -54,6 +54,7 @@ function start(
     activityScript: join(built, 'main/activity.js'),
     undoScript: join(built, 'main/undo.js'),
     pagesScript: join(built, 'main/pages.js'),
+    extensionScript: join(built, 'main/extension.js'),
     variables: process.env,
     store,
     keychain: createKeychain(store),

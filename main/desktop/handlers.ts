@@ -12,6 +12,7 @@ import { ModelError } from '../models/request.ts';
 import { absolutePath } from '../workspace/paths.ts';
 import { activityHandlers } from './activity-handlers.ts';
 import { openInEditor } from './editor.ts';
+import { extensionHandlers } from './extension-handlers.ts';
 import { loadImage } from './image.ts';
 import type { Handlers } from './ipc.ts';
 import { performRole } from './menu.ts';
@@ -110,6 +111,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     'tools.watch': () => view.watchCustomizations(),
 
     ...serverHandlers(backend, view),
+    ...extensionHandlers(backend, view),
     ...importHandlers(backend, { home: homedir(), platform: process.platform, variables: process.env }),
 
     'terminal.create': async () => (await terminals.openForUser(view.workspace ?? homedir(), view.settings)).id,

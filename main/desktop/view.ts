@@ -4,6 +4,7 @@ import { app, type BrowserWindow, Notification } from 'electron';
 import type { AppState, Push, SettingsView } from '../../preload/contract/bridge.ts';
 import type { ChatSummary } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
+import { NO_EXTENSIONS } from '../../preload/contract/extensions.ts';
 import { NO_SERVERS } from '../../preload/contract/mcp.ts';
 import { type CustomizationsView, NO_CUSTOMIZATIONS } from '../../preload/contract/tools.ts';
 import { allowAllMode } from '../approvals/decide.ts';
@@ -32,6 +33,7 @@ export class View {
   #terminalsChanged = false;
   /** Empty until the page asks for them, which keeps them off the way to the first frame. */
   #servers = NO_SERVERS;
+  #extensions = NO_EXTENSIONS;
   #customizations = NO_CUSTOMIZATIONS;
   #stopWatchingFiles: (() => void) | undefined;
 
@@ -91,9 +93,10 @@ export class View {
   }
 
   watchServers(): void {
-    const { servers, database } = this.#backend;
+    const { servers, extensions, database } = this.#backend;
     const busy = [...database.inState('running').map(({ workspace }) => workspace), ...this.#waitingFolders];
     servers.watch(this.workspace, busy, (shown) => this.change({ servers: (this.#servers = shown) }));
+    extensions.watch(this.workspace, busy, (shown) => this.change({ extensions: (this.#extensions = shown) }));
   }
 
   showChats(): void {
@@ -206,6 +209,7 @@ export class View {
       terminals: terminals.list(),
       screenReader: app.accessibilitySupportEnabled,
       servers: this.#servers,
+      extensions: this.#extensions,
       customizations: this.#customizations,
       acknowledged: store.get('acknowledged'),
     };

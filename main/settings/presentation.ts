@@ -22,6 +22,8 @@ const titles: Partial<Record<string, string>> = {
   'chat.useNestedAgentsMdFiles': 'Instructions in subfolders',
   'chat.useAgentSkills': 'Skills',
   'chat.mcp.access': 'MCP servers that may run',
+  'chat.extensionTools.enabled': 'Extensions may run',
+  'chat.extensionTools.timeoutMs': 'Time limit for a silent extension',
   'chat.tools.global.autoApprove': 'Allow all, everywhere',
   'chat.tools.eligibleForAutoApproval': 'Tools that always ask',
   'chat.tools.edits.autoApprove': 'File rules',
@@ -46,7 +48,7 @@ const groups: [RegExp, SettingsGroup][] = [
   [/^chat\.tools\.terminal\./, 'terminal'],
   [/^chat\.tools\.urls\./, 'urls'],
   [/^chat\.tools\.edits\./, 'files'],
-  [/^chat\.(tools|mcp)\.|virtualTools|languageServers/, 'tools'],
+  [/^chat\.(tools|mcp|extensionTools)\.|virtualTools|languageServers/, 'tools'],
   [/^chat\.agent\./, 'agent'],
   [/Locations$|\.use[A-Z]/, 'instructions'],
 ];

@@ -68,6 +68,7 @@ export function resolveSettings(layers: Layers, accepted: readonly Assignment[])
   }
   // Servers start without a call that could ask, and the part of a policy that cannot be read may forbid them.
   if (layers.policy.unreadable) apply({ key: 'chat.mcp.access', value: 'none' }, 'policy');
+  if (layers.policy.unreadable) apply({ key: 'chat.extensionTools.enabled', value: false }, 'policy');
   for (const assignment of layers.policy.assignments) apply(assignment, 'policy');
 
   const problems = [layers.policy, layers.user, layers.workspace].flatMap((layer) => layer.problems);

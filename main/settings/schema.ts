@@ -195,6 +195,16 @@ export const schema = {
     policy: 'ChatMCP',
     restricts: true,
   }),
+  'chat.extensionTools.enabled': single(z.boolean(), true, {
+    description: 'When `false`, no [extension](extensions.md) runs, for a tool, a participant or a command.',
+    workspace: whenTrue,
+    policy: 'ChatAgentExtensionTools',
+    restricts: true,
+  }),
+  'chat.extensionTools.timeoutMs': single(z.int().min(250), 300_000, {
+    description: 'End an extension that gives no sign of work for this long during a call.',
+    workspace: false,
+  }),
   'chat.tools.global.autoApprove': single(z.boolean(), false, {
     description: 'Allow all, in every chat. A policy value of `false` also forbids it for single chats.',
     workspace: false,

@@ -4,6 +4,7 @@ import { changeRequests, type ChangeResponses } from './changes.ts';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
 import { type Command, windowRole } from './commands.ts';
 import { attachment, messageText } from './content.ts';
+import { extensionRequests, type ExtensionResponses, type ExtensionsView } from './extensions.ts';
 import { importRequests, type ImportResponses } from './import.ts';
 import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
@@ -71,6 +72,7 @@ export const requests = {
   ...toolSetRequests,
 
   ...serverRequests,
+  ...extensionRequests,
   ...importRequests,
 
   'terminal.create': none,
@@ -87,6 +89,7 @@ interface Responses
   extends
     SettingsResponses,
     ActivityResponses,
+    ExtensionResponses,
     ServerResponses,
     ChangeResponses,
     ToolResponses,
@@ -146,6 +149,7 @@ export interface AppState {
   /** Assistive technology is on. */
   screenReader: boolean;
   servers: ServersView;
+  extensions: ExtensionsView;
   customizations: CustomizationsView;
   acknowledged: RequestOf<'app.acknowledge'>[];
 }

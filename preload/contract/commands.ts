@@ -49,6 +49,7 @@ const table = {
   'settings-approvals': { group: 'Settings', label: 'Approvals' },
   'trusted-domains': { label: 'Manage Trusted Domains' },
   'settings-servers': { group: 'Settings', label: 'MCP Servers' },
+  'settings-extensions': { group: 'Settings', label: 'Extensions' },
   'settings-activity': { group: 'Settings', label: 'Activity' },
   'settings-import': { group: 'Settings', label: 'Import from VS Code, Claude Desktop or Cursor' },
   'set-up-models': { group: 'Settings', label: 'Set Up Models' },

@@ -152,7 +152,14 @@ export type Preview =
   | { kind: 'text'; text: string }
   /** `written` is its item in the parameter `urls`, and `from` the address that redirects to it. */
   | { kind: 'urls'; urls: { url: string; written?: string; from?: string }[] }
-  | { kind: 'call'; subject: string; description: string; claimsReadOnly: boolean; input: ToolInput }
+  | {
+      kind: 'call';
+      subject: string;
+      description: string;
+      claimsReadOnly: boolean;
+      input: ToolInput;
+      confirmation?: { title: string; message: string };
+    }
   | { kind: 'file'; path: string; diff?: Hunk[] };
 
 /** What a confirmation card shows for one set of parameters. */

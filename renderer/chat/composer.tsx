@@ -1,4 +1,5 @@
 import { type KeyboardEvent as ReactKeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { keepSticky, useParticipants } from '../extensions/use-participants.ts';
 import type { Wanted } from '../servers/composer-dialogs.tsx';
 import { useApp } from '../state/app.ts';
 import { useCatalogUpdates } from '../state/catalog.ts';
@@ -44,7 +45,13 @@ export function Composer(): ReactNode {
   const [caret, trackCaret] = useCaret(text);
   const references = useReferences(text, caret);
   const { offer, hint } = usePrompts(text, caret, setWanted);
-  const completion = useCompletion(references ?? offer, text, (next) => setUnsent(id, next), messageBox);
+  const participants = useParticipants(text, caret);
+  const completion = useCompletion(
+    participants ?? references ?? offer,
+    text,
+    (next) => setUnsent(id, next),
+    messageBox,
+  );
   const { agent } = useOptions();
   const agentHint = useApp(({ customizations }) => customizations.agents.find((each) => each.id === agent)?.hint);
   const invitation = agentHint || 'Ask anything. # adds a tool or a file, / a prompt';
@@ -73,7 +80,8 @@ export function Composer(): ReactNode {
       return owner;
     };
     sendMessage(text, attached).then(
-      ({ tooManyTools }) => tooManyTools && setRefusal({ id: putBack(), message: tooManyTools }),
+      ({ tooManyTools }) =>
+        tooManyTools ? setRefusal({ id: putBack(), message: tooManyTools }) : keepSticky(id, text),
       (error: unknown) => {
         putBack();
         report(error);

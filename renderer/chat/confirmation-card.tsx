@@ -1,6 +1,7 @@
 import { type ReactNode, useRef } from 'react';
 import type { Answer, Confirmation, Offer, Preview, Review } from '../../preload/contract/permissions.ts';
 import { visible } from '../../preload/contract/text.ts';
+import { ToolConfirmation } from '../extensions/tool-confirmation.tsx';
 import { shortPath } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { goToEnd } from '../state/chat.ts';
@@ -80,6 +81,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
       </div>
       <SubagentNote />
       {preview.kind === 'call' && <p className="muted explanation said">{visible(preview.description)}</p>}
+      {preview.kind === 'call' && preview.confirmation && <ToolConfirmation {...preview.confirmation} />}
       {explanation && !editing && <p className="muted explanation">{explanation}</p>}
       {editing && (
         <div className="parameter-form stack">

@@ -8,6 +8,7 @@ import type {
   TurnEnd,
 } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
+import type { ParticipantAnswer } from '../../preload/contract/extensions.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { type Brief, realCall, type UsedFile } from '../../preload/contract/tools.ts';
@@ -35,6 +36,7 @@ export type Entry =
   | Used
   | { kind: 'message'; key: string; text: string; attachments?: Omit<Attachment, 'content'>[]; brief?: Brief }
   | { kind: 'remark' | Prose['type']; key: string; text: string }
+  | { kind: 'answer'; key: string; answer: ParticipantAnswer }
   | { kind: 'cut'; key: string; cause: 'length' | 'filter' }
   | { kind: 'end'; key: string; end: TurnEnd };
 
@@ -102,6 +104,7 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
       entries.push({ kind: 'remark', key, text: remarkOn(event) });
     else if (event.type === 'decision') amend(event.callId, { decision: event });
     else if (event.type === 'result') amend(event.callId, { result: { ...event, seq } });
+    else if (event.type === 'answer') entries.push({ kind: 'answer', key, answer: event });
     else if (event.type === 'end') entries.push({ kind: 'end', key, end: event });
     else {
       entries.push(

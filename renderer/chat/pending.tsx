@@ -22,6 +22,11 @@ export function Pending({ chatId }: { chatId: string }): ReactNode {
   return (
     <div className="pending stack">
       {retry && <BackOff retry={retry} />}
+      {status?.callId === '' && (
+        <output className="line muted">
+          <Spinner /> {status.message}
+        </output>
+      )}
       {running && !retry && !progress && !status && (writingCall || !writing) && (
         <p className="line muted">
           <Spinner /> {writingCall ? `Preparing ${writingCall}` : activity}

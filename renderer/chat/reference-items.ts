@@ -1,7 +1,12 @@
 import { type Reference, referencesIn } from '../../preload/contract/references.ts';
 import type { ToolCatalog, ToolGroup } from '../../preload/contract/tools.ts';
 
-export const GROUP_ICONS: Record<ToolGroup['kind'], string> = { 'built-in': 'library', server: 'plug', set: 'layers' };
+export const GROUP_ICONS: Record<ToolGroup['kind'], string> = {
+  'built-in': 'library',
+  server: 'plug',
+  extension: 'extensions',
+  set: 'layers',
+};
 
 /** Longer than any name or path, and short enough to search at each key. */
 const MAX_TYPED = 500;

@@ -5,6 +5,7 @@ import { Virtualizer } from 'virtua';
 import { visible } from '../../preload/contract/text.ts';
 import type { Brief } from '../../preload/contract/tools.ts';
 import { EditableMessage } from '../changes/editable-message.tsx';
+import { AnswerRow } from '../extensions/answer-row.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { loadEarlier, useChat, useOpened } from '../state/chat.ts';
 import { report } from '../state/ui.ts';
@@ -105,6 +106,8 @@ function content(row: Row): ReactNode {
       return <CallRow call={row} />;
     case 'reads':
       return <Reads id={row.key} calls={row.calls} />;
+    case 'answer':
+      return <AnswerRow id={row.key} answer={row.answer} />;
     case 'cut':
       return (
         <p className="muted">

@@ -4,6 +4,7 @@ import { Dialog } from '@base-ui/react/dialog';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Command } from '../../preload/contract/commands.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
+import { extensionItems } from '../extensions/palette-items.ts';
 import { closePalette, runCommand, usePalette } from '../state/commands.ts';
 import { focusInput } from './focus-input.ts';
 import { choiceItems, commandItems, type Item, titleOf } from './items.ts';
@@ -33,7 +34,7 @@ export function Palette({ list, query }: Props): ReactNode {
 function Chooser({ list, query }: Props): ReactNode {
   const isAll = list === 'palette';
   // Fixed while it is open, so that no line moves under the user's finger.
-  const [items] = useState(() => (isAll ? commandItems() : choiceItems(list)));
+  const [items] = useState(() => (isAll ? [...commandItems(), ...extensionItems()] : choiceItems(list)));
   const found = useMemo(() => rank(items, query), [items, query]);
   const shown = useMemo(() => found.slice(0, MAX_SHOWN), [found]);
   const name = isAll ? 'Type a command' : titleOf(list);

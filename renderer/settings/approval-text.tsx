@@ -1,4 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
+import { kindOfOrigin } from '../../preload/contract/extensions.ts';
 import type { Offer, Scope, ToolApproval, UrlApproval } from '../../preload/contract/permissions.ts';
 import { shortPath } from '../state/app.ts';
 import { Exact } from '../ui/exact.tsx';
@@ -75,7 +76,7 @@ function ToolApprovalText({ origin, extent, steps, definitions }: ToolApproval):
   const tools = {
     tool: <>the tool {code(definitions[0]?.[0] ?? '')} of</>,
     'read-only': 'the tools said to be read-only by',
-    server: 'all tools of the server',
+    server: `all tools of the ${kindOfOrigin(origin)}`,
   };
   return (
     <>

@@ -8,6 +8,9 @@ import { ToolsPage } from './tools-page.tsx';
 const ServersPage = lazy(async () => ({ default: (await import('../servers/servers-page.tsx')).ServersPage }));
 const ImportPage = lazy(async () => ({ default: (await import('../import/import-page.tsx')).ImportPage }));
 const ActivityPage = lazy(async () => ({ default: (await import('../activity/activity-page.tsx')).ActivityPage }));
+const ExtensionsPage = lazy(async () => ({
+  default: (await import('../extensions/extensions-page.tsx')).ExtensionsPage,
+}));
 
 interface Entry {
   label: string;
@@ -26,6 +29,7 @@ export const pages = {
   files: { label: 'File rules', icon: 'files', Page: FileRulesPage },
   tools: { label: 'Tools', icon: 'tools', Page: ToolsPage },
   servers: { label: 'MCP servers', icon: 'mcp', Page: ServersPage, keywords: 'add server mcp.json sign in log' },
+  extensions: { label: 'Extensions', icon: 'extensions', Page: ExtensionsPage, keywords: 'install vsix participant' },
   instructions: { label: 'Instructions', icon: 'book', Page: InstructionsPage },
   workspace: { label: 'Workspace', icon: 'folder', Page: WorkspacePage },
   policy: { label: 'Policy', icon: 'lock', Page: PolicyPage },

@@ -46,7 +46,9 @@ export function ToolsPage(): ReactNode {
 
 function AlwaysAsking({ setting }: { setting: ShownSetting }): ReactNode {
   const { catalog, error } = useCatalog(true);
-  const revision = useApp(({ servers, workspace }) => `${servers.revision} ${workspace}`);
+  const revision = useApp(
+    ({ servers, extensions, workspace }) => `${servers.revision} ${extensions.revision} ${workspace}`,
+  );
   const names = useAnswer('settings.toolNames', revision).value;
   if (!catalog || !names) return <Problem text={error} />;
 
@@ -93,7 +95,7 @@ function GroupRow({ group, tools, entriesOf }: GroupProps): ReactNode {
   const open = unfolded ?? searching;
   const asking = tools.filter((tool) => entriesOf(tool).some(({ value }) => value === false));
   const ofServer = ({ entry = '' }: ShownValue): boolean =>
-    group.kind === 'server' &&
+    group.kind !== 'built-in' &&
     [group.reference, group.label, `${group.label}/*`, `${group.reference}/*`].includes(entry);
   const shared = tools.slice(0, 1).flatMap(entriesOf).filter(ofServer);
   return (
@@ -106,7 +108,7 @@ function GroupRow({ group, tools, entriesOf }: GroupProps): ReactNode {
           </small>
         </button>
       </div>
-      {open && group.kind === 'server' && (
+      {open && group.kind !== 'built-in' && (
         <ul className="plain">
           <Tick label="All its tools" about="Also those that it adds later" name={group.reference} entries={shared} />
         </ul>

@@ -41,7 +41,10 @@ export function useCatalogUpdates(): void {
   const owner = useOwner();
   const { agent, model } = useOptions();
   const servers = useApp((app) => app.servers);
-  const revision = useApp(({ settings, customizations }) => `${settings.revision} ${customizations.revision}`);
+  const revision = useApp(
+    ({ settings, customizations, extensions }) =>
+      `${settings.revision} ${customizations.revision} ${extensions.revision}`,
+  );
   useEffect(() => {
     if (!needed) return;
     let wanted = true;

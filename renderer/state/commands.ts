@@ -105,6 +105,7 @@ function ownActions(): Partial<Record<Command, Action>> {
     'reset-confirmations': () => showSettings('reset'),
     'trusted-domains': () => showSettings('trusted-domains'),
     'settings-servers': () => showPage('servers'),
+    'settings-extensions': () => showPage('extensions'),
     'settings-activity': () => showPage('activity'),
     'settings-import': () => showPage('import'),
     'set-up-models': setUpModels,

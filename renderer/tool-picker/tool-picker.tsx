@@ -3,6 +3,7 @@ import { Dialog } from '@base-ui/react/dialog';
 import { type ReactNode, type RefObject, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { counted, visible } from '../../preload/contract/text.ts';
 import { type ListedTool, MAX_SENT_TOOLS, type ToolCatalog, type ToolChoice } from '../../preload/contract/tools.ts';
+import { showExtensions } from '../extensions/show.ts';
 import { EMPTY_DRAFT, useDraft } from '../servers/add-server.tsx';
 import { saveDefault, useCatalog } from '../state/catalog.ts';
 import { configureChat, useOptions } from '../state/chat.ts';
@@ -158,6 +159,9 @@ function Chooser({ search, tree, onRun, onToolSets, onClose }: ChooserProps): Re
         )}
         <button type="button" className="quiet" onClick={addServer}>
           <Icon name="plug" /> Add MCP server
+        </button>
+        <button type="button" className="quiet" onClick={showExtensions}>
+          <Icon name="extensions" /> Install extension
         </button>
         <span className="grow" />
         <button
