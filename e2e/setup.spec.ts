@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { argumentsFor } from './support/launch.ts';
+import { startHub } from './support/providers/hub.ts';
 import { startModelServer } from './support/providers/server.ts';
 import { expect, test } from './support/window.ts';
 
@@ -32,13 +33,60 @@ test('a pasted key is tested, a listed model is chosen, and the key reaches no f
   expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(KEY))).toEqual([]);
 });
 
+test('a built-in model is downloaded with pause and cancel, chosen and deleted', async ({ scratch, open }) => {
+  const bytes = Buffer.alloc(4e6, 'GGUF');
+  const hub = await startHub({ 'tiny-Q4_K_M.gguf': bytes });
+  hub.faults.push('hang', 'hang');
+  scratch.configure(undefined);
+  const { page, button, choose } = await open({ variables: { HF_ENDPOINT: hub.url } });
+  const row = page.getByRole('listitem').filter({ hasText: 'tiny' });
+  const lookUp = async (name: string) => {
+    await page.getByLabel('Another model on Hugging Face').fill(name);
+    await page.keyboard.press('Enter');
+  };
+  await button(/^Run a model on this computer/).click();
+  await expect(page.getByRole('listitem').filter({ hasText: 'Proposed' })).toContainText(/\d GB/);
+  await lookUp('hf:no/such');
+  await expect(page.getByRole('alert')).toContainText('does not offer no/such');
+  await lookUp('hf:owner/tiny');
+  await expect(row).toContainText('4 MB');
+  expect(hub.ranges).toEqual([]);
+  for (const ending of ['Cancel', 'Pause']) {
+    await button('Download tiny-Q4_K_M').click();
+    await expect(row).toContainText('2 MB of 4 MB');
+    await button(`${ending} tiny-Q4_K_M`).click();
+  }
+  await button('Resume tiny-Q4_K_M').click();
+  await expect(button(/^Model/)).toContainText('tiny-Q4_K_M');
+  expect(readFileSync(join(scratch.userData, 'models/tiny-Q4_K_M.gguf')).equals(bytes)).toBe(true);
+  hub.close();
+
+  await choose(/^Model/, 'Set up models');
+  await button(/^Run a model on this computer/).click();
+  await button('Remove tiny-Q4_K_M').click();
+  await button('Delete').click();
+  await expect(row).toBeHidden();
+  expect(readdirSync(join(scratch.userData, 'models'))).toEqual([]);
+});
+
 test('a running local server and a key in the environment are offered', async ({ scratch, model, open }) => {
+  model.reports['/props'] = {
+    default_generation_settings: { n_ctx: 4096 },
+    chat_template_caps: { supports_tool_calls: false },
+  };
   scratch.configure(undefined, { 'chat.localServers': { Ollama: model.url, 'LM Studio': null, 'llama.cpp': null } });
   const { page, button, send, ends } = await open({ variables: { OPENAI_API_KEY: KEY } });
   await expect(button('OpenAI Key found in OPENAI_API_KEY')).toBeVisible();
   expect(JSON.stringify(await page.evaluate(`belay.request('models.offers')`))).not.toContain(KEY);
+  // Azure speaks OpenAI's API, but must not get OpenAI's key.
+  await button('Azure OpenAI').click();
+  await page.getByLabel('Address').fill(model.url);
+  await button('Test connection').click();
+  await expect(page.getByRole('alert')).toContainText('AZURE_OPENAI_API_KEY, which is not set');
+  await button('Back').click();
   await button(/^Ollama Running at/).click();
   await button('Test connection').click();
+  await expect(page.getByText('Cannot call tools · Holds only 4,096 tokens')).toBeVisible();
   await button('Save').click();
   await send('Hello');
   await ends('Done.');

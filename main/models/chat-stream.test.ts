@@ -87,7 +87,12 @@ test('Stop hangs up also when fetch no longer heeds its signal', async () => {
   const [stop, cancel] = [new AbortController(), vi.fn()];
   const start = (controller: ReadableStreamDefaultController) =>
     controller.enqueue(Buffer.from(`data: ${JSON.stringify(delta({ content: 'Hi' }))}\n\n`));
-  const { ask } = await setUp({ fetch: async () => new Response(new ReadableStream({ start, cancel })) });
+  const { ask } = await setUp({
+    fetch: async (url, init) =>
+      init?.method === 'POST' && init.signal === stop.signal
+        ? new Response(new ReadableStream({ start, cancel }))
+        : fetch(url, init),
+  });
   await expect(ask(type, { signal: stop.signal, onText: () => setImmediate(() => stop.abort()) })).rejects.toThrow(
     /abort/,
   );

@@ -80,11 +80,14 @@ test('a key that cannot be a header is refused without being shown or stored', a
 test('offers name the variable that holds a key, never the key', async () => {
   const { models, variables } = await setUp();
   variables.set('GOOGLE_API_KEY', KEY);
+  variables.set('OPENROUTER_API_KEY', KEY);
   const offers = await models.offers();
   expect(offers.map(({ label, keyVariable }) => [label, keyVariable])).toEqual([
     ['OpenAI', undefined],
     ['Anthropic', undefined],
     ['Gemini', 'GOOGLE_API_KEY'],
+    ['OpenRouter', 'OPENROUTER_API_KEY'],
+    ['Azure OpenAI', undefined],
   ]);
   expect(JSON.stringify(offers)).not.toContain(KEY);
 });

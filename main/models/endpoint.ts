@@ -21,7 +21,12 @@ export interface Endpoint {
   key: string;
 }
 
-type Config = Omit<ProviderConfig, 'models'>;
+/** The settings of a provider that is reached over HTTP. */
+export type ServedConfig = Omit<ProviderConfig, 'models'> & { type: ProviderType };
+
+export function isServed(config: ProviderConfig): config is ProviderConfig & ServedConfig {
+  return config.type !== 'built-in';
+}
 
 function keyError(message: string, nextStep: string): ModelError {
   return new ModelError({ kind: 'key', message, nextStep });
@@ -32,12 +37,12 @@ export function referencedVariable(apiKey: string): string | undefined {
   return /^\$\{env:([^}]+)\}$/.exec(apiKey.trim())?.[1];
 }
 
-export function addressOf({ type, baseUrl }: Config): string | undefined {
+export function addressOf({ type, baseUrl }: ServedConfig): string | undefined {
   return baseUrl?.replace(/\/+$/, '') ?? providers[type].hosted?.baseUrl;
 }
 
 /** Bound to the address, so that editing the address never sends a stored key somewhere else. */
-export function keychainId(name: string, config: Config): string {
+export function keychainId(name: string, config: ServedConfig): string {
   return `provider:${name}:${addressOf(config)}`;
 }
 
@@ -53,7 +58,7 @@ export async function usualKey(
   return undefined;
 }
 
-async function findKey(name: string, config: Config, sources: KeySources): Promise<string | undefined> {
+async function findKey(name: string, config: ServedConfig, sources: KeySources): Promise<string | undefined> {
   if (!config.apiKey) {
     return (await sources.keychain.get(keychainId(name, config))) ?? (await usualKey(config.type, sources))?.key;
   }
@@ -76,7 +81,7 @@ export function checkKey(name: string, key: string): void {
   );
 }
 
-export async function resolveEndpoint(name: string, config: Config, sources: KeySources): Promise<Endpoint> {
+export async function resolveEndpoint(name: string, config: ServedConfig, sources: KeySources): Promise<Endpoint> {
   const { type } = config;
   const baseUrl = addressOf(config);
   if (!baseUrl) {

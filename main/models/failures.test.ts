@@ -96,7 +96,7 @@ test.each([
   [400, 'The input token count (2000000) exceeds the maximum number of tokens allowed', 'too-long'],
   [500, 'the request exceeds the available context size', 'too-long'],
   [429, 'insufficient_quota', 'rejected'],
-  [400, 'This model does not support tools', 'rejected'],
+  [400, 'This model does not support streaming', 'rejected'],
   [404, 'Not Found', 'setup'],
 ])('%i "%s" is %s, quoted and not retried', async (status, message, kind) => {
   const { ask, server } = await setUp();

@@ -104,7 +104,7 @@ const rules: Rule[] = [
   {
     when: ({ status, detail }) =>
       status === 413 ||
-      /context[ _](length|size|window|limit)|(prompt|input) is too long|token count.{0,40}exceeds|maximum prompt/i.test(
+      /context[ _](length|size|window|limit)|(prompt|input) is too long|token count.{0,40}exceeds|maximum prompt|tokens exceed the configured limit/i.test(
         detail,
       ),
     kind: 'too-long',
@@ -146,6 +146,15 @@ const otherwise: Omit<Rule, 'when'> = {
   nextStep: 'Retry, or choose another model.',
 };
 
+/** How OpenAI and vLLM, Anthropic, Gemini, xAI, llama.cpp and LM Studio state the limit that a request exceeded. */
+const STATED =
+  /(?:maximum context length is|configured limit of|tokens >|tokens allowed \(|maximum prompt length is|context size \(|context length of only|n_ctx"?:) ?(\d[\d,]*)/i;
+
+function statedLimit(error: string): number | undefined {
+  const limit = Number(STATED.exec(error)?.[1]?.replaceAll(',', ''));
+  return limit >= 256 ? limit : undefined;
+}
+
 /** The key is masked before the text is shortened, which could otherwise leave half of it. */
 function quote(reason: string, key: string): string {
   const text = (key ? reason.replaceAll(key, '[key]') : reason).replace(/\s+/g, ' ').trim();
@@ -160,11 +169,13 @@ export function diagnose(error: unknown, endpoint: Endpoint): Diagnosis {
   const summary = rule.message({ name, host: URL.parse(baseUrl)?.host ?? baseUrl, status: symptoms.status });
   const reason = quote(symptoms.reason, key);
   const message = reason ? `${summary} Reason: ${reason}` : summary;
+  const limit = rule.kind === 'too-long' ? statedLimit(symptoms.detail) : undefined;
   return {
     failure: {
       kind: rule.kind,
       message,
       nextStep: typeof rule.nextStep === 'string' ? rule.nextStep : rule.nextStep(baseUrl),
+      ...(limit && { limit }),
     },
     transient: rule.transient ?? false,
     wait: symptoms.wait,

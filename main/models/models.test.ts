@@ -109,7 +109,7 @@ test.each([
   expect(retries).toEqual([]);
 });
 
-test('Anthropic gets cache breakpoints on the system prompt and the last message only', async () => {
+test('Anthropic gets cache breakpoints on the system prompt and at the ends of this request and the one before', async () => {
   const { server, ask } = await setUp();
   const messages = [user('Hello')];
   for (let step = 0; step < 3; step++) {
@@ -118,8 +118,22 @@ test('Anthropic gets cache breakpoints on the system prompt and the last message
   }
   const body = server.requests[2]?.body;
   const marked = [{ cache_control: { type: 'ephemeral' } }];
-  expect(body).toMatchObject({ system: marked, messages: [{}, {}, {}, {}, { content: marked }] });
-  expect(JSON.stringify(body).match(/cache_control/g)).toHaveLength(2);
+  expect(body).toMatchObject({ system: marked, messages: [{}, {}, { content: marked }, {}, { content: marked }] });
+  expect(JSON.stringify(body).match(/cache_control/g)).toHaveLength(3);
+});
+
+test.each(types)('%s: each request starts with the whole of the one before it', async (type) => {
+  const { server, ask } = await setUp();
+  const messages = [user('Hello')];
+  for (let step = 0; step < 4; step++) {
+    server.script({ reasoning: 'Hm.', text: 'So.', calls: step === 1 ? [] : [['list_dir', { path: `${step}` }]] });
+    messages.push(...answered(type, await ask(type, { messages })));
+    if (step === 1) messages.push(user('Go on'));
+  }
+  const sent = server.requests.map(({ body: { messages: chat, input, contents, ...head } }) =>
+    JSON.stringify([head, chat ?? input ?? contents], (key, value) => (key === 'cache_control' ? undefined : value)),
+  );
+  for (const [index, text] of sent.slice(1).entries()) expect(text).toContain(sent[index]?.slice(0, -2));
 });
 
 test('an unknown model behind the Anthropic API may write more than a page', async () => {

@@ -168,7 +168,8 @@ export function toPrompt(
   });
   // A retry after Stop ends on half a reply, which newer models refuse to complete.
   if (prompt.at(-1)?.role === 'assistant') addUser(prompt, 'Continue.');
-  const last = prompt.at(-1);
-  if (last) last.providerOptions = cacheBreakpoint;
+  // Anthropic looks for a cached prefix only 20 blocks back, so the end of the request before this one is marked too.
+  const previousEnd = prompt[prompt.findLastIndex(({ role }) => role === 'assistant') - 1];
+  for (const end of [previousEnd, prompt.at(-1)]) if (end) end.providerOptions = cacheBreakpoint;
   return prompt;
 }

@@ -2,17 +2,19 @@ import type { LanguageModelV4, LanguageModelV4CallOptions, SharedV4ProviderOptio
 import { z } from 'zod';
 import type { ProviderType } from '../../preload/contract/models.ts';
 import { repairChatStream } from './chat-stream.ts';
+import type { ModelFacts } from './inspect.ts';
 import type { SchemaQuirks } from './schema-rules.ts';
 
 /** Always complete, because the SDK fills a missing address or key from `process.env`. */
-interface SdkSettings {
+export interface SdkSettings {
   baseURL: string;
   apiKey: string;
   fetch: typeof fetch;
+  facts: ModelFacts;
 }
 
-interface LoadedModel {
-  sdk: LanguageModelV4;
+export interface LoadedModel {
+  sdk: Pick<LanguageModelV4, 'doStream'>;
   options?: Pick<LanguageModelV4CallOptions, 'maxOutputTokens' | 'providerOptions'>;
 }
 
@@ -31,6 +33,7 @@ export interface Provider {
   /** Its tool messages hold only text, so their images follow in a message from the user. */
   textResults?: true;
   unknownImageType?: string;
+  textOnly?: true;
   listing: {
     headers(key: string): Record<string, string>;
     query(cursor: string | undefined): Record<string, string>;
@@ -144,6 +147,8 @@ export const providers: Record<ProviderType, Provider> = {
     textResults: true,
     schemas: { grammar: true },
     async load(model, settings) {
+      if (settings.facts.server === 'ollama')
+        return { sdk: (await import('./ollama.ts')).ollamaModel(model, settings) };
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
       const provider = createOpenAICompatible({
         ...settings,
@@ -151,7 +156,8 @@ export const providers: Record<ProviderType, Provider> = {
         includeUsage: true,
         fetch: async (url, init) => repairChatStream(await settings.fetch(url, init)),
       });
-      return { sdk: provider.chatModel(model) };
+      const providerOptions = { compatible: { cache_control: { type: 'ephemeral' } } };
+      return { sdk: provider.chatModel(model), options: settings.facts.cachesOnRequest ? { providerOptions } : {} };
     },
     listing: openaiListing(),
   },

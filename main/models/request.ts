@@ -43,6 +43,20 @@ export interface Reply {
   cut?: 'length' | 'filter';
 }
 
+/** What a local model gets unless the user says otherwise: room for tools and some files, in a few GB of memory. */
+export const LOCAL_CONTEXT = 32_768;
+
+/** For a request that is known not to fit before it is sent. */
+export function tooLong(tokens: number, limit: number): ModelFailure {
+  const [has, holds] = [tokens, limit].map((count) => count.toLocaleString('en'));
+  return {
+    kind: 'too-long',
+    message: `This chat is too long for the model. It has about ${has} tokens, and the model holds ${holds}.`,
+    nextStep: 'Start a new chat, turn some tools off, or give the model a larger context.',
+    limit,
+  };
+}
+
 export class ModelError extends Error {
   readonly failure: ModelFailure;
 

@@ -40,6 +40,7 @@ export async function withRetries<T>(endpoint: Endpoint, request: ModelRequest, 
       return await send();
     } catch (error) {
       request.signal.throwIfAborted();
+      if (error instanceof ModelError) throw error;
       const { failure, transient, wait = backOff(attempt) } = diagnose(error, endpoint);
       if (!transient || attempt === ATTEMPTS) throw new ModelError(failure);
       if (wait > LONGEST_WAIT) {

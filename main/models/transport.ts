@@ -12,6 +12,11 @@ export class BadResponse extends Error {
   }
 }
 
+/** Where a local server has its own API, beside the one that imitates OpenAI's. */
+export function serverRoot(baseUrl: string): string {
+  return baseUrl.replace(/\/v1$/, '');
+}
+
 /** Follows no redirect, since `fetch` would carry `x-api-key` and its like to the new host. */
 async function send(fetcher: typeof fetch, ...[url, init]: Parameters<typeof fetch>): Promise<Response> {
   const response = await fetcher(url, { ...init, redirect: 'error' });
@@ -45,7 +50,8 @@ function cancellable(response: Response, signal: AbortSignal | null | undefined)
 export function streamFetch(fetcher: typeof fetch): typeof fetch {
   return async (url, init) => {
     const response = await send(fetcher, url, init);
-    if (!/html|json/.test(response.headers.get('content-type') ?? '')) return cancellable(response, init?.signal);
+    if (!/html|(?<!nd)json/.test(response.headers.get('content-type') ?? ''))
+      return cancellable(response, init?.signal);
     const body = await response.text();
     // Some servers label their events wrongly.
     if (/^\s*(data|event):/.test(body)) return new Response(body);

@@ -18,12 +18,6 @@ export function defaultModel(settings: Settings): string {
   return settings['chat.model'].value || (modelsOf(settings)[0] ?? '');
 }
 
-const ASSUMED_CONTEXT = 128_000;
-
-export function contextSizeOf(model: string, settings: Settings): number {
-  return settings['chat.providers'].get(model.split('/', 1)[0] ?? '')?.value.contextSize ?? ASSUMED_CONTEXT;
-}
-
 /** Without its vendor, punctuation and date, so that `Claude Sonnet 4.5 (copilot)` meets `claude-sonnet-4-5-20250929`. */
 function plainName(model: string): string {
   return model

@@ -5,13 +5,15 @@ export type ProviderType = z.infer<typeof providerType>;
 
 /** One entry of the `chat.providers` setting. Strict, or a misspelt `baseUrl` would send the key elsewhere. */
 export const providerConfig = z.strictObject({
-  type: providerType,
+  type: z.enum([...providerType.options, 'built-in']),
   baseUrl: z.url({ protocol: /^https?$/ }).optional(),
   /** A key, or `${env:NAME}`. Without it, the keychain and then the type's usual variable are tried. */
   apiKey: z.string().optional(),
   models: z.array(z.string().min(1)).default([]),
   /** In tokens, for all its models. */
   contextSize: z.int().min(1024).optional(),
+  /** The most threads that a built-in model may use. */
+  threads: z.int().positive().optional(),
 });
 export type ProviderConfig = z.infer<typeof providerConfig>;
 
@@ -33,6 +35,15 @@ export interface ProviderOffer {
   baseUrl: string;
   /** The environment variable that holds a key for it. The key itself stays in the main process. */
   keyVariable?: string;
+  /** For a service that borrows a type's API: its own key variable, and what the user should know. */
+  preset?: { variable: string; hint: string; example?: string };
+}
+
+/** What is known of a model. */
+export interface ModelTraits {
+  /** In tokens. */
+  contextSize?: number;
+  callsTools?: boolean;
 }
 
 type JsonValue = null | string | number | boolean | JsonValue[] | { [key: string]: JsonValue | undefined };
@@ -72,6 +83,8 @@ export interface ModelFailure {
   kind: 'setup' | 'key' | 'unreachable' | 'busy' | 'dropped' | 'too-long' | 'rejected' | 'empty' | 'too-many-tools';
   message: string;
   nextStep: string;
+  /** With `too-long`: how many tokens the model holds, if that was said. */
+  limit?: number;
 }
 
 /** A failed request that will be sent again. */

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { ProviderOffer } from '../../preload/contract/models.ts';
 import { useChatKey } from '../chat/use-chat-key.ts';
+import { BuiltInSetup } from '../models/built-in-setup.tsx';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { useUi } from '../state/ui.ts';
@@ -15,16 +16,18 @@ function otherServer(taken: readonly { name: string }[]): ProviderOffer {
   return { name, label: 'Another OpenAI-compatible server', type: 'openai-compatible', baseUrl: '' };
 }
 
+const BUILT_IN_LABEL = 'Run a model on this computer';
+
 const close = (): void => useUi.setState({ settingUpModels: false });
 
 export function ModelSetup(): ReactNode {
   const hasModel = useApp((app) => app.settings.models.length > 0);
-  const [chosen, setChosen] = useState<ProviderOffer>();
+  const [chosen, setChosen] = useState<ProviderOffer | 'built-in'>();
   const hosted = useAnswer('models.offers', undefined).value;
   // The list is still filling, so its heading takes the keyboard.
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
-    if (!chosen) heading.current?.focus();
+    if (typeof chosen !== 'object') heading.current?.focus();
   }, [chosen]);
   useChatKey((event) => hasModel && event.key === 'Escape', close);
   const leave = (): void => {
@@ -35,9 +38,11 @@ export function ModelSetup(): ReactNode {
     <div className="page">
       <div className="column stack setup">
         <h1 ref={heading} tabIndex={-1}>
-          {chosen?.label ?? 'Set up a model'}
+          {chosen === 'built-in' ? BUILT_IN_LABEL : (chosen?.label ?? 'Set up a model')}
         </h1>
-        {chosen ? (
+        {chosen === 'built-in' ? (
+          <BuiltInSetup onBack={() => setChosen(undefined)} onSaved={close} />
+        ) : chosen ? (
           <ProviderForm
             offer={chosen}
             hasKeychain={hosted?.hasKeychain ?? false}
@@ -64,7 +69,7 @@ function Providers({
   onChoose,
 }: {
   hosted: ProviderOffer[];
-  onChoose: (offer: ProviderOffer) => void;
+  onChoose: (offer: ProviderOffer | 'built-in') => void;
 }): ReactNode {
   const saved = useApp((app) => app.settings.providers);
   const { value: local, error } = useAnswer('models.findLocal', undefined);
@@ -80,13 +85,20 @@ function Providers({
     <>
       <ul className="plain listing">
         {saved.map(({ name, type, baseUrl }) => {
-          const usual = hosted.find((offer) => offer.type === type && !baseUrl);
+          if (type === 'built-in') return null;
+          const usual = hosted.find((offer) => offer.type === type && !offer.preset && !baseUrl);
           return item(
             { baseUrl: baseUrl ?? '', ...usual, name, type, label: name },
             'check',
             'Set up. Change its key or models',
           );
         })}
+        <li className="item">
+          <button type="button" onClick={() => onChoose('built-in')}>
+            <Icon name="chip" /> <span className="grow">{BUILT_IN_LABEL}</span>{' '}
+            <small className="clip">Needs no key</small>
+          </button>
+        </li>
         {hosted
           .filter(isNew)
           .map((offer) => item(offer, 'cloud', offer.keyVariable && `Key found in ${offer.keyVariable}`))}

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ProviderDraft, ProviderOffer } from '../../preload/contract/models.ts';
 import { counted } from '../../preload/contract/text.ts';
+import { Traits } from '../models/traits.tsx';
 import { useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
 import { configureChat } from '../state/chat.ts';
@@ -24,6 +25,9 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
     baseUrl: offer.baseUrl,
     key: '',
   });
+  const { preset } = offer;
+  // Without this, a preset would be sent the usual key of its type, which is another company's.
+  const whole = preset && !draft.key ? { ...draft, key: `\${env:${preset.variable}}` } : draft;
   const [listed, setListed] = useState<string[]>();
   const [models, setModels] = useState(before ?? []);
   const [problem, setProblem] = useState<string>();
@@ -43,13 +47,13 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
       .finally(() => setBusy(false));
   };
   const test = async (): Promise<void> => {
-    const found = await request('models.list', draft);
+    const found = await request('models.list', whole);
     setListed(found);
     if (found.length === 1 && models.length === 0) setModels(found);
   };
   const save = async (): Promise<void> => {
     const chosen = models.find((model) => !before?.includes(model)) ?? models[0] ?? '';
-    await request('models.save', { draft, models, chosen });
+    await request('models.save', { draft: whole, models, chosen });
     configureChat({ model: `${draft.name}/${chosen}` });
     onSaved();
   };
@@ -69,7 +73,7 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
       />
     </label>
   );
-  const keyHint = offer.type === 'openai-compatible' ? 'Only if the server needs one' : 'Paste a key';
+  const keyHint = offer.type === 'openai-compatible' && !preset ? 'Only if the server needs one' : 'Paste a key';
 
   return (
     <form
@@ -79,13 +83,14 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
         attempt(listed ? save : test);
       }}
     >
+      {preset && <p className="muted">{preset.hint}</p>}
       {!offer.baseUrl && field('name', 'Name')}
       {clashes && (
         <p role="alert" className="bad">
           A provider named {draft.name} is already set up. Choose another name.
         </p>
       )}
-      {field('baseUrl', 'Address', 'https://example.com/v1')}
+      {field('baseUrl', 'Address', preset?.example ?? 'https://example.com/v1')}
       {field('key', 'API key', offer.keyVariable ? `Leave empty to use ${offer.keyVariable}` : keyHint)}
       <small>
         {hasKeychain
@@ -98,7 +103,9 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
         </p>
       )}
       {listed && <output className="good">Connected. It lists {counted(listed.length, 'model')}.</output>}
-      {(listed ?? problem) && <ModelChoice listed={listed ?? []} chosen={models} onChange={setModels} />}
+      {(listed ?? problem) && (
+        <ModelChoice listed={listed ?? []} tested={listed && whole} chosen={models} onChange={setModels} />
+      )}
       <div className="line">
         <button type="submit" className="button primary" aria-disabled={blocked}>
           {listed ? 'Save' : 'Test connection'}
@@ -120,10 +127,12 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
 /** Some servers list nothing, or not everything, so a typed name can be chosen too. */
 function ModelChoice({
   listed,
+  tested,
   chosen,
   onChange,
 }: {
   listed: string[];
+  tested: ProviderDraft | undefined;
   chosen: string[];
   onChange: (models: string[]) => void;
 }): ReactNode {
@@ -131,7 +140,7 @@ function ModelChoice({
   const matching = [...new Set([...listed, ...chosen])].filter((model) =>
     model.toLowerCase().includes(filter.toLowerCase()),
   );
-  const shown = matching.length === 0 && filter ? [filter] : matching;
+  const shown = filter && !matching.includes(filter) ? [...matching, filter] : matching;
   return (
     <>
       <label className="field">
@@ -154,7 +163,9 @@ function ModelChoice({
                   onChange(target.checked ? [...chosen, model] : chosen.filter((other) => other !== model))
                 }
               />
-              {model}
+              <span className="grow">{model}</span>
+              {tested && chosen.includes(model) && <Traits draft={tested} model={model} />}
+              {!listed.includes(model) && !chosen.includes(model) && <small>Not in the list</small>}
             </label>
           </li>
         ))}

@@ -40,6 +40,8 @@ export interface ModelServer {
   requests: Received[];
   /** Why each of the others was not. A rejected request takes no step from the queue. */
   rejections: string[];
+  /** What it says about its models, by path. */
+  reports: Record<string, object>;
   close(): Promise<void>;
 }
 
@@ -51,6 +53,8 @@ const routes: Route[] = [
   [/^\/v1\/messages$/, anthropic],
   [/^\/v1\/models\/(?<model>.+):streamGenerateContent$/, gemini],
 ];
+
+const INSPECTION = /^\/(api\/(show|v0\/models)|props|v1\/models\/[^:]+)$/;
 
 /** All providers list models at the same path, so only the headers tell them apart. */
 function listFormat(headers: IncomingHttpHeaders): Format {
@@ -98,15 +102,21 @@ export async function startModelServer(
   const queue: Scripted[] = [];
   const requests: Received[] = [];
   const rejections: string[] = [];
+  const reports: Record<string, object> = {};
 
   async function serve(request: IncomingMessage, response: ServerResponse, url: URL, route?: Route): Promise<void> {
     const { headers } = request;
     const raw = await readBody(request);
     const arrived = performance.now();
     const format = route?.[1] ?? listFormat(headers);
+    // Belay asks every server whether it is one of the local ones, and hosted ones about a model.
+    if (!route && INSPECTION.test(url.pathname)) {
+      const report = reports[url.pathname];
+      return sendJson(response, report ? 200 : 404, report ?? {});
+    }
     if (!route && url.pathname !== '/v1/models') throw new Rejection(`Unknown path ${url.pathname}`, 404);
     if (key !== undefined && format.key(headers) !== key) throw format.wrongKey(String(format.key(headers)));
-    if (!route) return sendJson(response, 200, format.list(models, url.searchParams));
+    if (!route) return sendJson(response, 200, reports[url.pathname] ?? format.list(models, url.searchParams));
 
     const body = JSON.parse(raw) as Record<string, unknown>;
     const model = route[0].exec(url.pathname)?.groups?.model ?? String(body.model);
@@ -147,6 +157,7 @@ export async function startModelServer(
     script: (...steps) => void queue.push(...steps),
     requests,
     rejections,
+    reports,
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());
