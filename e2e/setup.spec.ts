@@ -34,7 +34,7 @@ test('a pasted key is tested, a listed model is chosen, and the key reaches no f
 });
 
 test('a built-in model is downloaded with pause and cancel, chosen and deleted', async ({ scratch, open }) => {
-  const bytes = Buffer.alloc(4e6, 'GGUF');
+  const bytes = Buffer.alloc(4e6, 'GGUF\x03\0\0\0');
   const hub = await startHub({ 'tiny-Q4_K_M.gguf': bytes });
   hub.faults.push('hang', 'hang');
   scratch.configure(undefined);

@@ -20,7 +20,7 @@ export function modelHandlers(
       throw new Error(`Another provider is named ${BUILT_IN}. Rename it in the settings.`);
     return config;
   };
-  const use = async (id: string): Promise<string> => {
+  const choose = async (id: string): Promise<string> => {
     await checkGguf(library.fileOf(id));
     const config = saved();
     const model = `${BUILT_IN}/${id}`;
@@ -48,21 +48,20 @@ export function modelHandlers(
     'builtIn.lookUp': (name) => library.lookUp(name),
     'builtIn.download': async (name) => {
       const id = await library.fetch(name);
-      return id && use(id);
+      return id && choose(id);
     },
     'builtIn.pause': () => library.pause(),
     'builtIn.chooseFile': async () => {
       const filters = [{ name: 'GGUF models', extensions: ['gguf'] }];
       const [file] = (await dialog.showOpenDialog(view.window, { properties: ['openFile'], filters })).filePaths;
-      return file && use(file);
+      return file && choose(file);
     },
-    'builtIn.use': use,
+    'builtIn.use': choose,
     'builtIn.remove': async (id) => {
       const config = saved();
-      const isListed = config.models.includes(id);
-      if (isListed) await engine.unload();
+      await engine.release(library.fileOf(id));
       await library.remove(id);
-      if (!isListed) return;
+      if (!config.models.includes(id)) return;
       const chosen = view.settings['chat.model'].value;
       await settingsFiles.update([
         [['chat.providers', BUILT_IN], { ...config, models: config.models.filter((other) => other !== id) }],

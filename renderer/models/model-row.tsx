@@ -30,14 +30,22 @@ export function ModelRow({ model, view, onDownload, onUse, onRemove }: Props): R
   else if (name) next = { verb: stored ? 'Resume' : 'Download', run: () => onDownload(name), waits: !!view.download };
 
   const size = isPartial ? `${sizeText(here)}${bytes ? ` of ${sizeText(bytes)}` : ''}` : bytes > 0 && sizeText(bytes);
-  const facts = [size, note, memory > 0 && `For ${memory} GB of memory`, !next && 'Look up its name to resume'];
+  const about = isPartial
+    ? [!next && 'Look up its name to resume']
+    : [note, memory > 0 && `For ${memory} GB of memory`];
   return (
     <li>
       <div className="line">
         <div className="grow">
           {label} {isProposed && <span className="good">· Proposed</span>}
-          <small>{facts.filter(Boolean).join(' · ')}</small>
+          <small>{[size, ...about].filter(Boolean).join(' · ')}</small>
         </div>
+        {/* Not last, where a double click on Download would land. */}
+        {isPartial && (
+          <button type="button" className="button" aria-label={`Cancel ${label}`} onClick={onRemove}>
+            Cancel
+          </button>
+        )}
         {next && (
           <button
             type="button"
@@ -47,11 +55,6 @@ export function ModelRow({ model, view, onDownload, onUse, onRemove }: Props): R
             onClick={next.waits ? undefined : next.run}
           >
             {next.verb}
-          </button>
-        )}
-        {isPartial && (
-          <button type="button" className="button" aria-label={`Cancel ${label}`} onClick={onRemove}>
-            Cancel
           </button>
         )}
         {next?.verb === 'Use' && (

@@ -20,7 +20,7 @@ export const catalog: Required<ModelChoice>[] = [
   },
   {
     label: 'Qwen3.6 35B A3B',
-    note: 'The most capable, and quick for its size',
+    note: 'The most capable, yet quick',
     name: 'hf:unsloth/Qwen3.6-35B-A3B-GGUF/Qwen3.6-35B-A3B-UD-Q4_K_M.gguf',
     id: 'Qwen3.6-35B-A3B-UD-Q4_K_M',
     bytes: 22_134_528_992,

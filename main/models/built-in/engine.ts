@@ -16,6 +16,7 @@ export const NOT_INSTALLED =
 
 interface Running {
   identity: string;
+  file: string;
   child: ChildProcess;
   isLoaded: boolean;
   log: string;
@@ -72,7 +73,11 @@ export class Engine {
     });
   }
 
-  /** Frees the model's memory, and its file. */
+  /** Windows cannot delete a file that is loaded. */
+  async release(file: string): Promise<void> {
+    if (this.#running?.file === file) await this.unload();
+  }
+
   async unload(): Promise<void> {
     clearTimeout(this.#idle);
     const child = this.#running?.child;
@@ -97,7 +102,7 @@ export class Engine {
       execArgv: [],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
-    const running: Running = { identity, child, isLoaded: false, log: '' };
+    const running: Running = { identity, file: load.file, child, isLoaded: false, log: '' };
     const forget = (): void => {
       if (this.#running === running) this.#running = undefined;
     };

@@ -42,14 +42,16 @@ function written(grammar: Schema): fc.Arbitrary<unknown> {
   return fc.constantFrom(...[type].flat().map((each) => samples[String(each)] ?? null));
 }
 
-test('whatever the grammar lets a model write fits the tool’s own schema', () => {
+test('whatever the grammar lets a model write fits the tool’s own schema', async () => {
   const ajv = new Ajv({ strict: false });
   const cases = schemas.chain((original) => {
     const wire = normalise(original, { grammar: true });
     return written(toGrammar(wire)).map((value) => [original, withoutGaps(value, wire)] as const);
   });
-  fc.assert(
-    fc.property(cases, ([original, value]) => void expect(ajv.validate(original, value)).toBe(true)),
+  await fc.assert(
+    fc.property(cases, ([original, value]) => {
+      expect(ajv.validate(original, value)).toBe(true);
+    }),
     { seed: 1, numRuns: 80 },
   );
 });

@@ -6,7 +6,7 @@ import { startHub } from '../../../e2e/support/providers/hub.ts';
 import { createScratch } from '../../../e2e/support/scratch.ts';
 import { proposalFor } from './catalog.ts';
 import { checkSpace } from './download.ts';
-import { Library } from './library.ts';
+import { checkGguf, Library } from './library.ts';
 
 const files = {
   'M-Q4_K_M.gguf': randomBytes(400_000),
@@ -107,6 +107,7 @@ test('a model in parts is one model, and another of its name is not overwritten'
   await library.remove('M-Q8_0');
   writeFileSync(join(folder, 'M-F16.gguf'), 'another model');
   await expect(library.fetch(`${NAME}:F16`)).rejects.toThrow('already here');
+  await expect(checkGguf(library.fileOf('M-F16'))).rejects.toThrow('not a GGUF file');
   await library.remove(join(folder, 'M-F16.gguf'));
   expect(readdirSync(folder)).toEqual(['M-F16.gguf']);
   await expect(checkSpace([{ url: '', name: 'a', bytes: 1e18, sha256: '' }], folder)).rejects.toThrow('free');

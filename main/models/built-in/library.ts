@@ -24,8 +24,9 @@ const sizeOf = (files: readonly HubFile[]): number => files.reduce((sum, { bytes
 
 export async function checkGguf(path: string): Promise<void> {
   await using file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0);
-  if (buffer.toString('latin1') !== 'GGUF') throw new Error(`${path} is not a GGUF file.`);
+  const { buffer } = await file.read(Buffer.alloc(8), 0, 8, 0);
+  if (buffer.toString('latin1', 0, 4) !== 'GGUF' || ![2, 3].includes(buffer.readUInt32LE(4)))
+    throw new Error(`${path} is not a GGUF file of version 2 or 3.`);
 }
 
 /** The folder of downloaded models. A model's id is its file's name, or the full path of a file kept elsewhere. */

@@ -5,6 +5,9 @@ import type { FromEngine, Job, Load, ToEngine } from './protocol.ts';
 
 const send = (message: FromEngine): void => void process.send?.(message);
 
+/** The library's own error does not say why a model failed to load. llama.cpp's first one does. */
+let firstError: string | undefined;
+
 async function load({ file, contextSize = LOCAL_CONTEXT, threads }: Load): Promise<Loaded> {
   const library = await import('node-llama-cpp');
   // Only what was installed runs: nothing is downloaded or compiled.
@@ -14,7 +17,12 @@ async function load({ file, contextSize = LOCAL_CONTEXT, threads }: Load): Promi
     skipDownload: true,
     progressLogs: false,
     maxThreads: threads,
+    logger: (level, text) => {
+      if (level === library.LlamaLogLevel.error) firstError ??= text.trim();
+      console.error(text);
+    },
   });
+  firstError = undefined;
   const model = await llama.loadModel({ modelPath: file, gpuLayers: { fitContext: { contextSize } } });
   // The library lowers it to what the model was trained for, and to what fits in memory.
   const context = await model.createContext({ contextSize: { max: contextSize } });
@@ -33,8 +41,8 @@ async function run(job: Job): Promise<void> {
   const loaded = await (loading ??= load(wanted)).catch((error: unknown) => {
     throw new ModelError({
       kind: 'setup',
-      message: `${wanted.file} could not be loaded. Reason: ${messageOf(error)}`,
-      nextStep: 'If memory is short, close other programs and retry. Or choose another model in Set up models.',
+      message: `${wanted.file} could not be loaded. Reason: ${firstError ?? messageOf(error)}`,
+      nextStep: 'Close other programs if memory is short, or else choose another model in Set up models.',
     });
   });
   await generate(loaded, job, signal, (part) => send({ type: 'part', part }));
