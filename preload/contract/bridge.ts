@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { activityRequests, type ActivityResponses } from './activity.ts';
 import { changeRequests, type ChangeResponses } from './changes.ts';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
-import type { Command } from './commands.ts';
+import { type Command, windowRole } from './commands.ts';
 import { attachment, messageText } from './content.ts';
+import { importRequests, type ImportResponses } from './import.ts';
 import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts';
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
 import {
@@ -28,13 +30,14 @@ const size = z.object({ cols: z.int().min(2).max(2000), rows: z.int().min(1).max
 /** Everything that the window may ask of the main process, with the shape that its argument must have. */
 export const requests = {
   'app.state': none,
-  'app.acknowledge': z.enum(['allowAllWarning', 'skippedSetup']),
+  'app.acknowledge': z.enum(['allowAllWarning', 'skippedSetup', 'importOffer']),
   'app.hasKeychain': none,
   'app.copy': z.string(),
   'app.paste': none,
   'app.openLink': z.url({ protocol: /^(https?|mailto)$/, error: 'Only web and mail links can be opened' }),
   'app.loadImage': z.url({ protocol: /^https?$/ }),
   'app.openFile': z.object({ path: z.string(), line: z.int().positive().optional() }),
+  'window.perform': windowRole,
 
   'workspace.choose': none,
   'workspace.reopen': z.string().nullable(),
@@ -75,10 +78,12 @@ export const requests = {
   'confirmation.answer': chat.extend({ id: z.string(), answer }),
   ...questionRequests,
   ...changeRequests,
+  ...activityRequests,
   ...toolRequests,
   ...toolSetRequests,
 
   ...serverRequests,
+  ...importRequests,
 
   'terminal.create': none,
   'terminal.attach': terminal.extend(size.shape).extend({ callId: z.string().optional() }),
@@ -90,7 +95,8 @@ export const requests = {
   'terminal.kill': terminal,
 };
 
-interface Responses extends ServerResponses, ChangeResponses, ToolResponses, ToolSetResponses {
+interface Responses
+  extends ActivityResponses, ServerResponses, ChangeResponses, ToolResponses, ToolSetResponses, ImportResponses {
   'app.state': AppState;
   'app.hasKeychain': boolean;
   /** A data URL. */
