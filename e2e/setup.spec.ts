@@ -38,7 +38,9 @@ test('a built-in model is downloaded with pause and cancel, chosen and deleted',
   const hub = await startHub({ 'tiny-Q4_K_M.gguf': bytes });
   hub.faults.push('hang', 'hang');
   scratch.configure(undefined);
-  const { page, button, choose } = await open({ variables: { HF_ENDPOINT: hub.url } });
+  // By this name it is reached through Chromium, as the real hub is.
+  const HF_ENDPOINT = hub.url.replace('127.0.0.1', 'hub.localhost');
+  const { page, button, choose } = await open({ variables: { HF_ENDPOINT } });
   const row = page.getByRole('listitem').filter({ hasText: 'tiny' });
   const lookUp = async (name: string) => {
     await page.getByLabel('Another model on Hugging Face').fill(name);

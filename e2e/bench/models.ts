@@ -21,7 +21,7 @@ export async function models(): Promise<void> {
     try {
       const floor = await timed(async () => {
         const { body } = await fetch(`${hub.url}/a/b/resolve/main/m.gguf`);
-        await pipeline(body ?? [], createWriteStream(join(scratch.root, 'plain')));
+        await pipeline(body ?? [], createWriteStream(join(scratch.root, 'plain'), { highWaterMark: 1 << 22 }));
       });
       const library = new Library({ folder: scratch.userData, fetch, variable: async () => hub.url });
       print(
