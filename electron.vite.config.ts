@@ -14,12 +14,14 @@ export default defineConfig({
     build: {
       minify: true,
       rolldownOptions: {
+        external: ['node-llama-cpp'],
         input: {
           index: 'main/index.ts',
           check: 'main/cli/index.ts',
           reaper: 'main/processes/reaper-main.ts',
           activity: 'main/chat/activity/worker-main.ts',
           codebase: 'main/workspace/codebase/worker-main.ts',
+          model: 'main/models/built-in/process-main.ts',
           pages: 'main/web/reading/worker-main.ts',
           extension: 'main/extensions/host/main.ts',
           undo: 'main/workspace/undo/worker-main.ts',

@@ -10,6 +10,7 @@ import { extensions } from './extensions.ts';
 import { importing } from './import.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
+import { models } from './models.ts';
 import { pages } from './pages.ts';
 import { picker } from './picker.ts';
 import { repositories } from './repositories.ts';
@@ -44,6 +45,7 @@ const groups: Record<string, () => Promise<void>> = {
   activity,
   mcp,
   extensions,
+  models,
   picker,
   search,
   codebase,

@@ -52,6 +52,7 @@ export async function startBackend({ files = {}, settings, servers, variables, h
       undoScript: join(project, 'main/workspace/undo/worker-main.ts'),
       pagesScript: join(project, 'main/web/reading/worker-main.ts'),
       extensionScript: join(project, 'main/extensions/host/main.ts'),
+      modelScript: join(project, 'main/models/built-in/process-main.ts'),
       variables: { ...scratch.variables, ...variables },
       store: openStore(stateFile, async (state) => writeFileSync(stateFile, JSON.stringify(state))),
       keychain: { get: async (id) => keys.get(id), set: async (id, key) => void keys.set(id, key) },

@@ -5,6 +5,9 @@ import type { Push } from '../../preload/contract/bridge.ts';
 import { Extensions } from '../extensions/extensions.ts';
 import { createServer } from '../mcp/server.ts';
 import { Servers } from '../mcp/servers.ts';
+import type { BuiltIn } from '../models/built-in/built-in.ts';
+import { Engine } from '../models/built-in/engine.ts';
+import { Library } from '../models/built-in/library.ts';
 import { createModels, type Keychain, type Models } from '../models/models.ts';
 import { Children } from '../processes/children.ts';
 import { createEnvironment, type Variables } from '../processes/environment.ts';
@@ -39,6 +42,7 @@ export interface Host {
   undoScript: string;
   pagesScript: string;
   extensionScript: string;
+  modelScript: string;
   variables: Variables;
   store: Store;
   keychain: Keychain;
@@ -51,6 +55,7 @@ export interface Host {
 
 export interface Backend extends ChatServices {
   models: Models;
+  builtIn: BuiltIn;
   chats: Chats;
   activity: Activity;
   servers: Servers;
@@ -63,7 +68,10 @@ export function createBackend(host: Host): Backend {
   const settingsFiles = new SettingsFiles(host, store);
   const children = new Children(host.reaperScript);
   const environment = createEnvironment(host.variables, children);
+  const library = new Library({ folder: join(userData, 'models'), fetch: host.fetch, variable: environment.variable });
+  const builtIn = { engine: new Engine(host.modelScript), library };
   const models = createModels({
+    builtIn,
     providers: () => providersOf(settingsFiles.read(null)),
     keychain,
     variable: environment.variable,
@@ -114,6 +122,7 @@ export function createBackend(host: Host): Backend {
   return {
     ...services,
     activity,
+    builtIn,
     chats,
     servers,
     close: async () => {
@@ -123,6 +132,7 @@ export function createBackend(host: Host): Backend {
         servers.close(),
         extensions.close(),
         activity.close(),
+        builtIn.engine.unload(),
         services.languageServers.stop(),
         services.codebase.close(),
         services.undo.close(),

@@ -1,7 +1,7 @@
 import type { ChatOptions } from '../../preload/contract/chat.ts';
 import { type Brief, customAgentName } from '../../preload/contract/tools.ts';
 import type { Agent, Customizations } from '../settings/customizations/types.ts';
-import { contextSizeOf, defaultModel, matchModel } from '../settings/model-choice.ts';
+import { defaultModel, matchModel } from '../settings/model-choice.ts';
 import type { Settings } from '../settings/resolve.ts';
 import { type Catalog, catalogOf } from '../tools/catalog.ts';
 import { type Selection, selectTools, type Wishes } from '../tools/selection.ts';
@@ -9,6 +9,7 @@ import type { ChatServices } from './services.ts';
 
 /** The share of a model's context that definitions of tools may take. */
 const TOOL_SHARE = 0.25;
+const ASSUMED_CONTEXT = 128_000;
 
 export const NO_FILES: Customizations = {
   toolSets: [],
@@ -46,17 +47,22 @@ function restrictionOf(agent: string, settings: Settings): string | undefined {
 
 /** Works out outfits. Each step of a turn asks, so the last one is kept while nothing has changed. */
 export function outfitter({
+  models,
   settingsFiles,
   store,
   toolSource,
-}: Pick<ChatServices, 'settingsFiles' | 'store' | 'toolSource'>): (occasion: Occasion) => Outfit {
-  let last: { inputs: unknown[]; outfit: Outfit } | undefined;
+}: Pick<ChatServices, 'models' | 'settingsFiles' | 'store' | 'toolSource'>): (occasion: Occasion) => Outfit {
+  let last: { inputs: unknown[]; outfit: Outfit; size: number | undefined } | undefined;
   return ({ root, options, files, brief }) => {
     const settings = settingsFiles.read(root);
     const catalog = catalogOf(toolSource.tools(root), files.toolSets);
     const saved = store.get('defaultTools');
     const inputs = [settings, catalog, saved, files, brief, options.agent, options.model, options.tools];
-    if (last?.inputs.every((input, index) => input === inputs[index])) return last.outfit;
+    if (
+      last?.inputs.every((input, index) => input === inputs[index]) &&
+      last.size === models.contextSize(last.outfit.model)
+    )
+      return last.outfit;
 
     const asked = (key: 'agent' | 'model'): string | undefined =>
       (brief?.sentWith ?? options)[key] === options[key] ? brief?.[key] : undefined;
@@ -65,6 +71,7 @@ export function outfitter({
     const agent = files.agents.find((candidate) => candidate.name === name);
     const lostAgent = agent ? undefined : name;
     const model = asked('model') ?? (options.model || matchModel(agent?.models, settings) || defaultModel(settings));
+    const size = models.contextSize(model);
     const wishes: Wishes = {
       restriction: restrictionOf(id, settings),
       references: brief?.references,
@@ -76,11 +83,11 @@ export function outfitter({
       saved,
       limits: {
         tools: settings['github.copilot.chat.virtualTools.threshold'].value,
-        tokens: contextSizeOf(model, settings) * TOOL_SHARE,
+        tokens: (size ?? ASSUMED_CONTEXT) * TOOL_SHARE,
       },
     };
     const outfit = { model, agent, lostAgent, catalog, options, wishes, selection: selectTools(catalog, wishes) };
-    last = { inputs, outfit };
+    last = { inputs, outfit, size };
     return outfit;
   };
 }

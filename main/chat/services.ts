@@ -28,7 +28,7 @@ export interface ChatServices {
   userData: string;
   database: ChatDatabase;
   environment: Environment;
-  models: Pick<Models, 'request' | 'keys'>;
+  models: Pick<Models, 'request' | 'keys' | 'contextSize' | 'learnContextSize'>;
   settingsFiles: SettingsFiles;
   customizations: CustomizationFiles;
   store: Store;

@@ -55,6 +55,7 @@ function start(
     undoScript: join(built, 'main/undo.js'),
     pagesScript: join(built, 'main/pages.js'),
     extensionScript: join(built, 'main/extension.js'),
+    modelScript: join(built, 'main/model.js'),
     variables: process.env,
     store,
     keychain: createKeychain(store),

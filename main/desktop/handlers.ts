@@ -16,6 +16,7 @@ import { extensionHandlers } from './extension-handlers.ts';
 import { loadImage } from './image.ts';
 import type { Handlers } from './ipc.ts';
 import { performRole } from './menu.ts';
+import { modelHandlers } from './model-handlers.ts';
 import { hasKeychain } from './platform.ts';
 import { serverHandlers } from './server-handlers.ts';
 import type { View } from './view.ts';
@@ -110,6 +111,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     ...toolSetHandlers(backend, view),
     'tools.watch': () => view.watchCustomizations(),
 
+    ...modelHandlers(backend, view),
     ...serverHandlers(backend, view),
     ...extensionHandlers(backend, view),
     ...importHandlers(backend, { home: homedir(), platform: process.platform, variables: process.env }),

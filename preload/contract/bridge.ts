@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { activityRequests, type ActivityResponses } from './activity.ts';
+import { modelRequests, type ModelResponses } from './built-in.ts';
 import { changeRequests, type ChangeResponses } from './changes.ts';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
 import { type Command, windowRole } from './commands.ts';
@@ -71,6 +72,7 @@ export const requests = {
   ...toolRequests,
   ...toolSetRequests,
 
+  ...modelRequests,
   ...serverRequests,
   ...extensionRequests,
   ...importRequests,
@@ -90,6 +92,7 @@ interface Responses
     SettingsResponses,
     ActivityResponses,
     ExtensionResponses,
+    ModelResponses,
     ServerResponses,
     ChangeResponses,
     ToolResponses,

@@ -29,7 +29,7 @@ export const Pickers = memo(function Pickers(): ReactNode {
         onChange={(value) => configureChat({ model: value })}
         choices={models.map((value) => ({
           value,
-          label: value.slice(value.indexOf('/') + 1),
+          label: value.replace(/^.*[\\/](?=.+\.gguf$)|^[^/]*\//i, ''),
           detail: value.split('/', 1)[0],
         }))}
       >
