@@ -29,6 +29,7 @@ import { UndoClient } from '../workspace/undo/client.ts';
 import { Activity } from './activity/activity.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
+import { ASSUMED_CONTEXT } from './outfit.ts';
 import { type ChatServices, ownSecrets } from './services.ts';
 
 /** What the backend needs from the program that hosts it. */
@@ -88,6 +89,7 @@ export function createBackend(host: Host): Backend {
     ...processes,
     settingsFiles,
     requestModel: (asked) => models.request(asked),
+    contextSize: (model) => models.contextSize(model) ?? ASSUMED_CONTEXT,
   });
   const databaseFile = join(userData, 'chats.db');
   const database = new ChatDatabase(databaseFile);

@@ -9,7 +9,8 @@ import type { ChatServices } from './services.ts';
 
 /** The share of a model's context that definitions of tools may take. */
 const TOOL_SHARE = 0.25;
-const ASSUMED_CONTEXT = 128_000;
+/** In tokens, where a model's size is not known. */
+export const ASSUMED_CONTEXT = 128_000;
 
 export const NO_FILES: Customizations = {
   toolSets: [],

@@ -5,8 +5,8 @@ import type { Extensions } from '../extensions/extensions.ts';
 import type { ParticipantRequest, ParticipantResult, Prompt } from '../extensions/protocol.ts';
 import type { Use } from '../extensions/requests.ts';
 import { ModelError } from '../models/request.ts';
-import { contextSizeOf } from '../settings/model-choice.ts';
 import { maskResult } from '../tools/masks.ts';
+import { ASSUMED_CONTEXT } from './outfit.ts';
 import { OwnCalls, type RunCall } from './own-calls.ts';
 import type { Scene } from './scene.ts';
 import { ServerRequests } from './server-requests.ts';
@@ -72,7 +72,7 @@ export async function askParticipant(scene: Scene, signal: AbortSignal, runCall:
   const request: ParticipantRequest = {
     ...prompt,
     participant: ask.id,
-    model: { id: model, contextSize: contextSizeOf(model, equipment.context.settings()) },
+    model: { id: model, contextSize: scene.services.models.contextSize(model) ?? ASSUMED_CONTEXT },
     attachments: ask.attachments.map(({ name, content }) => ({ name, text: splitContent(content).text })),
     history: history().answers.flatMap(({ participant, turn }) =>
       participant === ask.id ? [JSON.parse(turn) as Turn] : [],

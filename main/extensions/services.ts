@@ -24,5 +24,6 @@ export interface ExtensionServices {
   settingsFiles: SettingsFiles;
   store: Store;
   requestModel: (request: ModelRequest) => Promise<{ parts: ReplyPart[] }>;
+  contextSize: (model: string) => number;
   openBrowser: (url: string) => Promise<void>;
 }

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../preload/contract/errors.ts';
 import { type ExtensionQuestion, type ExtensionReply, originIdOf } from '../../preload/contract/extensions.ts';
 import { unlessAborted } from '../processes/waiting.ts';
-import { contextSizeOf, defaultModel, modelsOf } from '../settings/model-choice.ts';
+import { defaultModel, modelsOf } from '../settings/model-choice.ts';
 import type { ExternalTool, ToolInfo } from '../tools/external.ts';
 import { maskResult } from '../tools/masks.ts';
 import { ExtensionSettings } from './configuration.ts';
@@ -157,7 +157,7 @@ export class Session {
     const models = [...new Set([chat.model ?? defaultModel(settings), ...modelsOf(settings)])].filter(Boolean);
     const surroundings: Omit<Surroundings, 'tools'> = {
       configuration: this.#settings.read().configuration,
-      models: models.map((id) => ({ id, contextSize: contextSizeOf(id, settings) })),
+      models: models.map((id) => ({ id, contextSize: this.#services.contextSize(id) })),
       mayUseModels: this.memory.data.mayUseModels,
     };
     const [running, tools] = [this.#running, chat.tools?.()];
