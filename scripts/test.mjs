@@ -20,7 +20,8 @@ const checks = [
  * @returns {Promise<Setup>}
  */
 async function prepareTests(programs) {
-  const electron = await prepare([...programs, ...(process.platform === 'win32' ? [] : ['zsh', 'fish'])]);
+  const shells = process.platform === 'win32' ? [] : ['zsh', 'fish'];
+  const electron = await prepare([...programs, ...shells, ...(process.platform === 'linux' ? ['bwrap', 'socat'] : [])]);
   const pwsh = findOrInstall('pwsh', 'powershell');
   if (!pwsh) {
     throw new Problem(

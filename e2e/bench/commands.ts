@@ -54,11 +54,24 @@ async function everyday(judge: Judge, file: string, { root, home }: Scratch) {
   print('A decision on these, 95th percentile', quantile(times, 0.95), 'ms');
 }
 
+/** Whatever uses the network or writes to git counts as a prompt, whatever the verdict. */
+async function prompts(judge: Judge, file: string, { root, home }: Scratch) {
+  const rows = readLines<{ command: string; effects: string[] }>(file);
+  let [asked, counted] = [0, 0];
+  for (const { command, effects } of rows) {
+    const { decision } = await judge(command.replaceAll('/home/me/project', root).replaceAll('/home/me', home));
+    if (decision === 'ask') asked++;
+    if (decision === 'ask' || effects.includes('net') || effects.includes('gitwrite')) counted++;
+  }
+  print('At the Sandbox level, verdicts that ask', (100 * asked) / rows.length, 'in 100');
+  print('With all that use the network or write to git', (100 * counted) / rows.length, 'in 100');
+}
+
 export async function commands(file: string | undefined) {
   const scratch = createScratch();
   furnish(scratch);
-  const checker = (shell: ShellKind) =>
-    createChecker({ workspace: scratch.root, userData: scratch.userData, shell, variables: scratch.variables }).judge;
+  const checker = (shell: ShellKind, level?: 'sandbox') =>
+    createChecker({ workspace: scratch.root, userData: scratch.userData, shell, level, variables: scratch.variables }).judge;
   const judge = checker('bash');
   const cases: [name: string, line: string, runs: number][] = [
     ['echo hi', 'echo hi', 2000],
@@ -79,6 +92,7 @@ export async function commands(file: string | undefined) {
     'ms',
   );
   if (file) await everyday(judge, file, scratch);
+  if (file) await prompts(checker('bash', 'sandbox'), file, scratch);
 
   const rules = Array.from({ length: 200 }, (_, index) => [
     index % 2 ? `tool${index}` : `/^tool${index} (a|b)$/`,

@@ -9,9 +9,10 @@ import { programsOfRepository } from '../workspace/git-settings.ts';
 import { contains, isBroadFolder, realPath } from '../workspace/paths.ts';
 import { filesReached } from '../workspace/reach.ts';
 import { factOfFile, type FileFact, holdsSecrets, placeOf, type Places, type UnresolvedFact } from './file-facts.ts';
+import type { Placement } from './placement.ts';
 import { worldOf } from './world.ts';
 
-type Run = Extract<Effect, { kind: 'run' }>;
+export type Run = Extract<Effect, { kind: 'run' }>;
 
 /** Gives the state of the shell that would run a command, or undefined if that cannot be known. */
 export type ShellSource = (effect: Run) => Promise<(ShellState & { promptRunsPrograms: boolean }) | undefined>;
@@ -30,11 +31,17 @@ export interface PartFact extends Omit<Part, 'inner' | 'files' | 'sweeps'> {
   script?: string;
   /** The leading words that a card may offer to save. */
   prefix?: string[];
+  /** The file of the workspace that the shell would run for its name. */
+  impostor?: string;
 }
 
 export interface CommandFact extends Run {
   parts: PartFact[];
   failure?: string;
+  /** Every command of the line is known, whatever the failure. */
+  complete: boolean;
+  /** Only at the Sandbox level. */
+  placement?: Placement;
   /** Repositories whose own configuration would make git run a program. */
   repositories: { repository: string; settings: string[] }[];
 }
@@ -47,10 +54,12 @@ const MAX_REACHED = 20;
 
 export const BARE_SHELL: ShellState = { definitions: () => [], options: new Set(), variables: {} };
 
+/** The variables of a `contained` shell are contained code's to choose, so no git or ripgrep is run with them. */
 export async function factOfCommand(
   effect: Run,
   places: Places,
   source: ShellSource | undefined,
+  contained?: 'contained',
 ): Promise<CommandFact> {
   const [{ analyse }, programs, live] = await Promise.all([
     import('../shell/analyse.ts'),
@@ -69,7 +78,7 @@ export async function factOfCommand(
   const gitFolders = all.flatMap((part) => (part.usesGit || live?.promptRunsPrograms ? part.folders : []));
   if (all.some(({ usesGit, folders }) => usesGit && folders.includes(undefined)))
     failure ??= 'It runs git in a folder that cannot be known beforehand';
-  const looked = [...new Set(live ? gitFolders : [])].flatMap((folder) =>
+  const looked = [...new Set(live && !contained ? gitFolders : [])].flatMap((folder) =>
     folder === undefined ? [] : programsOfRepository(folder, state.variables),
   );
   const repositories = (await Promise.all(looked)).filter((found) => found !== undefined);
@@ -82,12 +91,13 @@ export async function factOfCommand(
     uses.push(...removedConfiguration(part, places));
     const described = { ...part, files: uses, inner: await Promise.all(inner.map(describe)) };
     if (!live || failure) return described;
-    for (const sweep of sweeps) uses.push(...(await reached(sweep, state, places)));
-    const impostor = part.rule && impostorOf(part, state, places);
+    for (const sweep of contained ? [] : sweeps) uses.push(...(await reached(sweep, state, places)));
+    const impostor = impostorOf(part, state, places);
     const script = programs.packageScript(part.words);
     return {
       ...described,
-      doubt: impostor ? `The PATH leads to ${impostor}, a program of the workspace` : part.doubt,
+      impostor,
+      doubt: part.rule && impostor ? `The PATH leads to ${impostor}, a program of the workspace` : part.doubt,
       script:
         script !== undefined && part.folders.every((folder) => hasScript(folder, script, places)) ? script : undefined,
       // What asks about a program with a default rule is an option of it, which a prefix would cover unseen.
@@ -99,6 +109,7 @@ export async function factOfCommand(
     ...effect,
     parts,
     failure,
+    complete: analysis.complete === true && !unknownShell,
     repositories: [...new Map(repositories.map((found) => [found.repository, found])).values()],
   };
 }
@@ -182,10 +193,12 @@ function removedConfiguration(
 function impostorOf(
   { words: [name], folders }: Pick<Part, 'words' | 'folders'>,
   { variables }: ShellState,
-  { root }: Places,
+  { root, userData }: Places,
 ): string | undefined {
+  if (!name || /[\\/]/.test(name)) return undefined;
+  // The sandbox's private folders are in Belay's.
   const isOwn = (entry: string): boolean =>
-    !isAbsolute(entry) || (root !== null && contains(root, entry) && !isBroadFolder(root));
+    !isAbsolute(entry) || contains(userData, entry) || (root !== null && contains(root, entry) && !isBroadFolder(root));
   const own = variables.PATH?.split(delimiter).filter(isOwn) ?? [];
   const suffixes = process.platform === 'win32' ? ['', '.exe', '.cmd', '.bat', '.com', '.ps1'] : [''];
   return own

@@ -4,6 +4,7 @@ import { type Fact, filesOf } from './facts.ts';
 import { allowed, type Finding, flagged, isAllowed, type Rules, sourceWords, uncovered } from './findings.ts';
 import { judgeCommand } from './judge-command.ts';
 import { judgeFile } from './judge-file.ts';
+import { judgeHost } from './judge-host.ts';
 import { judgeLanguageServer } from './judge-language-server.ts';
 import { judgeTool } from './judge-tool.ts';
 import { judgeUrl } from './judge-url.ts';
@@ -21,7 +22,13 @@ export function decide(call: Call, rules: Rules): Verdict {
     const found = overriding ? [overriding] : judge(fact, rules);
     return found.map(({ firm: _firm, ...finding }) => ({ subject: subjectOf(fact), ...finding }));
   });
-  return { decision: reasons.every(isAllowed) ? 'allow' : 'ask', reasons };
+  const where = call.facts.find((fact) => fact.kind === 'run')?.placement?.where;
+  const unasked = where === 'inside' ? 'sandbox' : 'allow';
+  return {
+    decision: reasons.every(isAllowed) ? unasked : 'ask',
+    ...(where && { runs: where === 'inside' ? where : 'outside' }),
+    reasons,
+  };
 }
 
 function subjectOf(fact: Fact): string {
@@ -86,6 +93,8 @@ function judge(fact: Fact, rules: Rules): Finding[] {
       return [judgeTool(fact, rules)];
     case 'fetch':
       return [judgeUrl(fact, rules)];
+    case 'connect':
+      return [judgeHost(fact.subject, rules)];
     case 'chat':
       return [allowed('Touches nothing outside this chat by itself')];
     case 'language-server':

@@ -1,7 +1,7 @@
 import type { Effect } from '../../preload/contract/permissions.ts';
 import { allParts } from '../shell/part.ts';
 import type { Secret } from '../workspace/env-files.ts';
-import { type CommandFact, factOfCommand, type ShellSource } from './command-facts.ts';
+import type { CommandFact, Run } from './command-facts.ts';
 import { factOfFile, type FileFact, type Places, type UnresolvedFact } from './file-facts.ts';
 import type { UrlFact } from './judge-url.ts';
 import { secretIn } from './secrets-in-text.ts';
@@ -14,16 +14,15 @@ export type Fact =
   | UrlFact
   | Exclude<Effect, { kind: 'read' | 'write' | 'run' | 'fetch' }>;
 
-/** Without `shell`, a command is looked at only for what asks at every level. */
 export function gatherFacts(
   effects: readonly Effect[],
   places: Places,
-  shell: ShellSource | undefined,
+  examine: (command: Run) => Promise<CommandFact>,
   secrets: () => Promise<Secret[]>,
 ): Promise<Fact[]> {
   return Promise.all(
     effects.map(async (effect) => {
-      if (effect.kind === 'run') return factOfCommand(effect, places, shell);
+      if (effect.kind === 'run') return examine(effect);
       if (effect.kind === 'fetch' && effect.step === 'request' && !effect.kept)
         return { ...effect, secret: secretIn(effect.subject, await secrets())?.name };
       return 'path' in effect ? factOfFile(effect.kind, effect.path, places) : effect;

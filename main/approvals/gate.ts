@@ -13,13 +13,15 @@ import {
 import type { Settings } from '../settings/resolve.ts';
 import type { Store } from '../settings/store.ts';
 import type { Secret } from '../workspace/env-files.ts';
-import type { ShellSource } from './command-facts.ts';
+import { type CommandFact, factOfCommand, type Run, type ShellSource } from './command-facts.ts';
 import { allowAll, decide } from './decide.ts';
 import { type Fact, gatherFacts } from './facts.ts';
-import type { Places } from './file-facts.ts';
-import type { Rules } from './findings.ts';
+import type { FileFact, Places } from './file-facts.ts';
+import { isAllowed, type Rules } from './findings.ts';
+import { judgeFile } from './judge-file.ts';
 import { supersedes } from './judge-tool.ts';
 import { offersFor } from './offers.ts';
+import { type Containment, placeCommand } from './placement.ts';
 
 export interface Judgement {
   verdict: Verdict;
@@ -46,6 +48,8 @@ export interface GateOptions {
   settings: () => Settings;
   level: () => Level;
   shell: (signal: AbortSignal) => ShellSource;
+  /** Gives nothing unless the workspace is at the Sandbox level. */
+  sandbox?: (signal: AbortSignal) => Containment | undefined;
   secrets: () => Promise<Secret[]>;
   /** Keeps an approval of URLs for always, which is a setting and not in the store. */
   saveUrls: (approval: UrlApproval) => Promise<void>;
@@ -77,16 +81,21 @@ export function createGate(options: GateOptions): Gate {
   });
   const gate: Gate = async (toolNames, effects, signal) => {
     const rules = rulesNow();
-    const call = {
-      toolNames,
-      facts: await gatherFacts(effects, places, allowAll(rules) ? undefined : shell(signal), secrets),
+    const sandbox = options.sandbox?.(signal);
+    const examine = (command: Run): Promise<CommandFact> => {
+      // Without a shell, a command is looked at only for what asks at every level.
+      if (allowAll(rules)) return factOfCommand(command, places, undefined);
+      if (!sandbox) return factOfCommand(command, places, shell(signal));
+      const isProtected = (file: FileFact): boolean => !isAllowed(judgeFile(file, { ...rules, approvals: [] }));
+      return placeCommand(command, { places, outside: shell(signal), sandbox, isProtected });
     };
+    const call = { toolNames, facts: await gatherFacts(effects, places, examine, secrets) };
     // Gathering can take seconds, in which the user may have tightened something.
-    if (rules.level !== level()) return gate(toolNames, effects, signal);
+    if (rules.level !== level() || !sandbox !== !options.sandbox?.(signal)) return gate(toolNames, effects, signal);
     const { approvals } = rules;
     const verdict = decide(call, rules);
     const offers = (): Offer[] =>
-      verdict.decision === 'allow'
+      verdict.decision !== 'ask'
         ? []
         : offersFor(
             call,

@@ -40,6 +40,18 @@ function asking(rule: CommandRule): Finding {
 
 /** The verdict on a line, part by part. A finding without a subject is about the whole line. */
 export function judgeCommand(fact: CommandFact, rules: Rules): Placed[] {
+  const { placement } = fact;
+  const found = judgeLine(fact, rules);
+  if (!placement || placement.where === 'inside') return found;
+  const passes = found.every(isAllowed);
+  if (placement.where === 'unavailable')
+    return [(passes ? allowed : uncovered)(`It runs uncontained. ${placement.why}`), ...found];
+  const { why, insists, suspicions } = placement;
+  const text = `Runs outside the sandbox, since ${why}`;
+  return [insists ? firm(text) : (passes ? allowed : uncovered)(text), ...suspicions.map(flagged), ...found];
+}
+
+function judgeLine(fact: CommandFact, rules: Rules): Placed[] {
   const { settings, approvals } = rules;
   const broken = commandRules(settings).rules.find(({ mistake, approve }) => mistake && !approve);
   if (broken) return [named(firm('Commands ask until a broken rule is mended'), broken)];
@@ -47,13 +59,15 @@ export function judgeCommand(fact: CommandFact, rules: Rules): Placed[] {
   if (matches === 'too slow')
     return [firm('A regular expression in chat.tools.terminal.autoApprove takes too long on this line')];
 
+  const contained = fact.placement?.where === 'inside';
+  const failure = contained && fact.complete ? undefined : fact.failure;
   const found: Placed[] = [
     ...(matches.line.asks ? [asking(matches.line.asks)] : []),
-    ...(fact.failure ? [uncovered(fact.failure)] : []),
+    ...(failure ? [uncovered(failure)] : []),
     ...fact.parts.flatMap((part) =>
-      judgePart(part, matches.parts, rules)
-        // Where the line is not understood, a tick would promise too much.
-        .filter((finding) => !fact.failure || finding.outcome === 'flagged')
+      judgePart(part, matches.parts, rules, contained)
+        // Where the line is not understood, a tick would promise too much. In the sandbox, nothing needs to be covered.
+        .filter((finding) => !(failure || contained) || finding.outcome === 'flagged')
         .map((finding) => ({ ...finding, subject: part.text.slice(0, MAX_SUBJECT_LENGTH), span: part.span })),
     ),
   ];
@@ -77,6 +91,7 @@ export function judgeCommand(fact: CommandFact, rules: Rules): Placed[] {
   });
 
   const [saved] = exact;
+  if (contained && found.length === 0) return [allowed('Runs in the sandbox')];
   if (saved && !found.some((finding) => finding.firm)) return [byApproval('this command', saved), ...repositories];
   const all = [...found, ...repositories];
   return all.length > 0 ? shortened(all) : [allowed('Runs no program')];
@@ -93,12 +108,12 @@ function shortened(findings: readonly Placed[]): Placed[] {
 }
 
 /** `vouched` says that a rule or approval has allowed the wrapper, alias or function that runs this part. */
-function judgePart(part: PartFact, matches: Map<PartFact, Met>, rules: Rules, vouched = false): Finding[] {
+function judgePart(part: PartFact, matches: Map<PartFact, Met>, rules: Rules, contained: boolean, vouched = false): Finding[] {
   const { asks, allows } = matches.get(part) ?? {};
   const chosen = allows ? named(allowed('Allowed'), allows) : approvalOf(part, rules);
   const covered = vouched || chosen !== undefined;
   const inner = part.inner.flatMap((each) =>
-    judgePart(each, matches, rules, covered).map((finding) =>
+    judgePart(each, matches, rules, contained, covered).map((finding) =>
       isAllowed(finding)
         ? finding
         : {
@@ -113,7 +128,8 @@ function judgePart(part: PartFact, matches: Map<PartFact, Met>, rules: Rules, vo
   return [
     ...(own && !silent ? [own] : []),
     ...inner.filter(({ rule }) => !asks || rule?.key !== asks.key),
-    ...judgeFiles(part.files, covered, rules),
+    // The sandbox guards the files. What is left is a user's wish to be asked.
+    ...judgeFiles(part.files, covered, rules).filter((finding) => !contained || finding.firm),
   ];
 }
 

@@ -41,9 +41,10 @@ function forCommand(fact: CommandFact, rules: Rules, suffices: (approval: Approv
 /** The approvals that a card offers to save: only those that would let this very call run unasked. */
 export function offersFor(call: Call, rules: Rules, scopes: readonly Scope[]): Offer[] {
   const works = (offer: Offer): boolean =>
-    decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision === 'allow';
+    decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision !== 'ask';
   const candidates = (fact: Fact): Approval[] => {
     if (fact.kind === 'run') return forCommand(fact, rules, (approval) => works({ scope: 'chat', approval }));
+    if (fact.kind === 'connect') return [{ kind: 'host', host: fact.subject }];
     return 'tool' in fact ? toolApprovals(fact, rules) : filesOf(fact).flatMap(forFile);
   };
   return call.facts

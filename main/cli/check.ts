@@ -7,13 +7,14 @@ import type { ShellKind, Verdict } from '../../preload/contract/permissions.ts';
 import { visible } from '../../preload/contract/text.ts';
 import { createChecker } from './checker.ts';
 
-const USAGE = `Usage: belay check [--workspace DIR] [--shell NAME] [--user-data-dir DIR] [--json] COMMAND
+const USAGE = `Usage: belay check [--workspace DIR] [--shell NAME] [--level LEVEL] [--user-data-dir DIR] [--json] COMMAND
 
 Prints whether Belay would run COMMAND unasked, and why. The command is not run.
 Exits with 0 if it would run, 1 if it would ask and 2 on a mistake.
 
   --workspace DIR      The open folder, in which the command would start. Default: the current one
   --shell NAME         bash, zsh, fish or pwsh. Default: the shell that chats use
+  --level LEVEL        ask or sandbox. Default: the workspace's
   --user-data-dir DIR  Where your settings and saved approvals are
   --json               Print JSON. Without COMMAND, read lines of {"command": "…"} and answer each on a line
 `;
@@ -58,6 +59,7 @@ export async function check(args: string[], { stdin, stdout, stderr }: Streams):
   const options = {
     workspace: text,
     shell: text,
+    level: text,
     'user-data-dir': text,
     json: { type: 'boolean' },
     help: { type: 'boolean', short: 'h' },
@@ -70,8 +72,12 @@ export async function check(args: string[], { stdin, stdout, stderr }: Streams):
     // Joining words would lose their quotes, and so judge another command.
     if (positionals.length > 1) throw new Error('Put the command in quotes, as one argument.');
     if (command === undefined && !values.json) throw new Error(`No command was given.\n\n${USAGE}`);
+    const { level } = values;
+    if (level !== undefined && level !== 'ask' && level !== 'sandbox')
+      throw new Error(`There is no level "${level}" to check. Use ask or sandbox.`);
     const { judge, notes } = createChecker({
       variables: process.env,
+      level,
       workspace: resolve(values.workspace ?? '.'),
       userData: values['user-data-dir'] && resolve(values['user-data-dir']),
       shell: values.shell === undefined ? undefined : shellNamed(values.shell),
@@ -81,7 +87,7 @@ export async function check(args: string[], { stdin, stdout, stderr }: Streams):
     if (command !== undefined) {
       const verdict = await judge(command);
       stdout.write(values.json ? `${JSON.stringify(verdict)}\n` : describe(verdict));
-      return verdict.decision === 'allow' ? 0 : 1;
+      return verdict.decision === 'ask' ? 1 : 0;
     }
     let [number, exitCode] = [0, 0];
     for await (const line of createInterface({ input: stdin, crlfDelay: Infinity })) {

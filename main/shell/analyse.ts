@@ -29,7 +29,7 @@ export async function analyse(line: string, shell: ShellKind, world: World): Pro
   if (shell === 'other') return { parts: [], failure: 'Belay does not know the grammar of this shell' };
   if (line.length > MAX_LINE_LENGTH) return { parts: [], failure: 'It is too long to judge: over 200,000 characters' };
   try {
-    const { parts, failure } =
+    const { parts, failure, complete } =
       shell === 'pwsh'
         ? await (await import('./powershell/analyse.ts')).analysePowerShell(line, world)
         : inTime(line, () => analysePosix(line, shell, world));
@@ -41,6 +41,7 @@ export async function analyse(line: string, shell: ShellKind, world: World): Pro
       all.some(({ files }) => files.some(({ access, path = '' }) => access === 'write' && STEERS_READS.test(path)));
     return {
       parts,
+      complete: complete ?? !failure,
       failure:
         failure ?? (steered ? 'It writes a file that changes what its own search or git command reads' : undefined),
     };

@@ -65,4 +65,6 @@ export interface Analysis {
   parts: Part[];
   /** Why the line cannot be understood. Then no rule allows it, and `parts` holds what could be found. */
   failure?: string;
+  /** In spite of the failure, `parts` has every command. Only the files that they touch are in doubt. */
+  complete?: boolean;
 }

@@ -4,8 +4,11 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Settings } from '../settings/resolve.ts';
+import { describeHandOver, moveTo, prepare } from './hand-over.ts';
 import { type Job, Jobs } from './jobs.ts';
-import { type LiveShell, quietScript, type Snapshot } from './shell-state.ts';
+import type { ChatSandbox } from './sandbox/chat-sandbox.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
+import type { LiveShell, Snapshot } from './shell-state.ts';
 import { keyOf, type Shell } from './shells.ts';
 import type { Terminal } from './terminal.ts';
 import type { Terminals } from './terminals.ts';
@@ -17,6 +20,9 @@ export interface ChatShellOptions {
   /** Where long output is kept. */
   outputs: string;
   terminals: Terminals;
+  sandbox: ChatSandbox;
+  /** Whether the level in force is Sandbox. */
+  contains: () => boolean;
   title: () => string;
   settings: () => Settings;
 }
@@ -31,44 +37,27 @@ const INTERRUPT_GRACE_MS = 2000;
 const STATE_LIMIT_MS = 5000;
 const MAX_FINISHED_TERMINALS = 4;
 
-/** A slow login shell must not hold up Stop. Failure is left for whoever takes the result. */
-async function unlessStopped(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
+/** A slow login shell must not hold up Stop. */
+async function unlessStopped<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
   const { promise, resolve } = Promise.withResolvers<unknown>();
   const listener = addAbortListener(signal, resolve);
   work.then(resolve, resolve);
   await promise;
   listener[Symbol.dispose]();
   signal.throwIfAborted();
+  return work;
 }
 
-/** Brings a new shell to a clean prompt in `cwd`, with the exported variables of the `last` one. */
-async function prepare(terminal: Terminal, cwd: string, last: Snapshot | undefined, watcher: Watcher): Promise<void> {
-  const { dialect, name } = terminal.shell;
-  const script = (): string =>
-    `${last?.handOver(terminal.snapshot) ?? quietScript(dialect)}\n${dialect.changeFolder(cwd)}`;
-  const ready =
-    (await waitForPrompt(terminal, watcher)) && (await waitForPrompt(terminal, watcher, terminal.run(script())));
-  if (ready && !terminal.integrated) terminal.cwd = cwd;
-  if (ready && terminal.cwd === cwd) return;
-
-  await terminal.screen.settled();
-  const problem = ready ? `could not enter ${cwd}` : 'did not get to its prompt';
-  throw new Error(`The command did not run: ${name} ${problem}. Its terminal shows:\n${terminal.screen.visibleText()}`);
-}
-
-/** Tells the model exactly what a new shell has of the one before it. */
-function describeHandOver(previous: Terminal, carried: boolean, cwd: string): string {
-  const variables = previous.snapshotIsCurrent
-    ? 'the exported variables of the last one, but not its other variables, functions or aliases'
-    : 'the exported variables that the last one had before its last command. Repeat any export or source of that ' +
-      'command that you need. Other variables, functions and aliases are gone';
-  return `[This ran in a new shell, in ${cwd}. It has ${carried ? variables : 'no variables of the last one'}.]`;
-}
-
-/** A chat's shell. When it is busy or gone, another takes over its folder and exported variables. */
+/**
+ * A chat's shell. When it is busy or gone, another takes over its folder and exported variables. There is one in the
+ * sandbox and one outside, and only the folder passes between those two.
+ */
 export class ChatShell {
   readonly jobs = new Jobs();
   readonly #options: ChatShellOptions;
+  /** By whether it is contained. */
+  readonly #shells = new Map<boolean, Terminal>();
+  /** The one that ran the last command. */
   #current: Terminal | undefined;
   #stopping: Promise<void> | undefined;
 
@@ -80,72 +69,82 @@ export class ChatShell {
     return this.#options.terminals.agentShell(this.#options.settings());
   }
 
+  get sandbox(): ChatSandbox {
+    return this.#options.sandbox;
+  }
+
   /** Where the next command will run. */
   get cwd(): string {
     const cwd = this.#current?.folder;
     return cwd && existsSync(cwd) ? cwd : (this.#options.root ?? homedir());
   }
 
-  /** What a new shell would take over. */
-  get #inheritance(): Snapshot | undefined {
-    return this.#sameShell?.snapshot;
-  }
-
-  /** The current terminal, unless the settings have since chosen another shell. */
-  get #sameShell(): Terminal | undefined {
-    return this.#current && keyOf(this.#current.shell) === keyOf(this.shell) ? this.#current : undefined;
+  /** The last terminal on this side of the sandbox's wall, unless the settings have since chosen another shell. */
+  #sameShell(contained: boolean): Terminal | undefined {
+    const last = this.#shells.get(contained);
+    return last && keyOf(last.shell) === keyOf(this.shell) ? last : undefined;
   }
 
   /** What the shell that would run the next command holds, if that can be known soon. It types nothing. */
-  async state(background: boolean, signal: AbortSignal): Promise<LiveShell | undefined> {
+  async state(background: boolean, signal: AbortSignal, contained = false): Promise<LiveShell | undefined> {
     await this.#stopping;
-    const current = this.#sameShell;
+    const sandbox = contained ? await unlessStopped(this.sandbox.get(false), signal) : undefined;
+    const current = this.#sameShell(contained);
     let limit: AbortSignal | undefined;
     const soon = (): AbortSignal => (limit ??= AbortSignal.any([signal, AbortSignal.timeout(STATE_LIMIT_MS)]));
     if (current?.phase === 'prompting') await settle(current, soon());
     if (current?.state === 'idle' && !current.replaced) {
       // Without a report it is open both what this shell holds and what a new one would get.
       if (!current.snapshotIsCurrent) return undefined;
-      if (!background && current.cwd === this.cwd) return current.snapshot?.state;
+      if (!background && (current.cwd === this.cwd || current !== this.#current)) return current.snapshot?.state;
     }
-    const spare = await this.#spare(soon()).catch(() => undefined);
-    return spare?.snapshotIsCurrent ? spare.snapshot?.stateAfter(this.#inheritance) : undefined;
+    const spare = await this.#spare(soon(), sandbox).catch(() => undefined);
+    return spare?.snapshotIsCurrent ? spare.snapshot?.stateAfter(current?.snapshot) : undefined;
   }
 
   warm(): void {
-    if (!this.#current) void this.#options.terminals.warm(this.#options.settings());
+    const { terminals, settings, sandbox, contains } = this.#options;
+    if (this.#current) return;
+    // A failure is reported to the first command.
+    if (contains()) void sandbox.get(false).then((ready) => terminals.warm(settings(), ready)).catch(() => undefined);
+    else void terminals.warm(settings());
   }
 
   /** Starts a command in `cwd`, the folder that the gate judged. A busy terminal is never used. */
   async start(
     text: string,
-    call: { callId: string; cwd: string; background: boolean },
+    call: { callId: string; cwd: string; background: boolean; contained: boolean },
     watcher: Watcher,
   ): Promise<Started> {
     await this.#stopping;
-    const previous = this.#current;
-    const same = this.#sameShell;
-    const reusable = same && !call.background && (await waitForPrompt(same, watcher)) && same.cwd === call.cwd;
+    const sandbox = call.contained ? await unlessStopped(this.sandbox.get(true), watcher.signal) : undefined;
+    const previous = this.#shells.get(call.contained);
+    const same = this.#sameShell(call.contained);
+    const crosses = this.#current !== undefined && this.#current !== previous;
+    const isFree = same && same.sandbox === sandbox && !call.background && (await waitForPrompt(same, watcher));
+    if (isFree && crosses && same.cwd !== call.cwd) await moveTo(same, call.cwd, watcher);
+    const reusable = isFree && same.cwd === call.cwd;
     // The shell reports its variables just after a command's end.
     if (same && call.background)
       await settle(same, AbortSignal.any([watcher.signal, AbortSignal.timeout(STATE_LIMIT_MS)]));
-    const last = this.#inheritance;
+    const last = same?.snapshot;
     const handOver =
       !reusable &&
       previous &&
       (!call.background || (last && !previous.snapshotIsCurrent)) &&
       describeHandOver(previous, Boolean(last), call.cwd);
-    const terminal = reusable ? same : await this.#open(call.cwd, last, watcher);
-    if (!call.background) this.#current = terminal;
+    const terminal = reusable ? same : await this.#open(call.cwd, last, watcher, sandbox);
+    if (!call.background) this.#shells.set(call.contained, (this.#current = terminal));
     const outputFile = join(this.#options.outputs, `${call.callId}.log`);
     const command = terminal.run(text, { bookmark: call.callId, outputFile });
     const job = this.jobs.create(call.callId, terminal, command);
     if (reusable) return { job, notes: [] };
 
-    this.#closeFinished();
+    void this.#closeFinished();
     const { name, bare } = terminal.shell;
     const notes = [
       handOver,
+      crosses && !previous && `[This ran in a new shell ${sandbox ? 'in' : 'outside'} the sandbox, in ${call.cwd}. Only the folder passes between the two.]`,
       bare && `[${name} runs without the user's start-up files, since they start another program in its place.]`,
     ];
     return { job, notes: notes.filter((note) => typeof note === 'string') };
@@ -164,26 +163,26 @@ export class ChatShell {
   async close(): Promise<void> {
     const { terminals, chatId } = this.#options;
     await Promise.all(terminals.ofChat(chatId).map(({ id }) => terminals.close(id)));
+    await this.sandbox.close();
   }
 
-  async #spare(signal: AbortSignal): Promise<Terminal> {
+  async #spare(signal: AbortSignal, sandbox: Sandbox | undefined): Promise<Terminal> {
     const { terminals, settings } = this.#options;
-    const warming = terminals.warm(settings());
-    await unlessStopped(warming, signal);
-    const spare = await warming;
+    const spare = await unlessStopped(terminals.warm(settings(), sandbox), signal);
     await settle(spare, signal);
     if (!spare.replaced || spare.shell.bare) return spare;
     terminals.skipStartupFiles(spare.shell);
-    return this.#spare(signal);
+    return this.#spare(signal, sandbox);
   }
 
-  async #open(cwd: string, last: Snapshot | undefined, watcher: Watcher): Promise<Terminal> {
+  async #open(cwd: string, last: Snapshot | undefined, watcher: Watcher, sandbox: Sandbox | undefined): Promise<Terminal> {
     const { terminals, chatId, title, settings } = this.#options;
     let prepared = false;
     const name = (terminal: Terminal): string =>
-      (terminal === this.#current || !prepared ? '' : terminal.command?.text) || title();
-    await unlessStopped(terminals.warm(settings()), watcher.signal);
-    const terminal = await terminals.openForChat(chatId, name, settings());
+      (this.#isOwn(terminal) || !prepared ? '' : terminal.command?.text) || title();
+    // A failure is left for the taking of the shell, so that the next command tries again.
+    await unlessStopped(terminals.warm(settings(), sandbox).catch(() => undefined), watcher.signal);
+    const terminal = await terminals.openForChat(chatId, name, settings(), sandbox);
     try {
       await prepare(terminal, cwd, last, watcher);
       prepared = true;
@@ -192,17 +191,21 @@ export class ChatShell {
       void terminals.close(terminal.id);
       if (!terminal.replaced || terminal.shell.bare) throw error;
       terminals.skipStartupFiles(terminal.shell);
-      return this.#open(cwd, last, watcher);
+      return this.#open(cwd, last, watcher, sandbox);
     }
   }
 
+  #isOwn(terminal: Terminal): boolean {
+    return this.#shells.get(terminal.sandbox !== undefined) === terminal;
+  }
+
   /** Keeps the list short. A terminal stays while anything that it started may still be running. */
-  #closeFinished(): void {
+  async #closeFinished(): Promise<void> {
     const { terminals, chatId } = this.#options;
     const finished = terminals
       .ofChat(chatId)
-      .filter((terminal) => terminal !== this.#current && terminal.state !== 'running');
+      .filter((terminal) => !this.#isOwn(terminal) && terminal.state !== 'running');
     for (const terminal of finished.slice(0, -MAX_FINISHED_TERMINALS))
-      if (!terminal.process.hasChildren()) void terminals.close(terminal.id);
+      if (!(await terminal.process.hasChildren())) void terminals.close(terminal.id);
   }
 }

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import type { IPty } from 'node-pty';
 import type { Children, Family } from '../processes/children.ts';
 import type { Variables } from '../processes/environment.ts';
-import { attempt, commandLineOf, listProcesses } from '../processes/process-table.ts';
+import { attempt, commandLineOf, listedId, listProcesses } from '../processes/process-table.ts';
 import { signal } from '../processes/process-tree.ts';
-import { readModes } from './input-probe.ts';
+import { type Evidence, probeInput, readModes, type Wanted } from './input-probe.ts';
 import type { Size } from './screen.ts';
 import { findProgram, launchOf, type Shell } from './shells.ts';
 
@@ -22,7 +22,7 @@ export interface ShellOptions {
   forAgent: boolean;
 }
 
-interface Wiring {
+export interface Wiring {
   id: string;
   nonce: string;
   size: Size;
@@ -54,6 +54,19 @@ function readRest(descriptor: number): string {
   }
 }
 
+export function commandFileOf(scratch: string, id: string, shell: Shell): string {
+  return join(scratch, id + shell.dialect.fileExtension);
+}
+
+/** Takes the command file out of the shell's error messages, where it would send the reader astray. */
+export function tidyOutput(output: string, commandFile: string, { dialect: { trace } }: Shell): string {
+  if (!output.includes(commandFile)) return output;
+  return (trace ? output.replace(trace, '') : output).replaceAll(commandFile, 'command');
+}
+
+/** What a terminal needs of its shell, here or in a sandbox. */
+export type TerminalProcess = Omit<ShellProcess, 'device'>;
+
 /** A shell as the system sees it: its pty, its command file and the processes that it starts. */
 export class ShellProcess {
   readonly pid: number;
@@ -75,7 +88,7 @@ export class ShellProcess {
     this.#shell = shell;
     this.#family = options.children.family();
     mkdirSync(scratch, { recursive: true, mode: 0o700 });
-    this.#commandFile = join(scratch, id + shell.dialect.fileExtension);
+    this.#commandFile = commandFileOf(scratch, id, shell);
     this.#stateFile = join(scratch, `${id}.state`);
 
     const { args, env } = launchOf(shell, options.scripts, {
@@ -96,7 +109,7 @@ export class ShellProcess {
       );
     const defined = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
     this.#pty = spawn(program, args, { ...size, name: 'xterm-256color', cwd, env: defined, useConptyDll: true });
-    this.pid = this.#pty.pid;
+    this.pid = listedId(this.#pty.pid);
     this.#family.started(this.pid);
 
     const unix = process.platform === 'win32' ? undefined : (this.#pty as UnixPty);
@@ -150,11 +163,13 @@ export class ShellProcess {
     for (const suffix of ['', '.discard']) rmSync(this.#commandFile + suffix, { force: true });
   }
 
-  /** Takes the command file out of the shell's error messages, where it would send the reader astray. */
   tidy(output: string): string {
-    if (!output.includes(this.#commandFile)) return output;
-    const { trace } = this.#shell.dialect;
-    return (trace ? output.replace(trace, '') : output).replaceAll(this.#commandFile, 'command');
+    return tidyOutput(output, this.#commandFile, this.#shell);
+  }
+
+  /** What the program in the foreground wants from the keyboard, given what the screen shows. */
+  probe(text: Pick<Evidence, 'line' | 'recent'>): Promise<Wanted | undefined> {
+    return probeInput({ pid: this.pid, device: this.device, threaded: this.#shell.dialect.kind === 'pwsh' }, text);
   }
 
   /** Ctrl+C. The shell gets the signal too, or it would go on with the rest of the line when a program exits cleanly. */
@@ -186,7 +201,7 @@ export class ShellProcess {
   }
 
   /** Whether the shell itself has the keyboard. Windows cannot tell, and says yes. */
-  isInForeground(): boolean {
+  async isInForeground(): Promise<boolean> {
     return !this.device || listProcesses().some(({ pid, foreground }) => pid === this.pid && foreground === pid);
   }
 
@@ -195,7 +210,7 @@ export class ShellProcess {
     return attempt(() => readlinkSync(`/proc/${this.pid}/cwd`));
   }
 
-  hasChildren(): boolean {
+  async hasChildren(): Promise<boolean> {
     return this.#family.hasOthers();
   }
 

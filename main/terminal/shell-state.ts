@@ -99,6 +99,15 @@ export class Snapshot {
     return [...gone.map(this.#dialect.unset), this.#exports].join('\n');
   }
 
+  /** The exported variables that `picks` takes, given each one's name and the text that sets it. */
+  exported(picks: (name: string, text: string) => boolean): string[] {
+    const found = [...this.#exports.matchAll(EXPORTED)];
+    return found.flatMap(({ 0: start, 1: name = '', index }, at) => {
+      const text = this.#exports.slice(index + start.length, found[at + 1]?.index).replace(/^[\s='",$]+/, '');
+      return picks(name, text) ? name : [];
+    });
+  }
+
   /** What this new shell will hold once it has the variables of the `last` one, or else those of a first shell. */
   stateAfter(last: Snapshot | undefined): LiveShell | undefined {
     if (!this.state || (last && !last.state)) return undefined;

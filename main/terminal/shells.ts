@@ -39,7 +39,7 @@ export interface Shell {
   bare?: true;
 }
 
-const posixQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+export const posixQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 const fishQuote = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
 const pwshQuote = (text: string): string => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
 
@@ -156,6 +156,11 @@ function describeShell(path: string, args: string[], env: Shell['env'] = {}): Sh
     env,
     dialect: (!wrapped && Object.hasOwn(dialects, family) && dialects[family]) || plainShell,
   };
+}
+
+/** A shell that has come as JSON, in which a dialect loses its functions. */
+export function withDialect(shell: Shell): Shell {
+  return { ...shell, dialect: describeShell(shell.path, shell.args).dialect };
 }
 
 /** Where a program is. A bare name is never looked for in the current folder, which may be a stranger's project. */

@@ -5,17 +5,20 @@ import { AGENT_COLUMNS, type TerminalInfo } from '../../preload/contract/termina
 import { visible, withTilde } from '../../preload/contract/text.ts';
 import { attempt } from '../processes/process-table.ts';
 import { Command, type CommandEnd } from './command.ts';
-import { probeInput, type Wanted } from './input-probe.ts';
+import type { Wanted } from './input-probe.ts';
 import { type MarkKind, markSplitter } from './marks.ts';
 import { PromptArea } from './prompt-area.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
 import { loadScreen, QUERY, type Screen, type Size } from './screen.ts';
-import { type ShellOptions, ShellProcess } from './shell-process.ts';
+import { type ShellOptions, ShellProcess, type TerminalProcess, type Wiring } from './shell-process.ts';
 import { Snapshot } from './shell-state.ts';
 import type { Shell } from './shells.ts';
 
 export interface TerminalOptions extends ShellOptions {
   /** How long a shell without integration must be quiet to count as idle. */
   idleMs: number;
+  /** Where its shell runs, if not on the system itself. */
+  sandbox?: Sandbox;
 }
 
 /**
@@ -52,7 +55,8 @@ export class Terminal {
   phase: Phase = 'starting';
   /** Another program has taken the shell's place, from an rc file or through `exec` in a command of the user's. */
   replaced = false;
-  readonly process: ShellProcess;
+  readonly process: TerminalProcess;
+  readonly sandbox: Sandbox | undefined;
   readonly #listeners = new Set<() => void>();
   readonly #idleMs: number;
   readonly #prompt = new PromptArea();
@@ -72,7 +76,8 @@ export class Terminal {
     this.cwd = options.cwd;
     this.#idleMs = options.idleMs;
     this.#forAgent = options.forAgent;
-    this.process = new ShellProcess(options, {
+    this.sandbox = options.sandbox;
+    const wiring: Wiring = {
       id: this.id,
       nonce,
       size: INITIAL_SIZE,
@@ -82,7 +87,8 @@ export class Terminal {
         mark: (kind, payload) => this.#onMark(kind, payload),
       }),
       onExit: (exitCode) => this.#onExit(exitCode),
-    });
+    };
+    this.process = options.sandbox ? options.sandbox.openShell(options, wiring) : new ShellProcess(options, wiring);
     this.screen = createScreen(INITIAL_SIZE, (reply) => this.process.write(reply));
   }
 
@@ -109,9 +115,7 @@ export class Terminal {
   /** What the program in the foreground wants from the keyboard, if anything. */
   async wantedInput(): Promise<Wanted | undefined> {
     await this.screen.settled();
-    const { pid, device } = this.process;
-    const text = { line: this.screen.cursorLine(), recent: this.screen.visibleText() };
-    return probeInput({ pid, device, threaded: this.shell.dialect.kind === 'pwsh' }, text);
+    return this.process.probe({ line: this.screen.cursorLine(), recent: this.screen.visibleText() });
   }
 
   /** Tells of every change of phase. Returns the way to stop. */
@@ -212,8 +216,9 @@ export class Terminal {
   async #lookForPrompt(): Promise<void> {
     const { lastOutput } = this;
     await this.screen.settled();
+    const atPrompt = this.showsPrompt && (await this.process.isInForeground());
     if (this.lastOutput !== lastOutput || this.phase === 'dispatched' || this.phase === 'exited') return;
-    if (!this.showsPrompt || !this.process.isInForeground())
+    if (!atPrompt)
       return this.#enter(this.phase === 'idle' ? 'running' : this.phase);
     this.cwd = this.process.folder() ?? this.cwd;
     this.command?.finish({}, true);

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import type { TerminalInfo } from '../../preload/contract/terminal.ts';
 import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
 import { chooseShell, profileOf, keyOf, type Shell, withoutStartupFiles } from './shells.ts';
 import { openTerminal, type Terminal, type TerminalOptions } from './terminal.ts';
 
@@ -23,7 +24,7 @@ export class Terminals {
   readonly #entries = new Map<string, Entry>();
   readonly #listeners: (() => void)[] = [];
   readonly #selfReplacing = new Set<string>();
-  #spare: { key: string; terminal: Promise<Terminal> } | undefined;
+  readonly #spares = new Map<Sandbox | undefined, { key: string; terminal: Promise<Terminal> }>();
   /** The user's own terminal that they last typed or selected in. */
   lastUsed: Terminal | undefined;
   selection = '';
@@ -39,7 +40,7 @@ export class Terminals {
   list(): TerminalInfo[] {
     return [...this.#entries.values()].map(({ terminal, title, chatId }) => {
       const { id, cwd: folder, state, integrated } = terminal;
-      return { id, title: title(), chatId, folder, state, integrated };
+      return { id, title: title(), chatId, folder, state, integrated, contained: terminal.sandbox !== undefined };
     });
   }
 
@@ -92,25 +93,27 @@ export class Terminals {
    * Starts a shell for whichever chat needs one next. It waits in the home folder: a prompt that shows git's state
    * can run programs that a repository names, and nothing has been approved yet.
    */
-  warm(settings: Settings): Promise<Terminal> {
+  warm(settings: Settings, sandbox?: Sandbox): Promise<Terminal> {
     const shell = this.agentShell(settings);
     const withheld = this.#options.keyVariables();
     const key = JSON.stringify([keyOf(shell), withheld]);
-    if (this.#spare?.key === key) return this.#spare.terminal;
-    void this.#dropSpare();
+    const spare = this.#spares.get(sandbox);
+    if (spare?.key === key) return spare.terminal;
+    void this.#dropSpare(sandbox);
+    void sandbox?.ended.then(() => this.#spares.delete(sandbox));
     const terminal = this.#options.environment.login().then((login) => {
       const env = Object.fromEntries(Object.entries(login).filter(([name]) => !withheld.includes(name)));
-      return this.#open({ shell, cwd: env.HOME ?? homedir(), env, forAgent: true }, settings);
+      return this.#open({ shell, cwd: env.HOME ?? homedir(), env, forAgent: true, sandbox }, settings);
     });
     // A failure is reported to the command that takes this shell.
     terminal.catch(() => undefined);
-    this.#spare = { key, terminal };
+    this.#spares.set(sandbox, { key, terminal });
     return terminal;
   }
 
-  async openForChat(chatId: string, title: (terminal: Terminal) => string, settings: Settings): Promise<Terminal> {
-    const opening = this.warm(settings);
-    this.#spare = undefined;
+  async openForChat(chatId: string, title: (terminal: Terminal) => string, settings: Settings, sandbox?: Sandbox): Promise<Terminal> {
+    const opening = this.warm(settings, sandbox);
+    this.#spares.delete(sandbox);
     const terminal = await opening;
     this.#add({ terminal, title: () => title(terminal), chatId });
     return terminal;
@@ -126,15 +129,25 @@ export class Terminals {
     terminal.screen.dispose();
   }
 
+  /** Ends the shells of a sandbox in which nothing runs. The sandbox ends with the last of the others. */
+  async retire(sandbox: Sandbox): Promise<void> {
+    sandbox.retire();
+    const endIfIdle = async ({ terminal }: Entry): Promise<void> => {
+      const isIdle = (): boolean => terminal.sandbox === sandbox && terminal.state !== 'running';
+      if (isIdle() && !(await terminal.process.hasChildren()) && isIdle()) await terminal.kill();
+    };
+    await Promise.all([this.#dropSpare(sandbox), ...[...this.#entries.values()].map(endIfIdle)]);
+  }
+
   async closeAll(): Promise<void> {
-    await Promise.all([...[...this.#entries.keys()].map((id) => this.close(id)), this.#dropSpare()]);
+    await Promise.all([...[...this.#entries.keys()].map((id) => this.close(id)), ...[...this.#spares.keys()].map((sandbox) => this.#dropSpare(sandbox))]);
   }
 
   changed(): void {
     for (const listener of this.#listeners) listener();
   }
 
-  #open(launch: Pick<TerminalOptions, 'shell' | 'cwd' | 'env' | 'forAgent'>, settings: Settings): Promise<Terminal> {
+  #open(launch: Pick<TerminalOptions, 'shell' | 'cwd' | 'env' | 'forAgent' | 'sandbox'>, settings: Settings): Promise<Terminal> {
     return openTerminal({
       ...this.#options,
       ...launch,
@@ -148,9 +161,9 @@ export class Terminals {
     this.changed();
   }
 
-  async #dropSpare(): Promise<void> {
-    const spare = this.#spare?.terminal.catch(() => undefined);
-    this.#spare = undefined;
+  async #dropSpare(sandbox: Sandbox | undefined): Promise<void> {
+    const spare = this.#spares.get(sandbox)?.terminal.catch(() => undefined);
+    this.#spares.delete(sandbox);
     await (await spare)?.kill();
   }
 }

@@ -48,7 +48,10 @@ export type Effect =
   /** Touches nothing but the chat itself. */
   | { kind: 'chat'; subject: string }
   | { kind: 'read' | 'write'; path: string }
-  | { kind: 'run'; commandLine: string; shell: ShellKind; cwd: string; background?: boolean }
+  /** `outside`: the model wants it run outside the sandbox. */
+  | { kind: 'run'; commandLine: string; shell: ShellKind; cwd: string; background?: boolean; outside?: boolean }
+  /** A contained command wants this host. */
+  | { kind: 'connect'; subject: string }
   | { kind: 'input'; terminal: string; program: string; text: string }
   | { kind: 'terminal'; owner: 'chat' | 'user'; subject: string }
   | ToolEffect
@@ -57,6 +60,7 @@ export type Effect =
   /** A server has the chat's model asked. */
   | { kind: 'sample'; subject: string };
 
+/** What a chat can choose. The Sandbox level is the workspace's, and takes the place of `ask` in all its chats. */
 export const level = z.enum(['ask', 'all']);
 export type Level = z.infer<typeof level>;
 
@@ -89,6 +93,7 @@ const approval = z.discriminatedUnion('kind', [
   /** The settings by which a repository's own git configuration runs programs. */
   z.object({ kind: z.literal('repository'), path: z.string(), settings: z.array(z.string()) }),
   z.object({ kind: z.enum(['file', 'folder']), access: z.enum(['read', 'write']), path: z.string() }),
+  z.object({ kind: z.literal('host'), host: z.string() }),
   toolApproval,
   urlApproval,
   z.object({ kind: z.literal('language-servers'), commandLines: z.array(z.string()) }),
@@ -130,7 +135,10 @@ export interface Reason {
 }
 
 export interface Verdict {
-  decision: 'allow' | 'ask';
+  /** `sandbox` runs unasked, and contained. */
+  decision: 'allow' | 'sandbox' | 'ask';
+  /** At the Sandbox level, where its command runs. This, and nothing else, picks the shell. */
+  runs?: 'inside' | 'outside';
   reasons: Reason[];
 }
 

@@ -7,6 +7,8 @@ export interface TerminalInfo {
   state: 'starting' | 'idle' | 'running' | 'exited';
   /** False for a shell whose commands can only be followed by watching for silence. */
   integrated: boolean;
+  /** Its shell runs in the sandbox. */
+  contained: boolean;
 }
 
 /** Lines kept above the screen, the same in the main process and in the window. */

@@ -18,6 +18,7 @@ const managers = { debian: 'apt', ubuntu: 'apt', fedora: 'dnf', rhel: 'dnf', arc
  * @type {Record<string, Partial<Record<Manager, string>>>}
  */
 const programs = {
+  bwrap: { apt: 'bubblewrap', dnf: 'bubblewrap', pacman: 'bubblewrap' },
   'c++': { apt: 'g++', dnf: 'gcc-c++', pacman: 'gcc' },
   python3: { pacman: 'python' },
   Xvfb: { apt: 'xvfb', dnf: 'xorg-x11-server-Xvfb', pacman: 'xorg-server-xvfb' },

@@ -22,7 +22,7 @@ export function analysePosix(line: string, dialect: Dialect, world: World): Anal
       { source: line, inLine: true, parts, variables: new Map(), positional: undefined, aliases: true, expanding: [] },
       world.cwd,
     );
-    return { parts, failure: feedsItsOwnGlob(parts, walker.patterns, world) };
+    return { parts, failure: feedsItsOwnGlob(parts, walker.patterns, world), complete: true };
   } catch (error) {
     return { parts, failure: messageOf(error) };
   }

@@ -25,7 +25,7 @@ export const getTerminalOutput = defineTool({
       preview: () => ({ kind: 'text', text: command.text }),
       run: async (run) => {
         const timeoutMs = timeout ?? (until ? PATTERN_TIMEOUT_MS : 0);
-        return report(job, await followFor(run, job, { until, timeoutMs, silenceMs: Infinity }));
+        return report(shell, job, await followFor(run, shell, job, { until, timeoutMs, silenceMs: Infinity }));
       },
     };
   },

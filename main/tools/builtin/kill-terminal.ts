@@ -18,7 +18,7 @@ export const killTerminal = defineTool({
       run: async () => {
         const movedOn = terminal.command !== command;
         if (!movedOn) await terminal.kill();
-        const result = await report(job, 'ended');
+        const result = await report(shell, job, 'ended');
         const note = '[This command had ended and its terminal has run another since, so nothing was stopped.]';
         return movedOn ? { ...result, text: `${note}\n${result.text}` } : result;
       },

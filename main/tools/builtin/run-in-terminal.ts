@@ -29,14 +29,15 @@ export const runInTerminal = defineTool({
       .min(0)
       .optional()
       .describe('Milliseconds to wait, after which the command keeps running. 0 for no limit'),
+    outsideSandbox: z.boolean().optional().describe('Only after the sandbox blocked it: ask the user to run it outside'),
   },
   prepare: (
-    { command: commandLine, explanation, goal, isBackground = false, timeout },
+    { command: commandLine, explanation, goal, isBackground = false, timeout, outsideSandbox: outside },
     { shell: chatShell, settings },
   ) => {
     const { cwd, shell } = chatShell;
     return {
-      effects: [{ kind: 'run', commandLine, shell: shell.dialect.kind, cwd, background: isBackground }],
+      effects: [{ kind: 'run', commandLine, shell: shell.dialect.kind, cwd, background: isBackground, outside }],
       label: { action: 'run', subject: commandLine },
       question: isBackground ? 'Run this command in the background?' : 'Run this command?',
       explanation: explanation ?? goal,
@@ -44,7 +45,7 @@ export const runInTerminal = defineTool({
       run: async function attempt(run, isRetry = false): Promise<ToolResult> {
         const { job, notes } = await chatShell.start(
           commandLine,
-          { callId: run.callId, cwd, background: isBackground },
+          { callId: run.callId, cwd, background: isBackground, contained: run.runs === 'inside' },
           run,
         );
         const { terminal } = job;
@@ -56,12 +57,14 @@ export const runInTerminal = defineTool({
           timeoutMs: timeoutMs || Infinity,
           silenceMs: inForce['chat.tools.terminal.idleSilenceTimeoutMs'].value || Infinity,
         };
-        const pause = await followFor(run, job, isBackground ? BACKGROUND : limits);
+        const pause = await followFor(run, chatShell, job, isBackground ? BACKGROUND : limits);
         if (pause === 'ended' && job.command.end?.neverStarted && !isRetry) return attempt(run, true);
         if (pause === 'stopped') chatShell.stop(job);
         else if (isBackground || pause !== 'ended') chatShell.jobs.keep(job);
 
-        const result = await report(job, pause);
+        if (run.runs === 'outside') chatShell.sandbox.ranOutside(cwd);
+
+        const result = await report(chatShell, job, pause);
         const lines = [
           ...notes,
           result.text,

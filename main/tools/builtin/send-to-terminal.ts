@@ -37,9 +37,9 @@ export const sendToTerminal = defineTool({
         ensureRunning();
         terminal.process.discardUnreadInput();
         terminal.input(keys);
-        const pause = await followFor(run, job, REPLY);
+        const pause = await followFor(run, shell, job, REPLY);
         if (pause === 'stopped') shell.stop(job);
-        return report(job, pause);
+        return report(shell, job, pause);
       },
     };
   },

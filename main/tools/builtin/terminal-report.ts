@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import type { CallSummary } from '../../../preload/contract/chat.ts';
+import type { ChatShell } from '../../terminal/chat-shell.ts';
 import type { Job } from '../../terminal/jobs.ts';
+import type { Aftermath } from '../../terminal/sandbox/chat-sandbox.ts';
+import type { HostAsker } from '../../terminal/sandbox/hosts.ts';
 import { follow, type Patience, type Pause } from '../../terminal/waiting.ts';
-import type { Run, ToolResult } from '../tool.ts';
+import type { AllowedRun, ToolResult } from '../tool.ts';
 
 export const terminalId = z.string().describe('The terminal id');
 
@@ -45,8 +48,23 @@ function summaryOf({ terminal, command }: Job, output: string, note: string | un
   };
 }
 
+const WAY_OUT =
+  '[Write to the workspace or $TMPDIR. If the task needs more, run the command with outsideSandbox, which asks the user.]';
+
+function notesOf({ blocked, created, ports }: Aftermath): string[] {
+  return [
+    ...blocked.map((what) => `The sandbox blocked ${what}`),
+    ...(created.length > 0 ? [`New protected files, which can make code run or steer an agent: ${created.join(', ')}`] : []),
+    ...ports.map(({ port, shared }) =>
+      shared
+        ? `Port ${port} is open at localhost:${port}, also outside the sandbox`
+        : `Port ${port} is open only in the sandbox: outside, it is taken or reserved`,
+    ),
+  ];
+}
+
 /** A command's new output and its state, for the model and for its row. */
-export async function report(job: Job, pause: Pause): Promise<ToolResult> {
+export async function report({ sandbox }: ChatShell, job: Job, pause: Pause): Promise<ToolResult> {
   const { terminal, command } = job;
   const { text, file, fileProblem } = command.read();
   const onScreen = command.fullScreen && !command.end;
@@ -55,6 +73,10 @@ export async function report(job: Job, pause: Pause): Promise<ToolResult> {
   const lines = [output || (pause === 'ended' ? '(no output)' : '(no new output)')];
   if (file) lines.push(`[The whole output is in ${file}. Use read_file or grep_search on it.]`);
   if (fileProblem) lines.push(`[The rest could not all be saved: ${fileProblem}.]`);
+
+  const aftermath = terminal.sandbox && (await sandbox.aftermath(output, command.end ? undefined : terminal.sandbox));
+  const notes = aftermath ? notesOf(aftermath) : [];
+  lines.push(...notes.map((note) => `[${note}.]`), ...(aftermath?.blocked.length ? [WAY_OUT] : []));
 
   const running = pause === 'ended' || pause === 'stopped' ? undefined : stillRunning[pause];
   if (running) lines.push(`${running.text} Terminal id: ${job.id}`);
@@ -65,7 +87,7 @@ export async function report(job: Job, pause: Pause): Promise<ToolResult> {
     text: lines.join('\n'),
     output,
     outputFile: file,
-    summary: { ...summaryOf(job, output, running?.note), running: running && true },
+    summary: { ...summaryOf(job, output, running?.note), running: running && true, sandboxNotes: notes.length > 0 ? notes : undefined },
   };
 }
 
@@ -83,13 +105,23 @@ export function reportEnd(job: Job): ToolResult {
 }
 
 export function followFor(
-  run: Run,
+  run: AllowedRun,
+  { sandbox }: ChatShell,
   { terminal, command }: Job,
   limits: Pick<Patience, 'timeoutMs' | 'silenceMs' | 'until'>,
 ): Promise<Pause> {
-  return follow(terminal, command, {
+  const wait = (): Promise<Pause> => follow(terminal, command, {
     ...run,
     ...limits,
     onProgress: (progress) => run.onProgress({ ...progress, detachable: true }),
   });
+  const ask: HostAsker = async (subject) => {
+    const { refused, instead } = await run.permit({
+      effects: [{ kind: 'connect', subject }],
+      question: 'Let the sandboxed command connect to this host?',
+      preview: () => ({ kind: 'text', text: subject }),
+    });
+    return refused.length > 0 ? { instead } : undefined;
+  };
+  return terminal.sandbox ? sandbox.hosts.attend(ask, command.ended, wait) : wait();
 }

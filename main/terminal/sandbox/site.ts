@@ -1,0 +1,200 @@
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Children } from '../../processes/children.ts';
+import type { Environment } from '../../processes/environment.ts';
+import { attempt } from '../../processes/process-table.ts';
+import type { Settings } from '../../settings/resolve.ts';
+import { contains, displayPath, realPath, repositoryRoot } from '../../workspace/paths.ts';
+import { findProgram } from '../shells.ts';
+import { type Boundary, boundaryOf, privateFolder } from './boundary.ts';
+import { HELD_FOLDERS, releaseFolders } from './held-folders.ts';
+import { findPrograms } from './obstacle.ts';
+import { Ports } from './ports.ts';
+import { Sandbox, type SandboxOptions } from './sandbox.ts';
+import { type Guarded, Survey } from './survey.ts';
+
+export interface SiteOptions {
+  userData: string;
+  resources: string;
+  sandboxScript: string;
+  reaperScript: string;
+  children: Children;
+  environment: Environment;
+  settings: (root: string) => Settings;
+  ownConfiguration: (root: string) => string[];
+  /** Whether an edit of the file at this route from the workspace's root would ask. */
+  isProtected: (route: string, settings: Settings) => boolean;
+}
+
+interface View {
+  settings: Settings;
+  boundary: Boundary;
+  survey: Survey;
+}
+
+/** The folder of a repository's hooks, where its configuration has moved them. */
+function hookFolders(root: string): string[] {
+  const repository = repositoryRoot(root) ?? root;
+  const config = attempt(() => readFileSync(join(repository, '.git/config'), 'utf8')) ?? '';
+  return [...config.matchAll(/^\s*hookspath\s*=\s*"?([^"\n#;]+)/gim)].map(([, path = '']) => resolve(repository, path.trim()));
+}
+
+/** .NET, and so PowerShell, keeps its locks here whatever `TMPDIR` says. Hiding the folder gives it one in memory. */
+function dotnetFolder(PATH: string): string[] {
+  const folder = '/tmp/.dotnet';
+  if (!['pwsh', 'dotnet'].some((name) => findProgram(name, { PATH }))) return [];
+  // As .NET would make it.
+  if (attempt(() => mkdirSync(folder, { recursive: true }))) chmodSync(folder, 0o777);
+  return [folder];
+}
+
+/** What the sandboxes of one workspace share: private folders, ports, and the list of files to guard. */
+export class Site {
+  readonly ports: Ports;
+  /** As of the last look. */
+  guarded = new Map<string, Guarded>();
+  readonly #root: string;
+  readonly #options: SiteOptions;
+  /** In the order of their last use. */
+  readonly #sandboxes = new Set<Sandbox>();
+  readonly #builtFor = new WeakMap<Sandbox, { guarded: Map<string, Guarded>; open: string }>();
+  /** A folder of empty files, named after the held folders, from which a later run cleans up after a crash. */
+  readonly #record: string;
+  #view: View | undefined;
+  /** The repositories that were there before any contained code ran, or that the user has vouched for since. */
+  #repositories: Set<string> | undefined;
+  #starting = 0;
+
+  constructor(root: string, options: SiteOptions) {
+    this.#root = root;
+    this.#options = options;
+    this.#record = join(privateFolder(options.userData, root), 'held');
+    this.ports = new Ports(this.#sandboxes);
+    this.#release();
+    attempt(() => rmSync(join(privateFolder(options.userData, root), 'tmp'), { recursive: true, force: true }));
+  }
+
+  get boundary(): Boundary {
+    return this.#current.boundary;
+  }
+
+  get #current(): View {
+    const { userData, resources, sandboxScript, ownConfiguration, isProtected } = this.#options;
+    const settings = this.#options.settings(this.#root);
+    if (this.#view?.settings === settings) return this.#view;
+    const own = [...ownConfiguration(this.#root), resources, dirname(sandboxScript), ...hookFolders(this.#root)];
+    const boundary = boundaryOf(this.#root, userData, own, settings);
+    return (this.#view = { settings, boundary, survey: new Survey(boundary, (route) => isProtected(route, settings)) });
+  }
+
+  get #held(): string[] {
+    return HELD_FOLDERS.filter((name) => existsSync(join(this.#record, name))).map((name) => join(this.#root, name));
+  }
+
+  async look(): Promise<Map<string, Guarded>> {
+    this.guarded = await this.#current.survey.look();
+    this.#repositories ??= new Set([...this.guarded.keys()].filter((path) => path.endsWith('/.git')).map(dirname));
+    return this.guarded;
+  }
+
+  /** Whether a sandbox still guards all that it should, and no more than the settings say. */
+  async fits(sandbox: Sandbox): Promise<boolean> {
+    const [now, then] = [await this.look(), this.#builtFor.get(sandbox)];
+    if (this.#sandboxes.delete(sandbox)) this.#sandboxes.add(sandbox);
+    return then?.open === this.#openings() && isDeepStrictEqual(then.guarded, now);
+  }
+
+  /** All but the `count` that were used last. */
+  leastUsed(count: number): Sandbox[] {
+    return [...this.#sandboxes].slice(0, -count);
+  }
+
+  async start(mayConnect: SandboxOptions['mayConnect']): Promise<Sandbox> {
+    this.#starting++;
+    try {
+      const sandbox = await this.#build(mayConnect);
+      await sandbox.ready;
+      this.ports.update();
+      return sandbox;
+    } finally {
+      this.#starting--;
+      this.#release();
+    }
+  }
+
+  /** Why a command outside should not run in this folder unasked, if contained code may have prepared it. */
+  suspicionOf(folder: string): string | undefined {
+    const real = attempt(() => realPath(folder)) ?? folder;
+    const { temp, cache } = this.boundary;
+    if ([temp, cache].some((own) => contains(own, real))) return 'It would run in a folder of the sandbox’s own';
+    const repository = repositoryRoot(real);
+    if (!repository || !contains(this.#root, repository) || this.#repositories?.has(repository) !== false) return undefined;
+    return `${displayPath(join(repository, '.git'), this.#root)} is new, so a sandboxed command may have given it hooks`;
+  }
+
+  /** The user has let a command run outside in this folder. */
+  vouchFor(folder: string): void {
+    this.#repositories?.add(repositoryRoot(attempt(() => realPath(folder)) ?? folder) ?? this.#root);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#sandboxes].map((sandbox) => sandbox.close()));
+  }
+
+  #openings(): string {
+    const { writable, readable, patterns } = this.boundary;
+    return JSON.stringify([writable, readable, patterns]);
+  }
+
+  async #build(mayConnect: SandboxOptions['mayConnect']): Promise<Sandbox> {
+    const { environment, children, sandboxScript: script, reaperScript } = this.#options;
+    const login = await environment.login();
+    const [{ PATH, ...programs }, { rgPath: rg }] = await Promise.all([
+      findPrograms(this.#root, login),
+      import('@vscode/ripgrep'),
+    ]);
+    const { temp, cache, writable, readable, patterns } = this.boundary;
+    for (const folder of [temp, cache, this.#record]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const name of HELD_FOLDERS.filter((each) => !existsSync(join(this.#root, each)))) {
+      writeFileSync(join(this.#record, name), '');
+      attempt(() => mkdirSync(join(this.#root, name)));
+    }
+    const guarded = await this.look();
+    const those = (guard: Guarded['guard']): string[] => [...guarded].flatMap(([path, its]) => (its.guard === guard ? path : []));
+    const sandbox = new Sandbox({
+      plan: {
+        writable,
+        readable,
+        hidden: [...those('hidden'), ...dotnetFolder(PATH)],
+        readOnly: those('readOnly'),
+        hiddenPatterns: patterns.hidden.filter((pattern) => !contains(this.#root, pattern)),
+        held: this.#held,
+        programs: { ...programs, rg },
+        supervisor: [process.execPath, script, 'supervisor', reaperScript, ...this.boundary.hidden.filter((path) => guarded.has(path))],
+        env: { PATH, ELECTRON_RUN_AS_NODE: '1' },
+      },
+      script,
+      children,
+      temp,
+      cache,
+      upstream: Object.fromEntries(Object.entries(login).filter(([name]) => /^(https?|no)_proxy$/i.test(name))),
+      mayConnect,
+      onPorts: () => this.ports.update(),
+      dial: (port) => this.ports.dial(port),
+    });
+    this.#sandboxes.add(sandbox);
+    this.#builtFor.set(sandbox, { guarded, open: this.#openings() });
+    void sandbox.ended.then(() => {
+      this.#sandboxes.delete(sandbox);
+      this.#release();
+    });
+    return sandbox;
+  }
+
+  #release(): void {
+    if (this.#sandboxes.size > 0 || this.#starting > 0) return;
+    releaseFolders(this.#held);
+    rmSync(this.#record, { recursive: true, force: true });
+  }
+}
