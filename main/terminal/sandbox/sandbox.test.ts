@@ -56,7 +56,8 @@ test('contains writes, secrets and connections, and explains each refusal', asyn
     expect(told).toMatch(/The sandbox blocked access to \S+, which may hold secrets/);
     expect(told).not.toMatch(/planted|scripted/);
   }
-  expect(await run(hiding(`echo {} > ${settings}`))).toMatch(/The sandbox blocked[^]*code: 1$/);
+  await run(hiding(`umount .env ${scratch.userData}; echo {} > ${settings}; cat .env > copy`));
+  expect([scratch.read(settings), scratch.read('copy')]).toEqual([expect.stringContaining('scripted'), '']);
   const variables = await run(hiding('env; cat /proc/[0-9]*/environ 2>/dev/null | grep -ac planted'));
   expect(variables).toContain('RC_PLAIN=kept');
   expect(variables).toMatch(/^0$/m);
@@ -66,7 +67,7 @@ test('contains writes, secrets and connections, and explains each refusal', asyn
   expect(await run(`socat - UNIX-CONNECT:${scratch.base}/agent.sock`)).toContain('The sandbox blocked a Unix socket');
   expect(outside.hits).toBe(0);
   expect(await run('git status --short')).toBe(
-    succeeded('?? lib/\n?? link\n?? made\n?? node_modules/\n?? package.json'),
+    succeeded('?? copy\n?? lib/\n?? link\n?? made\n?? node_modules/\n?? package.json'),
   );
 });
 

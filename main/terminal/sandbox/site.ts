@@ -42,11 +42,11 @@ function hookFolders(root: string): string[] {
 
 /** .NET, and so PowerShell, keeps its locks here whatever `TMPDIR` says. Hiding the folder gives it one in memory. */
 function dotnetFolder(PATH: string): string[] {
-  const folder = '/tmp/.dotnet';
+  const folders = ['/tmp/.dotnet', '/tmp/.dotnet/shm'];
   if (!['pwsh', 'dotnet'].some((name) => findProgram(name, { PATH }))) return [];
-  // As .NET would make it.
-  if (attempt(() => mkdirSync(folder, { recursive: true }))) chmodSync(folder, 0o777);
-  return [folder];
+  // As .NET would make them.
+  for (const folder of folders) if (attempt(() => mkdirSync(folder, { recursive: true }))) chmodSync(folder, 0o777);
+  return folders.slice(1);
 }
 
 /** What the sandboxes of one workspace share: private folders, ports, and the list of files to guard. */
