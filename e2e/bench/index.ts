@@ -1,10 +1,12 @@
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { activity } from './activity.ts';
 import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
 import { customizations } from './customizations.ts';
+import { importing } from './import.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
 import { pages } from './pages.ts';
@@ -37,6 +39,7 @@ const groups: Record<string, () => Promise<void>> = {
   terminal,
   language,
   undo,
+  activity,
   mcp,
   picker,
   search,
@@ -45,6 +48,7 @@ const groups: Record<string, () => Promise<void>> = {
   repositories,
   urls,
   customizations,
+  import: importing,
   'codebase-score': () => codebaseScore(values.folder, values.questions),
   'tool-search': () => toolSearch(toolSearchFolder && resolve(process.env.INIT_CWD ?? '', toolSearchFolder)),
   schemas: () => schemas(values.tools),

@@ -1,8 +1,8 @@
-import { addAbortListener } from 'node:events';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { unlessAborted } from '../processes/waiting.ts';
 import type { Settings } from '../settings/resolve.ts';
 import { describeHandOver, moveTo, prepare } from './hand-over.ts';
 import { type Job, Jobs } from './jobs.ts';
@@ -36,17 +36,6 @@ export interface Started {
 const INTERRUPT_GRACE_MS = 2000;
 const STATE_LIMIT_MS = 5000;
 const MAX_FINISHED_TERMINALS = 4;
-
-/** A slow login shell must not hold up Stop. */
-async function unlessStopped<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  const { promise, resolve } = Promise.withResolvers<unknown>();
-  const listener = addAbortListener(signal, resolve);
-  work.then(resolve, resolve);
-  await promise;
-  listener[Symbol.dispose]();
-  signal.throwIfAborted();
-  return work;
-}
 
 /**
  * A chat's shell. When it is busy or gone, another takes over its folder and exported variables. There is one in the
@@ -88,7 +77,7 @@ export class ChatShell {
   /** What the shell that would run the next command holds, if that can be known soon. It types nothing. */
   async state(background: boolean, signal: AbortSignal, contained = false): Promise<LiveShell | undefined> {
     await this.#stopping;
-    const sandbox = contained ? await unlessStopped(this.sandbox.get(false), signal) : undefined;
+    const sandbox = contained ? await unlessAborted(this.sandbox.get(false), signal) : undefined;
     const current = this.#sameShell(contained);
     let limit: AbortSignal | undefined;
     const soon = (): AbortSignal => (limit ??= AbortSignal.any([signal, AbortSignal.timeout(STATE_LIMIT_MS)]));
@@ -117,7 +106,7 @@ export class ChatShell {
     watcher: Watcher,
   ): Promise<Started> {
     await this.#stopping;
-    const sandbox = call.contained ? await unlessStopped(this.sandbox.get(true), watcher.signal) : undefined;
+    const sandbox = call.contained ? await unlessAborted(this.sandbox.get(true), watcher.signal) : undefined;
     const previous = this.#shells.get(call.contained);
     const same = this.#sameShell(call.contained);
     const crosses = this.#current !== undefined && this.#current !== previous;
@@ -168,7 +157,7 @@ export class ChatShell {
 
   async #spare(signal: AbortSignal, sandbox: Sandbox | undefined): Promise<Terminal> {
     const { terminals, settings } = this.#options;
-    const spare = await unlessStopped(terminals.warm(settings(), sandbox), signal);
+    const spare = await unlessAborted(terminals.warm(settings(), sandbox), signal);
     await settle(spare, signal);
     if (!spare.replaced || spare.shell.bare) return spare;
     terminals.skipStartupFiles(spare.shell);
@@ -180,8 +169,8 @@ export class ChatShell {
     let prepared = false;
     const name = (terminal: Terminal): string =>
       (this.#isOwn(terminal) || !prepared ? '' : terminal.command?.text) || title();
-    // A failure is left for the taking of the shell, so that the next command tries again.
-    await unlessStopped(terminals.warm(settings(), sandbox).catch(() => undefined), watcher.signal);
+    // A slow login shell must not hold up Stop. If it fails, opening it says why.
+    await unlessAborted(Promise.allSettled([terminals.warm(settings(), sandbox)]), watcher.signal);
     const terminal = await terminals.openForChat(chatId, name, settings(), sandbox);
     try {
       await prepare(terminal, cwd, last, watcher);
