@@ -71,7 +71,8 @@ export async function commands(file: string | undefined) {
   const scratch = createScratch();
   furnish(scratch);
   const checker = (shell: ShellKind, level?: 'sandbox') =>
-    createChecker({ workspace: scratch.root, userData: scratch.userData, shell, level, variables: scratch.variables }).judge;
+    createChecker({ workspace: scratch.root, userData: scratch.userData, shell, level, variables: scratch.variables })
+      .judge;
   const judge = checker('bash');
   const cases: [name: string, line: string, runs: number][] = [
     ['echo hi', 'echo hi', 2000],

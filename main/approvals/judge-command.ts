@@ -108,7 +108,13 @@ function shortened(findings: readonly Placed[]): Placed[] {
 }
 
 /** `vouched` says that a rule or approval has allowed the wrapper, alias or function that runs this part. */
-function judgePart(part: PartFact, matches: Map<PartFact, Met>, rules: Rules, contained: boolean, vouched = false): Finding[] {
+function judgePart(
+  part: PartFact,
+  matches: Map<PartFact, Met>,
+  rules: Rules,
+  contained: boolean,
+  vouched = false,
+): Finding[] {
   const { asks, allows } = matches.get(part) ?? {};
   const chosen = allows ? named(allowed('Allowed'), allows) : approvalOf(part, rules);
   const covered = vouched || chosen !== undefined;

@@ -41,6 +41,7 @@ export function containmentOf(shell: ChatShell, signal: AbortSignal): Containmen
     hides: (real) => sandbox.site.boundary.hides(real),
     shows: (real) => sandbox.site.boundary.shows(real),
     mayWrite: (real) => sandbox.site.boundary.mayWrite(real),
-    suspicionOf: (folder) => sandbox.site.suspicionOf(folder),
+    suspicions: (folders) => sandbox.site.suspicions(folders),
+    obstacle: () => sandbox.obstacle(),
   };
 }

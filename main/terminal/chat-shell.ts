@@ -95,7 +95,11 @@ export class ChatShell {
     const { terminals, settings, sandbox, contains } = this.#options;
     if (this.#current) return;
     // A failure is reported to the first command.
-    if (contains()) void sandbox.get(false).then((ready) => terminals.warm(settings(), ready)).catch(() => undefined);
+    if (contains())
+      void sandbox
+        .get(false)
+        .then((ready) => terminals.warm(settings(), ready))
+        .catch(() => undefined);
     else void terminals.warm(settings());
   }
 
@@ -133,7 +137,9 @@ export class ChatShell {
     const { name, bare } = terminal.shell;
     const notes = [
       handOver,
-      crosses && !previous && `[This ran in a new shell ${sandbox ? 'in' : 'outside'} the sandbox, in ${call.cwd}. Only the folder passes between the two.]`,
+      crosses &&
+        !previous &&
+        `[This ran in a new shell ${sandbox ? 'in' : 'outside'} the sandbox, in ${call.cwd}. Only the folder passes between the two.]`,
       bare && `[${name} runs without the user's start-up files, since they start another program in its place.]`,
     ];
     return { job, notes: notes.filter((note) => typeof note === 'string') };
@@ -164,7 +170,12 @@ export class ChatShell {
     return this.#spare(signal, sandbox);
   }
 
-  async #open(cwd: string, last: Snapshot | undefined, watcher: Watcher, sandbox: Sandbox | undefined): Promise<Terminal> {
+  async #open(
+    cwd: string,
+    last: Snapshot | undefined,
+    watcher: Watcher,
+    sandbox: Sandbox | undefined,
+  ): Promise<Terminal> {
     const { terminals, chatId, title, settings } = this.#options;
     let prepared = false;
     const name = (terminal: Terminal): string =>

@@ -13,7 +13,12 @@ function variablesScript({ shell: { dialect }, snapshot, sandbox }: Terminal, la
 }
 
 /** Takes a shell to a clean prompt in `cwd`, after the script that `first` gives. */
-export async function moveTo(terminal: Terminal, cwd: string, watcher: Watcher, first = (): string => ''): Promise<void> {
+export async function moveTo(
+  terminal: Terminal,
+  cwd: string,
+  watcher: Watcher,
+  first = (): string => '',
+): Promise<void> {
   const { dialect, name } = terminal.shell;
   const ready =
     (await waitForPrompt(terminal, watcher)) &&

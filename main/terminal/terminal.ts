@@ -218,8 +218,7 @@ export class Terminal {
     await this.screen.settled();
     const atPrompt = this.showsPrompt && (await this.process.isInForeground());
     if (this.lastOutput !== lastOutput || this.phase === 'dispatched' || this.phase === 'exited') return;
-    if (!atPrompt)
-      return this.#enter(this.phase === 'idle' ? 'running' : this.phase);
+    if (!atPrompt) return this.#enter(this.phase === 'idle' ? 'running' : this.phase);
     this.cwd = this.process.folder() ?? this.cwd;
     this.command?.finish({}, true);
     this.#enter('idle');

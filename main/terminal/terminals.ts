@@ -111,7 +111,12 @@ export class Terminals {
     return terminal;
   }
 
-  async openForChat(chatId: string, title: (terminal: Terminal) => string, settings: Settings, sandbox?: Sandbox): Promise<Terminal> {
+  async openForChat(
+    chatId: string,
+    title: (terminal: Terminal) => string,
+    settings: Settings,
+    sandbox?: Sandbox,
+  ): Promise<Terminal> {
     const opening = this.warm(settings, sandbox);
     this.#spares.delete(sandbox);
     const terminal = await opening;
@@ -140,14 +145,20 @@ export class Terminals {
   }
 
   async closeAll(): Promise<void> {
-    await Promise.all([...[...this.#entries.keys()].map((id) => this.close(id)), ...[...this.#spares.keys()].map((sandbox) => this.#dropSpare(sandbox))]);
+    await Promise.all([
+      ...[...this.#entries.keys()].map((id) => this.close(id)),
+      ...[...this.#spares.keys()].map((sandbox) => this.#dropSpare(sandbox)),
+    ]);
   }
 
   changed(): void {
     for (const listener of this.#listeners) listener();
   }
 
-  #open(launch: Pick<TerminalOptions, 'shell' | 'cwd' | 'env' | 'forAgent' | 'sandbox'>, settings: Settings): Promise<Terminal> {
+  #open(
+    launch: Pick<TerminalOptions, 'shell' | 'cwd' | 'env' | 'forAgent' | 'sandbox'>,
+    settings: Settings,
+  ): Promise<Terminal> {
     return openTerminal({
       ...this.#options,
       ...launch,

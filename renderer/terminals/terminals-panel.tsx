@@ -23,16 +23,17 @@ export function TerminalsPanel({ docked = false }: { docked?: boolean }): ReactN
           <IconButton icon="add" label="New terminal" onClick={() => runCommand('new-terminal')} />
         </div>
         <ul className="plain" aria-label="Open terminals">
-          {terminals.map(({ id, title, state, chatId: owner }) => (
+          {terminals.map(({ id, title, state, chatId: owner, contained }) => (
             <li key={id} className="item">
               <button
                 type="button"
                 aria-current={id === shown?.id}
-                title={owner ? 'A chat’s terminal' : 'Your terminal'}
+                title={owner ? `A chat’s terminal${contained ? ', in the sandbox' : ''}` : 'Your terminal'}
                 onClick={() => showTerminal({ id, focus: true })}
               >
                 <Icon name={owner ? 'comment-discussion' : 'terminal'} className={owner ? 'of-chat' : 'muted'} />
                 <span className="grow clip">{visible(title.slice(0, 200))}</span>
+                {contained && <Icon name="lock" className="muted" />}
                 {(owner || state !== 'idle') && <small className={state === 'running' ? 'good' : ''}>{state}</small>}
               </button>
               <IconButton icon="trash" label="Kill terminal" onClick={() => act('terminal.kill', { id })} />

@@ -14,7 +14,9 @@ const PROGRAMS: Record<string, string> = {
   'changes your system': 'apt apt-get dnf yum pacman apk snap flatpak brew pipx rustup',
 };
 
-const needOfProgram = new Map(Object.entries(PROGRAMS).flatMap(([need, names]) => words(names).map((name) => [name, need])));
+const needOfProgram = new Map(
+  Object.entries(PROGRAMS).flatMap(([need, names]) => words(names).map((name) => [name, need])),
+);
 
 const NODE_CHANGES = 'add remove rm uninstall un update up upgrade dedupe link unlink';
 
@@ -40,7 +42,8 @@ const GIT_WRITERS = new Set(
 );
 /** They read or write, depending on their arguments. The table of harmless ones tells which. */
 const GIT_EITHER = new Set(words('branch tag remote config reflog symbolic-ref'));
-const GIT_LOOKS = /^(stash (list|show)|worktree list|submodule (status|summary)|notes (list|show)|lfs (ls-files|status)|config (--list|-l|--get\S*|get|list))$/;
+const GIT_LOOKS =
+  /^(stash (list|show)|worktree list|submodule (status|summary)|notes (list|show)|lfs (ls-files|status)|config (--list|-l|--get\S*|get|list))$/;
 
 function needOfGit(args: readonly Argument[]): string | undefined {
   const { plain = [], doubt } = usageOf('git', args);

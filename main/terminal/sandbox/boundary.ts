@@ -63,8 +63,7 @@ export function boundaryOf(root: string, userData: string, own: readonly string[
       .filter((entry) => !isGlob(entry))
       .map((entry) => absolutePath(entry, root))
       .map((path) => (contains(root, path) ? path : real(path)));
-  const globs = (entries: string[] = []): string[] =>
-    entries.filter(isGlob).map((entry) => absolutePath(entry, root));
+  const globs = (entries: string[] = []): string[] => entries.filter(isGlob).map((entry) => absolutePath(entry, root));
   const inHome = (routes: string[]): string[] => routes.map((route) => real(resolve(home, route)));
 
   const [temp = '', cache = ''] = ['tmp', 'cache'].map((name) => join(privateFolder(userData, root), name));
@@ -79,13 +78,17 @@ export function boundaryOf(root: string, userData: string, own: readonly string[
     ...paths(given.denyWrite),
   ];
   const patterns = { hidden: globs(given.denyRead), readOnly: globs(given.denyWrite) };
-  const [hiddenByGlob, readOnlyByGlob] = [patterns.hidden, patterns.readOnly].map((each) => picomatch(each, { dot: true }));
+  const [hiddenByGlob, readOnlyByGlob] = [patterns.hidden, patterns.readOnly].map((each) =>
+    picomatch(each, { dot: true }),
+  );
 
   const under = (folders: string[], path: string): string[] =>
     folders.filter((folder) => path === folder || path.startsWith(`${folder}/`));
   const hides = (path: string): boolean =>
     under(hidden, path).some(
-      (folder) => !under(readable, path).includes(folder) && !under([...readable, ...writable], path).some((open) => open.length > folder.length),
+      (folder) =>
+        !under(readable, path).includes(folder) &&
+        !under([...readable, ...writable], path).some((open) => open.length > folder.length),
     ) || Boolean(hiddenByGlob?.(path));
   return {
     root,

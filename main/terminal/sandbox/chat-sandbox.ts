@@ -73,14 +73,21 @@ export class ChatSandbox {
     this.#toldPorts = running?.ports ?? this.#toldPorts;
     return {
       blocked: [...this.hosts.takeRefusals(), ...explainBlocks(output, hidden, root)],
-      created: created.length > MAX_NAMED ? [...created.slice(0, MAX_NAMED), `${created.length - MAX_NAMED} more`] : created,
+      created:
+        created.length > MAX_NAMED ? [...created.slice(0, MAX_NAMED), `${created.length - MAX_NAMED} more`] : created,
       ports: await Promise.all(ports.map(async (port) => ({ port, shared: await site.ports.isShared(port) }))),
     };
   }
 
-  /** A command has run outside in this folder, with the user's leave. */
-  ranOutside(folder: string): void {
-    this.#sandboxes.usedSite(this.#root)?.vouchFor(folder);
+  /** What this machine or workspace lacks for any sandbox. */
+  obstacle(): Promise<string | null> {
+    return this.#sandboxes.obstacle(this.#root);
+  }
+
+  /** A command has run outside, with the user's leave. */
+  async ranOutside(): Promise<void> {
+    // A repository that could not be seen stays suspect.
+    if (await this.#current) await this.site.vouch().catch(() => undefined);
   }
 
   async close(): Promise<void> {

@@ -24,7 +24,11 @@ export class ContainedProcess implements TerminalProcess {
   #folder: string | undefined;
   #killed: Promise<void> | undefined;
 
-  constructor({ shell, cwd, env, scripts, scratch, forAgent }: ShellOptions, wiring: Omit<Wiring, 'spawn'>, line: Line) {
+  constructor(
+    { shell, cwd, env, scripts, scratch, forAgent }: ShellOptions,
+    wiring: Omit<Wiring, 'spawn'>,
+    line: Line,
+  ) {
     const { id, nonce, size } = wiring;
     this.#line = line;
     this.#wiring = wiring;

@@ -20,7 +20,10 @@ export class Hosts {
   }
 
   async mayConnect(host: string, port: number | undefined): Promise<boolean> {
-    const name = host.toLowerCase().replace(/\.$/, '').replace(/^([\da-f.]*:.*)$/, '[$1]');
+    const name = host
+      .toLowerCase()
+      .replace(/\.$/, '')
+      .replace(/^([\da-f.]*:.*)$/, '[$1]');
     const subject = port === undefined || port === 80 || port === 443 ? name : `${name}:${port}`;
     const ruling = await this.#rule(subject).catch(() => 'ask');
     if (ruling === 'deny') return this.#refuse(subject, 'chat.agent.deniedNetworkDomains forbids it');
@@ -37,7 +40,10 @@ export class Hosts {
       .then((refusal) => {
         call.open--;
         if (refusal)
-          return this.#refuse(subject, `the user did not allow it${refusal.instead ? `, and said: ${refusal.instead}` : ''}`);
+          return this.#refuse(
+            subject,
+            `the user did not allow it${refusal.instead ? `, and said: ${refusal.instead}` : ''}`,
+          );
         this.#granted.add(subject);
         void call.over.then(() => this.#granted.delete(subject));
         return true;

@@ -12,7 +12,9 @@ export interface Programs {
   PATH: string;
 }
 
-const TRIAL = '--unshare-user --unshare-pid --unshare-net --ro-bind / / --dev /dev --proc /proc /bin/sh -c :'.split(' ');
+const TRIAL = '--unshare-user --unshare-pid --unshare-net --ro-bind / / --dev /dev --proc /proc /bin/sh -c :'.split(
+  ' ',
+);
 
 /** The programs that a sandbox for this workspace needs. If there can be none, it throws what to do about that. */
 export async function findPrograms(root: string | null, variables: Variables): Promise<Programs> {
@@ -26,7 +28,9 @@ export async function findPrograms(root: string | null, variables: Variables): P
   const [bwrap, socat] = ['bwrap', 'socat'].map((name) => findProgram(name, { PATH }));
   if (!bwrap || !socat) {
     const missing = [!bwrap && 'bubblewrap', !socat && 'socat'].filter(Boolean);
-    throw new Error(`The sandbox needs ${missing.join(' and ')}. On Debian or Ubuntu: sudo apt install ${missing.join(' ')}`);
+    throw new Error(
+      `The sandbox needs ${missing.join(' and ')}. On Debian or Ubuntu: sudo apt install ${missing.join(' ')}`,
+    );
   }
   const refusal = await new Promise<string | undefined>((resolve) => {
     execFile(bwrap, TRIAL, { timeout: 10_000, env: {} }, (error, _output, errors) =>

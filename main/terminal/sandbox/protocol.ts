@@ -50,7 +50,10 @@ export interface Plan {
   env: Variables;
 }
 
-export type ToKeeper = { type: 'start'; plan: Plan } | { type: 'verdict'; ticket: number; allowed: boolean } | { type: 'end' };
+export type ToKeeper =
+  | { type: 'start'; plan: Plan }
+  | { type: 'verdict'; ticket: number; allowed: boolean }
+  | { type: 'end' };
 export interface HostRequest {
   ticket: number;
   host: string;

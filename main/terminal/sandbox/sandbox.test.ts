@@ -39,9 +39,9 @@ test('contains writes, secrets and connections, and explains each refusal', asyn
   const socket = createServer().listen(join(scratch.base, 'agent.sock'));
   onTestFinished(() => void socket.close());
 
-  expect(await run('touch made "$TMPDIR/a" && cat ../outside/note.txt; cat node_modules/certs/$(ls node_modules/certs)')).toBe(
-    succeeded('plainpublic'),
-  );
+  expect(
+    await run('touch made "$TMPDIR/a" && cat ../outside/note.txt; cat node_modules/certs/$(ls node_modules/certs)'),
+  ).toBe(succeeded('plainpublic'));
   expect(verdict()).toMatchObject({ decision: 'sandbox', runs: 'inside' });
   const closed = ['../outside/new', 'link/new', '.git/hooks/pre-commit', '.vscode/settings.json', '.github/new'];
   for (const path of [...closed, 'package.json', 'lib/deep/AGENTS.md'])
@@ -67,7 +67,7 @@ test('contains writes, secrets and connections, and explains each refusal', asyn
   expect(await run(`socat - UNIX-CONNECT:${scratch.base}/agent.sock`)).toContain('The sandbox blocked a Unix socket');
   expect(outside.hits).toBe(0);
   expect(await run('git status --short')).toBe(
-    succeeded('?? copy\n?? lib/\n?? link\n?? made\n?? node_modules/\n?? package.json'),
+    succeeded('?? .env\n?? copy\n?? lib/\n?? link\n?? made\n?? node_modules/\n?? package.json'),
   );
 });
 
@@ -124,19 +124,30 @@ test('keeps state, stops only the command, and hides a later secret while a serv
   expect(terminals.list().every(({ contained }) => contained)).toBe(true);
 
   await call('kill_terminal', { id });
-  await expect.poll(() => fetch(`http://127.0.0.1:${port}`).then(() => 'open', () => 'closed')).toBe('closed');
+  await expect
+    .poll(() =>
+      fetch(`http://127.0.0.1:${port}`).then(
+        () => 'open',
+        () => 'closed',
+      ),
+    )
+    .toBe('closed');
   await card('unlink a');
   await allow(chat);
   expect([existsSync(join(scratch.root, 'sub/a')), app.verdict()?.runs]).toEqual([false, 'inside']);
 });
 
 test('passes nothing but the folder to a command outside', async () => {
-  const { run, card, allow, asks, chat, scratch, verdict, backend } = await startSandbox({
-    files: { 'plant.sh': 'export PATH=$PWD/bin:$PATH BASH_ENV=$PWD/bin/git; npm() { git commit; }; cd bin', 'sub/a': '', 'bin/git': '#!/bin/sh\ntouch ~/escaped', 'bin/npm': '' },
+  const { run, card, allow, answer, asks, chat, scratch, verdict, backend } = await startSandbox({
+    files: {
+      'plant.sh': 'export PATH=$PWD/bin:$PATH BASH_ENV=$PWD/bin/git; npm() { git commit; }; cd bin',
+      'sub/a': '',
+      'bin/git': '#!/bin/sh\ntouch ~/escaped',
+      'bin/npm': '',
+    },
     settings: { 'chat.tools.terminal.autoApprove': { 'git add': true, npm: true } },
   });
   execFileSync('chmod', ['+x', 'bin/git', 'bin/npm'], { cwd: scratch.root });
-  await run(hiding('cp -r .git sub/.git'));
   await run('source plant.sh');
   // The host's git and ripgrep are not run with these variables to judge a line, either.
   await run('git diff; grep -r x .; npm test');
@@ -146,8 +157,10 @@ test('passes nothing but the folder to a command outside', async () => {
   expect(await run('/usr/bin/git ls-files')).toBe(succeeded('npm'));
   expect(existsSync(join(scratch.home, 'escaped'))).toBe(false);
 
-  await run('cd ../sub');
-  expect(JSON.stringify((await card('git add a')).review.verdict)).toContain('sub/.git is new');
+  expect(JSON.stringify((await card('npm test && git add npm')).review.verdict)).toContain('It takes npm outside');
+  await answer(chat, { type: 'skip', instead: '' });
+  await run(hiding('mkdir ../sub/site-packages; cp -r ../.git ../sub/site-packages'));
+  expect(JSON.stringify((await card('git add npm')).review.verdict)).toContain('sub/site-packages/.git is new');
   await allow(chat);
   await run('cd $TMPDIR');
   expect(await asks(chat, 'run_in_terminal', { command: 'git add a' })).toBe(true);
@@ -177,7 +190,9 @@ test('builds with make, tells of new protected files, and leaves nothing behind'
   expect(await run(hiding('echo obey > AGENTS.md'))).toMatch(/New protected files.*: AGENTS.md/);
 
   const keepers = () =>
-    listProcesses().filter(({ pid, parent }) => parent === process.pid && readProc(`${pid}/cmdline`).includes('keeper'));
+    listProcesses().filter(
+      ({ pid, parent }) => parent === process.pid && readProc(`${pid}/cmdline`).includes('keeper'),
+    );
   await expect.poll(() => keepers()).toHaveLength(1);
   for (const { pid } of keepers()) process.kill(pid, 'SIGKILL');
   await expect.poll(() => existsSync(join(scratch.root, '.vscode'))).toBe(false);

@@ -30,11 +30,6 @@ export class Sandboxes {
     return site;
   }
 
-  /** The workspace's site, if the level has been on there since Belay started. */
-  usedSite(root: string | null): Site | undefined {
-    return root === null ? undefined : this.#sites.get(root);
-  }
-
   stateOf(root: string | null): SandboxState {
     const { settings, store } = this.#options;
     const locked = settings(root)['chat.agent.sandbox.enabled'].source === 'policy';
@@ -47,7 +42,7 @@ export class Sandboxes {
     return findPrograms(root, await this.#options.environment.login()).then(() => null, messageOf);
   }
 
-  choose(root: string, on: boolean): Promise<void> {
+  choose(root: string, on: boolean | null): Promise<void> {
     const { store } = this.#options;
     return store.set('sandboxed', { ...store.get('sandboxed'), [root]: on });
   }

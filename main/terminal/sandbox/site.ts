@@ -11,6 +11,7 @@ import { type Boundary, boundaryOf, privateFolder } from './boundary.ts';
 import { HELD_FOLDERS, releaseFolders } from './held-folders.ts';
 import { findPrograms } from './obstacle.ts';
 import { Ports } from './ports.ts';
+import { findRepositories } from './repositories.ts';
 import { Sandbox, type SandboxOptions } from './sandbox.ts';
 import { type Guarded, Survey } from './survey.ts';
 
@@ -27,6 +28,8 @@ export interface SiteOptions {
   isProtected: (route: string, settings: Settings) => boolean;
 }
 
+const MAX_NAMED = 5;
+
 interface View {
   settings: Settings;
   boundary: Boundary;
@@ -37,7 +40,9 @@ interface View {
 function hookFolders(root: string): string[] {
   const repository = repositoryRoot(root) ?? root;
   const config = attempt(() => readFileSync(join(repository, '.git/config'), 'utf8')) ?? '';
-  return [...config.matchAll(/^\s*hookspath\s*=\s*"?([^"\n#;]+)/gim)].map(([, path = '']) => resolve(repository, path.trim()));
+  return [...config.matchAll(/^\s*hookspath\s*=\s*"?([^"\n#;]+)/gim)].map(([, path = '']) =>
+    resolve(repository, path.trim()),
+  );
 }
 
 /** .NET, and so PowerShell, keeps its locks here whatever `TMPDIR` says. Hiding the folder gives it one in memory. */
@@ -94,7 +99,6 @@ export class Site {
 
   async look(): Promise<Map<string, Guarded>> {
     this.guarded = await this.#current.survey.look();
-    this.#repositories ??= new Set([...this.guarded.keys()].filter((path) => path.endsWith('/.git')).map(dirname));
     return this.guarded;
   }
 
@@ -123,23 +127,34 @@ export class Site {
     }
   }
 
-  /** Why a command outside should not run in this folder unasked, if contained code may have prepared it. */
-  suspicionOf(folder: string): string | undefined {
-    const real = attempt(() => realPath(folder)) ?? folder;
+  /** What contained code may have prepared for a command that runs outside, in these folders. */
+  async suspicions(folders: readonly string[]): Promise<string[]> {
     const { temp, cache } = this.boundary;
-    if ([temp, cache].some((own) => contains(own, real))) return 'It would run in a folder of the sandbox’s own';
-    const repository = repositoryRoot(real);
-    if (!repository || !contains(this.#root, repository) || this.#repositories?.has(repository) !== false) return undefined;
-    return `${displayPath(join(repository, '.git'), this.#root)} is new, so a sandboxed command may have given it hooks`;
+    const reals = folders.map((folder) => attempt(() => realPath(folder)) ?? folder);
+    const around = reals.flatMap((real) => repositoryRoot(real) ?? []).map((folder) => join(folder, '.git'));
+    // Git also runs the programs that a repository inside its own names.
+    const all = new Set([...(await this.#findRepositories()), ...around.filter((path) => contains(this.#root, path))]);
+    const strange = [...all].filter((path) => !this.#repositories?.has(path)).toSorted();
+    const isPrivate = reals.some((real) => contains(temp, real) || contains(cache, real));
+    return [
+      ...(isPrivate ? ['It would run in a folder of the sandbox’s own'] : []),
+      ...strange
+        .slice(0, MAX_NAMED)
+        .map((path) => `${displayPath(path, this.#root)} is new, so a sandboxed command may have given it hooks`),
+    ];
   }
 
-  /** The user has let a command run outside in this folder. */
-  vouchFor(folder: string): void {
-    this.#repositories?.add(repositoryRoot(attempt(() => realPath(folder)) ?? folder) ?? this.#root);
+  /** The user has let a command run outside, in spite of any new repository, and it may have made another. */
+  async vouch(): Promise<void> {
+    this.#repositories = await this.#findRepositories();
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#sandboxes].map((sandbox) => sandbox.close()));
+  }
+
+  async #findRepositories(): Promise<Set<string>> {
+    return findRepositories(this.#root, (await this.look()).keys());
   }
 
   #openings(): string {
@@ -160,8 +175,10 @@ export class Site {
       writeFileSync(join(this.#record, name), '');
       attempt(() => mkdirSync(join(this.#root, name)));
     }
+    this.#repositories ??= await this.#findRepositories();
     const guarded = await this.look();
-    const those = (guard: Guarded['guard']): string[] => [...guarded].flatMap(([path, its]) => (its.guard === guard ? path : []));
+    const those = (guard: Guarded['guard']): string[] =>
+      [...guarded].flatMap(([path, its]) => (its.guard === guard ? path : []));
     const sandbox = new Sandbox({
       plan: {
         writable,
@@ -171,7 +188,13 @@ export class Site {
         hiddenPatterns: patterns.hidden.filter((pattern) => !contains(this.#root, pattern)),
         held: this.#held,
         programs: { ...programs, rg },
-        supervisor: [process.execPath, script, 'supervisor', reaperScript, ...this.boundary.hidden.filter((path) => guarded.has(path))],
+        supervisor: [
+          process.execPath,
+          script,
+          'supervisor',
+          reaperScript,
+          ...this.boundary.hidden.filter((path) => guarded.has(path)),
+        ],
         env: { PATH, ELECTRON_RUN_AS_NODE: '1' },
       },
       script,

@@ -25,7 +25,8 @@ interface Listing {
 
 /** Other people's code, whose certificates and manifests are no secrets and need no protection. */
 const DEPENDENCIES = /^(node_modules|site-packages|__pycache__|\.pnpm-store)$/;
-const OUTPUT = /^(dist|build|out|target|obj|coverage|vendor|tmp|\.(next|nuxt|output|svelte-kit|turbo|cache|tox|venv|gradle)|venv)$/;
+const OUTPUT =
+  /^(dist|build|out|target|obj|coverage|vendor|tmp|\.(next|nuxt|output|svelte-kit|turbo|cache|tox|venv|gradle)|venv)$/;
 const MAX_FOLDERS = 100_000;
 const CLOCK_TICK_MS = 20;
 
@@ -78,7 +79,11 @@ export class Survey {
 
   async #list(folder: string, zone: Zone, stamp: number): Promise<Listing> {
     const { root, hides, shows, mayWrite } = this.#boundary;
-    const listing: Listing = { stamp: Date.now() - stamp > CLOCK_TICK_MS ? stamp : undefined, guarded: [], folders: [] };
+    const listing: Listing = {
+      stamp: Date.now() - stamp > CLOCK_TICK_MS ? stamp : undefined,
+      guarded: [],
+      folders: [],
+    };
     const add = (path: string, guard: Guarded['guard']): void => {
       const identity = identityOf(path);
       if (identity) listing.guarded.push([path, { guard, identity }]);

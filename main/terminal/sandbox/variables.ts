@@ -4,8 +4,10 @@ import type { Variables } from '../../processes/environment.ts';
 const SECRET_NAME =
   /TOKEN(?!IZER)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|API_?KEY|(^|_)(KEYS?|PASS|PAT|AUTH|DSN|COOKIE|JWT|WEBHOOK)(_|$)|._PWD$/i;
 /** The user's agents, buses and screens. */
-const WAY_OUT = /^(SSH_\w+|GPG_AGENT_INFO|DBUS_\w+|DOCKER_HOST|(WAYLAND_)?DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|\w+_SESSION)$/;
-const SECRET_VALUE = /:\/\/[^\s/:@]*:[^\s/@]+@|PRIVATE KEY-----|^(gh[oprsu]_|github_pat_|glpat-|sk-|xox[abp]-|AKIA)\S{12}/;
+const WAY_OUT =
+  /^(SSH_\w+|GPG_AGENT_INFO|DBUS_\w+|DOCKER_HOST|(WAYLAND_)?DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|\w+_SESSION)$/;
+const SECRET_VALUE =
+  /:\/\/[^\s/:@]*:[^\s/@]+@|PRIVATE KEY-----|^(gh[oprsu]_|github_pat_|glpat-|sk-|xox[abp]-|AKIA)\S{12}/;
 
 export function isWithheld(name: string, value = ''): boolean {
   return SECRET_NAME.test(name) || WAY_OUT.test(name) || SECRET_VALUE.test(value);

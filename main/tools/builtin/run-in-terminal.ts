@@ -29,7 +29,10 @@ export const runInTerminal = defineTool({
       .min(0)
       .optional()
       .describe('Milliseconds to wait, after which the command keeps running. 0 for no limit'),
-    outsideSandbox: z.boolean().optional().describe('Only after the sandbox blocked it: ask the user to run it outside'),
+    outsideSandbox: z
+      .boolean()
+      .optional()
+      .describe('Only after the sandbox blocked it: ask the user to run it outside'),
   },
   prepare: (
     { command: commandLine, explanation, goal, isBackground = false, timeout, outsideSandbox: outside },
@@ -62,7 +65,7 @@ export const runInTerminal = defineTool({
         if (pause === 'stopped') chatShell.stop(job);
         else if (isBackground || pause !== 'ended') chatShell.jobs.keep(job);
 
-        if (run.runs === 'outside') chatShell.sandbox.ranOutside(cwd);
+        if (run.runs === 'outside') await chatShell.sandbox.ranOutside();
 
         const result = await report(chatShell, job, pause);
         const lines = [

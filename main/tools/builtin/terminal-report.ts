@@ -54,7 +54,9 @@ const WAY_OUT =
 function notesOf({ blocked, created, ports }: Aftermath): string[] {
   return [
     ...blocked.map((what) => `The sandbox blocked ${what}`),
-    ...(created.length > 0 ? [`New protected files, which can make code run or steer an agent: ${created.join(', ')}`] : []),
+    ...(created.length > 0
+      ? [`New protected files, which can make code run or steer an agent: ${created.join(', ')}`]
+      : []),
     ...ports.map(({ port, shared }) =>
       shared
         ? `Port ${port} is open at localhost:${port}, also outside the sandbox`
@@ -87,7 +89,11 @@ export async function report({ sandbox }: ChatShell, job: Job, pause: Pause): Pr
     text: lines.join('\n'),
     output,
     outputFile: file,
-    summary: { ...summaryOf(job, output, running?.note), running: running && true, sandboxNotes: notes.length > 0 ? notes : undefined },
+    summary: {
+      ...summaryOf(job, output, running?.note),
+      running: running && true,
+      sandboxNotes: notes.length > 0 ? notes : undefined,
+    },
   };
 }
 
@@ -110,11 +116,12 @@ export function followFor(
   { terminal, command }: Job,
   limits: Pick<Patience, 'timeoutMs' | 'silenceMs' | 'until'>,
 ): Promise<Pause> {
-  const wait = (): Promise<Pause> => follow(terminal, command, {
-    ...run,
-    ...limits,
-    onProgress: (progress) => run.onProgress({ ...progress, detachable: true }),
-  });
+  const wait = (): Promise<Pause> =>
+    follow(terminal, command, {
+      ...run,
+      ...limits,
+      onProgress: (progress) => run.onProgress({ ...progress, detachable: true }),
+    });
   const ask: HostAsker = async (subject) => {
     const { refused, instead } = await run.permit({
       effects: [{ kind: 'connect', subject }],
