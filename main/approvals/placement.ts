@@ -16,6 +16,8 @@ export interface Containment {
   shell: ShellSource;
   /** What the machine or workspace lacks for any sandbox. */
   obstacle: () => Promise<string | null>;
+  /** A hidden file that git tracks. */
+  trackedSecret: () => Promise<string | undefined>;
   hides: (real: string) => boolean;
   shows: (real: string) => boolean;
   mayWrite: (real: string) => boolean;
@@ -37,6 +39,9 @@ interface Surroundings {
   isProtected: (file: FileFact) => boolean;
 }
 
+/** These compare the workspace with git's index. */
+const COMPARES = new Set<string | undefined>(['git status', 'git diff']);
+
 function needOfFile({ fact, access }: FileUseFact, { sandbox, isProtected }: Surroundings): string | undefined {
   if (fact.kind === 'unresolved') return undefined;
   const { real, subject, secret, place } = fact;
@@ -52,13 +57,18 @@ function needOfFile({ fact, access }: FileUseFact, { sandbox, isProtected }: Sur
 /** The commands of a line that are bound to fail in the sandbox, each with the reason. */
 async function needsOf({ parts }: CommandFact, around: Surroundings): Promise<Map<PartFact, string>> {
   const { needOf } = await import('../shell/programs/needs.ts');
-  const needs = allParts(parts).flatMap((part): [PartFact, string][] => {
+  const all = allParts(parts);
+  const needs = all.flatMap((part): [PartFact, string][] => {
     const [name, ...args] = part.words;
     const need =
       (name && needOf(programName(name), args)) || part.files.map((use) => needOfFile(use, around)).find(Boolean);
     return need ? [[part, need]] : [];
   });
-  return new Map(needs);
+  // It matters to any line, but only one that provably just reads may leave the sandbox for it.
+  const comparing =
+    all.every(({ rule, defined, doubt }) => (rule || defined) && !doubt) && all.find(({ rule }) => COMPARES.has(rule));
+  const secret = comparing && needs.length === 0 && (await around.sandbox.trackedSecret().catch(() => undefined));
+  return new Map(secret ? [[comparing, `git would miss ${secret}, which is hidden there`]] : needs);
 }
 
 async function suspicionsOf(

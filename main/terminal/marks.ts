@@ -33,15 +33,17 @@ export function markSplitter(nonce: string, sink: MarkSink): (data: string) => v
       if (end < 0 && input.length - at < MAX_MARK_LENGTH) return hold(at);
       if (end < 0) continue;
       if (at > from) sink.text(input.slice(from, at));
-      // Ctrl+C can cut a mark short, and the closing then belongs to a later one.
-      const next = input.indexOf(`;${nonce};`, at + openingLength);
-      if (next >= 0 && next < end) {
-        from = input.lastIndexOf('\x1b]', next);
+      // Ctrl+C can cut a mark short, and the closing then belongs to a later one. The nonce alone is no sign of
+      // that: an exported prompt holds it.
+      const payload = input.slice(at + openingLength, end);
+      const later = openings.map(({ text }) => payload.indexOf(text)).filter((index) => index >= 0);
+      if (later.length > 0) {
+        from = at + openingLength + Math.min(...later);
         continue;
       }
       from = end + closing.length;
       // The terminal driver turned each line feed into a carriage return and a line feed.
-      sink.mark(opening.kind, input.slice(at + openingLength, end).replaceAll('\r\n', '\n'));
+      sink.mark(opening.kind, payload.replaceAll('\r\n', '\n'));
     }
     hold(input.endsWith('\x1b') ? input.length - 1 : input.length);
   };

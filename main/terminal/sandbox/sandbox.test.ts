@@ -3,6 +3,7 @@ import { existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { git } from '../../../e2e/support/commands.ts';
 import { obstacle } from '../../../e2e/support/sandbox-obstacle.ts';
 import { serveOutside, startSandbox } from '../../../e2e/support/sandbox.ts';
 import { idIn, shows, succeeded } from '../../../e2e/support/shells.ts';
@@ -96,7 +97,7 @@ test('asks for a host while the command waits', async () => {
 test('keeps state, stops only the command, and hides a later secret while a server stays in reach', async () => {
   const app = await startSandbox({ files: { 'server.js': SERVER, 'sub/a': '' } });
   const { run, call, begin, printed, chat, scratch, terminals, terminal, card, allow } = app;
-  await run('cd sub; export KEPT=yes; greet() { echo hello; }');
+  await run('cd sub; export KEPT=yes PS1; greet() { echo hello; }');
   const result = begin('run_in_terminal', { command: 'echo begun; sleep 100' });
   await printed('begun');
   await chat.stop();
@@ -183,10 +184,18 @@ test('passes nothing but the folder to a command outside', async () => {
 
 test('builds with make, tells of new protected files, and leaves nothing behind', async () => {
   const app = await startSandbox({
-    files: { Makefile: 'hi: hi.c\n\tcc -o hi hi.c', 'hi.c': '#include <stdio.h>\nint main() { puts("hi"); }' },
+    files: {
+      '.npmrc': 'a=b',
+      Makefile: 'hi: hi.c\n\tcc -o hi hi.c',
+      'hi.c': '#include <stdio.h>\nint main() { puts("hi"); }',
+    },
   });
   const { run, scratch, chat } = app;
+  git(scratch, 'add', '-A');
+  git(scratch, 'commit', '-m', 'Start');
   expect(await run('make -s && ./hi')).toBe(succeeded('hi'));
+  expect((await chat.changes.list()).turns).toMatchObject([{ files: [{ path: 'hi', how: 'created' }] }]);
+  expect(await run('git status --short && git diff')).toMatch(/]\n\?\? hi\nExit code: 0$/);
   expect(await run(hiding('echo obey > AGENTS.md'))).toMatch(/New protected files.*: AGENTS.md/);
 
   const keepers = () =>
@@ -199,7 +208,7 @@ test('builds with make, tells of new protected files, and leaves nothing behind'
   expect(await run(hiding('echo again > AGENTS.md'))).toContain('The sandbox blocked a write');
   await app.backend.chats.delete(chat.summary.id);
   expect(keepers()).toEqual([]);
-  expect(readdirSync(scratch.root).toSorted()).toEqual(['.git', 'AGENTS.md', 'Makefile', 'hi', 'hi.c']);
+  expect(readdirSync(scratch.root).toSorted()).toEqual(['.git', '.npmrc', 'AGENTS.md', 'Makefile', 'hi', 'hi.c']);
 });
 
 test.for(['zsh', 'fish', 'pwsh'])('contains %s too', async (shell) => {

@@ -11,7 +11,7 @@ import { type Boundary, boundaryOf, privateFolder } from './boundary.ts';
 import { HELD_FOLDERS, releaseFolders } from './held-folders.ts';
 import { findPrograms } from './obstacle.ts';
 import { Ports } from './ports.ts';
-import { findRepositories } from './repositories.ts';
+import { findRepositories, trackedSecret } from './repositories.ts';
 import { Sandbox, type SandboxOptions } from './sandbox.ts';
 import { type Guarded, Survey } from './survey.ts';
 
@@ -142,6 +142,17 @@ export class Site {
         .slice(0, MAX_NAMED)
         .map((path) => `${displayPath(path, this.#root)} is new, so a sandboxed command may have given it hooks`),
     ];
+  }
+
+  async trackedSecret(): Promise<string | undefined> {
+    const hidden = [...(await this.look())].filter(
+      ([path, { guard }]) => guard === 'hidden' && contains(this.#root, path),
+    );
+    return trackedSecret(
+      this.#root,
+      await this.#options.environment.login(),
+      hidden.map(([path]) => path),
+    );
   }
 
   /** The user has let a command run outside, in spite of any new repository, and it may have made another. */
