@@ -88,6 +88,7 @@ export class Site {
     const { userData, resources, sandboxScript, ownConfiguration, isProtected } = this.#options;
     const settings = this.#options.settings(this.#root);
     if (this.#view?.settings === settings) return this.#view;
+    this.#view?.survey.rest();
     const own = [...ownConfiguration(this.#root), resources, dirname(sandboxScript), ...hookFolders(this.#root)];
     const boundary = boundaryOf(this.#root, userData, own, settings);
     return (this.#view = { settings, boundary, survey: new Survey(boundary, (route) => isProtected(route, settings)) });
@@ -228,6 +229,7 @@ export class Site {
 
   #release(): void {
     if (this.#sandboxes.size > 0 || this.#starting > 0) return;
+    this.#view?.survey.rest();
     releaseFolders(this.#held);
     rmSync(this.#record, { recursive: true, force: true });
   }

@@ -1,7 +1,8 @@
-import { lstatSync, statSync } from 'node:fs';
+import { type FSWatcher, lstatSync, statSync, watch } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { attempt } from '../../processes/process-table.ts';
 import { contains, realPath, repositoryRoot } from '../../workspace/paths.ts';
 import { isSecretFile } from '../../workspace/secret-files.ts';
@@ -21,6 +22,7 @@ interface Listing {
   stamp: number | undefined;
   guarded: [string, Guarded][];
   folders: [string, Zone][];
+  watcher: FSWatcher | undefined;
 }
 
 /** Other people's code, whose certificates and manifests are no secrets and need no protection. */
@@ -28,6 +30,8 @@ const DEPENDENCIES = /^(node_modules|site-packages|__pycache__|\.pnpm-store)$/;
 const OUTPUT =
   /^(dist|build|out|target|obj|coverage|vendor|tmp|\.(next|nuxt|output|svelte-kit|turbo|cache|tox|venv|gradle)|venv)$/;
 const MAX_FOLDERS = 100_000;
+/** The system has only so many, and the user's editor needs them too. */
+const MAX_WATCHERS = 10_000;
 const CLOCK_TICK_MS = 20;
 
 function identityOf(path: string): string | undefined {
@@ -40,7 +44,11 @@ export class Survey {
   readonly #boundary: Boundary;
   readonly #isProtected: (route: string) => boolean;
   readonly #starts: [string, Zone][];
-  #listings = new Map<string, Listing>();
+  readonly #listings = new Map<string, Listing>();
+  #inFolders: [string, Guarded][] = [];
+  /** Every folder is watched, and none has stirred since the last walk began. */
+  #quiet = false;
+  #looking: Promise<unknown> = Promise.resolve();
 
   constructor(boundary: Boundary, isProtected: (route: string) => boolean) {
     const { root } = boundary;
@@ -53,7 +61,26 @@ export class Survey {
     this.#starts = [[root, 'source'], ...[...around].map((folder): [string, Zone] => [folder, 'around'])];
   }
 
-  async look(): Promise<Map<string, Guarded>> {
+  look(): Promise<Map<string, Guarded>> {
+    const result = this.#looking.then(() => this.#look());
+    this.#looking = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Gives its watchers back. The next look starts afresh. */
+  rest(): void {
+    this.#looking = this.#looking.then(() => {
+      for (const { watcher } of this.#listings.values()) watcher?.close();
+      this.#listings.clear();
+      this.#quiet = false;
+    });
+  }
+
+  async #look(): Promise<Map<string, Guarded>> {
+    // The second turn of the event loop is sure to follow a poll, which delivers every event so far.
+    await nextTurn();
+    await nextTurn();
+    if (!this.#quiet) await this.#walk();
     const found = new Map<string, Guarded>();
     for (const guard of ['readOnly', 'hidden'] as const) {
       for (const path of this.#boundary[guard]) {
@@ -61,25 +88,45 @@ export class Survey {
         if (identity) found.set(path, { guard, identity });
       }
     }
-    const listings = new Map<string, Listing>();
+    for (const [path, guarded] of this.#inFolders) if (found.get(path)?.guard !== 'hidden') found.set(path, guarded);
+    return found;
+  }
+
+  /** Watchers can lose events in a flood, so they only tell that nothing has happened. The folders' times tell what has. */
+  async #walk(): Promise<void> {
     const waiting = [...this.#starts];
+    const found: [string, Guarded][] = [];
+    const gone = new Set(this.#listings.keys());
+    this.#quiet = true;
     for (const [folder, zone] of waiting) {
-      if (waiting.length > MAX_FOLDERS) throw new Error('The workspace has over 100,000 folders, too many to guard');
+      if (waiting.length > MAX_FOLDERS) {
+        this.#quiet = false;
+        throw new Error('The workspace has over 100,000 folders, too many to guard');
+      }
       const stamp = attempt(() => lstatSync(folder).ctimeMs);
       if (stamp === undefined) continue;
       const known = this.#listings.get(folder);
       const listing = known?.stamp === stamp ? known : await this.#list(folder, zone, stamp);
-      listings.set(folder, listing);
-      for (const [path, guarded] of listing.guarded) if (found.get(path)?.guard !== 'hidden') found.set(path, guarded);
+      if (listing !== known) known?.watcher?.close();
+      if (!listing.watcher) this.#quiet = false;
+      this.#listings.set(folder, listing);
+      gone.delete(folder);
+      for (const entry of listing.guarded) found.push(entry);
       for (const below of listing.folders) waiting.push(below);
     }
-    this.#listings = listings;
-    return found;
+    for (const folder of gone) {
+      this.#listings.get(folder)?.watcher?.close();
+      this.#listings.delete(folder);
+    }
+    this.#inFolders = found;
   }
 
   async #list(folder: string, zone: Zone, stamp: number): Promise<Listing> {
     const { root, hides, shows, mayWrite } = this.#boundary;
+    const stir = (): void => void (this.#quiet = false);
+    const mayWatch = this.#listings.size < MAX_WATCHERS;
     const listing: Listing = {
+      watcher: mayWatch ? attempt(() => watch(folder, { persistent: false }, stir).on('error', stir)) : undefined,
       stamp: Date.now() - stamp > CLOCK_TICK_MS ? stamp : undefined,
       guarded: [],
       folders: [],
