@@ -6,14 +6,17 @@ import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
 import { customizations } from './customizations.ts';
+import { extensions } from './extensions.ts';
 import { importing } from './import.ts';
 import { language } from './language.ts';
 import { mcp } from './mcp.ts';
+import { models } from './models.ts';
 import { pages } from './pages.ts';
 import { picker } from './picker.ts';
 import { repositories } from './repositories.ts';
 import { schemas } from './schemas.ts';
 import { search } from './search.ts';
+import { settings } from './settings.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
 import { toolSearch } from './tool-search.ts';
@@ -41,12 +44,15 @@ const groups: Record<string, () => Promise<void>> = {
   undo,
   activity,
   mcp,
+  extensions,
+  models,
   picker,
   search,
   codebase,
   pages,
   repositories,
   urls,
+  settings,
   customizations,
   import: importing,
   'codebase-score': () => codebaseScore(values.folder, values.questions),

@@ -2,8 +2,12 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Push } from '../../preload/contract/bridge.ts';
+import { Extensions } from '../extensions/extensions.ts';
 import { createServer } from '../mcp/server.ts';
 import { Servers } from '../mcp/servers.ts';
+import type { BuiltIn } from '../models/built-in/built-in.ts';
+import { Engine } from '../models/built-in/engine.ts';
+import { Library } from '../models/built-in/library.ts';
 import { createModels, type Keychain, type Models } from '../models/models.ts';
 import { Children } from '../processes/children.ts';
 import { createEnvironment, type Variables } from '../processes/environment.ts';
@@ -12,6 +16,7 @@ import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { Terminals } from '../terminal/terminals.ts';
+import { joinSources } from '../tools/external.ts';
 import type { Network } from '../web/network.ts';
 import { PageReader } from '../web/reading/reader.ts';
 import { Repositories } from '../web/repositories.ts';
@@ -36,6 +41,8 @@ export interface Host {
   activityScript: string;
   undoScript: string;
   pagesScript: string;
+  extensionScript: string;
+  modelScript: string;
   variables: Variables;
   store: Store;
   keychain: Keychain;
@@ -48,6 +55,7 @@ export interface Host {
 
 export interface Backend extends ChatServices {
   models: Models;
+  builtIn: BuiltIn;
   chats: Chats;
   activity: Activity;
   servers: Servers;
@@ -60,7 +68,10 @@ export function createBackend(host: Host): Backend {
   const settingsFiles = new SettingsFiles(host, store);
   const children = new Children(host.reaperScript);
   const environment = createEnvironment(host.variables, children);
+  const library = new Library({ folder: join(userData, 'models'), fetch: host.fetch, variable: environment.variable });
+  const builtIn = { engine: new Engine(host.modelScript), library };
   const models = createModels({
+    builtIn,
     providers: () => providersOf(settingsFiles.read(null)),
     keychain,
     variable: environment.variable,
@@ -72,6 +83,12 @@ export function createBackend(host: Host): Backend {
   const processes = { children, environment, keyVariables: (): string[] => models.keyVariables() };
   const terminals = new Terminals({ ...processes, scratch, scripts });
   const servers = new Servers({ ...host, ...processes, settingsFiles, createServer });
+  const extensions = new Extensions({
+    ...host,
+    ...processes,
+    settingsFiles,
+    requestModel: (asked) => models.request(asked),
+  });
   const databaseFile = join(userData, 'chats.db');
   const database = new ChatDatabase(databaseFile);
   const services = {
@@ -94,7 +111,8 @@ export function createBackend(host: Host): Backend {
       reader: new PageReader(host.pagesScript),
       repositories: new Repositories(join(userData, 'repositories'), processes, network),
     }),
-    toolSource: servers,
+    toolSource: joinSources(servers, extensions),
+    extensions,
     undo: new UndoClient(host.undoScript, userData),
     openBrowser,
     publish,
@@ -104,6 +122,7 @@ export function createBackend(host: Host): Backend {
   return {
     ...services,
     activity,
+    builtIn,
     chats,
     servers,
     close: async () => {
@@ -111,7 +130,9 @@ export function createBackend(host: Host): Backend {
       await Promise.all([
         terminals.closeAll(),
         servers.close(),
+        extensions.close(),
         activity.close(),
+        builtIn.engine.unload(),
         services.languageServers.stop(),
         services.codebase.close(),
         services.undo.close(),

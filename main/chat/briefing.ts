@@ -9,6 +9,7 @@ import type { Names } from '../tools/names.ts';
 import { describeTools, SEARCH_TOOLS } from '../tools/virtual.ts';
 import { absolutePath, displayPath, realPath } from '../workspace/paths.ts';
 import type { Outfit } from './outfit.ts';
+import { addresseeOf } from './participant.ts';
 import type { Scene } from './scene.ts';
 
 const MAX_FILES = 20;
@@ -142,9 +143,10 @@ function demandsOf(references: string[], { catalog, selection }: Outfit, notices
   });
 }
 
-/** What a message asks for with `/prompt` and `#name`. */
+/** What a message asks for with `@participant`, `/prompt` and `#name`. */
 export function briefingOf(text: string, scene: Scene): Briefing {
-  if (!mayNameTools(text)) return { notices: [] };
+  const addressee = addresseeOf(text, scene);
+  if (!addressee && !mayNameTools(text)) return { notices: [] };
   const { root } = scene.equipment.context;
   const {
     catalog: { names },
@@ -180,6 +182,10 @@ export function briefingOf(text: string, scene: Scene): Briefing {
       notices.push(`There is no file ${name}.`);
     // A bare word is taken for a file only if it looks like a path. It may be a pasted comment.
     else if (kind === 'file' || (/[./]/.test(name) && path && isPlainFile(path, scene))) paths.push(path);
+  }
+  if (addressee) {
+    const files = [...new Set(paths)].filter((path) => readingOf(path, root).length > 0);
+    return { brief: { participant: { ...addressee, files }, references: [...references] }, notices };
   }
   const calls = [...new Set(paths)].flatMap((path) => readingOf(path, root));
   if (calls.length > MAX_FILES) notices.push(`Only the first ${MAX_FILES} files that a message names are read for it.`);

@@ -1,0 +1,6 @@
+import { showSettings, useUi } from '../state/ui.ts';
+
+export function showExtensions(): void {
+  useUi.setState({ configuringTools: false });
+  showSettings('extensions');
+}
