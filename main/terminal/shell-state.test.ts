@@ -15,7 +15,11 @@ async function open(shell, files = {}) {
   });
   const { signal } = new AbortController();
   const start = (text) =>
-    chatShell.start(text, { callId: 'call', cwd: chatShell.cwd, background: false }, { signal, onProgress() {} });
+    chatShell.start(
+      text,
+      { callId: 'call', cwd: chatShell.cwd, background: false, contained: false },
+      { signal, onProgress() {} },
+    );
   return {
     chatShell,
     start,

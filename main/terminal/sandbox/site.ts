@@ -89,7 +89,9 @@ export class Site {
     const settings = this.#options.settings(this.#root);
     if (this.#view?.settings === settings) return this.#view;
     this.#view?.survey.rest();
-    const own = [...ownConfiguration(this.#root), resources, dirname(sandboxScript), ...hookFolders(this.#root)];
+    // Belay may be working on its own checkout, from which the keeper runs outside.
+    const program = [resources, dirname(sandboxScript), join(resources, '../node_modules')];
+    const own = [...ownConfiguration(this.#root), ...program, ...hookFolders(this.#root)];
     const boundary = boundaryOf(this.#root, userData, own, settings);
     return (this.#view = { settings, boundary, survey: new Survey(boundary, (route) => isProtected(route, settings)) });
   }
