@@ -22,7 +22,7 @@ export async function serveOutside() {
   const outside = { hits: 0, port: 0 };
   const server = createServer((_request, response) => response.end(`served ${++outside.hits}`));
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   outside.port = (server.address() as AddressInfo).port;
   return outside;
 }
