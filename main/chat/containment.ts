@@ -42,6 +42,7 @@ export function containmentOf(shell: ChatShell, signal: AbortSignal): Containmen
     shows: (real) => sandbox.site.boundary.shows(real),
     mayWrite: (real) => sandbox.site.boundary.mayWrite(real),
     suspicions: (folders) => sandbox.site.suspicions(folders),
+    trackedSecret: () => sandbox.site.trackedSecret(),
     obstacle: () => sandbox.obstacle(),
   };
 }

@@ -25,7 +25,9 @@ function Switch(): ReactNode {
   const { value: obstacle } = useAnswer('sandbox.obstacle', undefined);
   const id = useId();
   if (!useFinder()(LABEL)) return null;
-  const about = locked ? 'Set by your organisation’s policy.' : 'It holds for all its chats, except those at Allow all.';
+  const about = locked
+    ? 'Set by your organisation’s policy.'
+    : 'It holds for all its chats, except those at Allow all.';
   return (
     <ul className="plain listing">
       <li className="line setting" data-found>
