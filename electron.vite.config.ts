@@ -23,6 +23,7 @@ export default defineConfig({
           codebase: 'main/workspace/codebase/worker-main.ts',
           model: 'main/models/built-in/process-main.ts',
           pages: 'main/web/reading/worker-main.ts',
+          sandbox: 'main/terminal/sandbox/process-main.ts',
           extension: 'main/extensions/host/main.ts',
           undo: 'main/workspace/undo/worker-main.ts',
         },

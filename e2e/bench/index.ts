@@ -14,6 +14,7 @@ import { models } from './models.ts';
 import { pages } from './pages.ts';
 import { picker } from './picker.ts';
 import { repositories } from './repositories.ts';
+import { sandbox } from './sandbox.ts';
 import { schemas } from './schemas.ts';
 import { search } from './search.ts';
 import { settings } from './settings.ts';
@@ -40,6 +41,7 @@ const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
   steps: toolSteps,
   terminal,
+  sandbox,
   language,
   undo,
   activity,

@@ -50,6 +50,7 @@ export async function startBackend({ files = {}, settings, servers, variables, h
       codebaseScript: join(project, 'main/workspace/codebase/worker-main.ts'),
       activityScript: join(project, 'main/chat/activity/worker-main.ts'),
       undoScript: join(project, 'main/workspace/undo/worker-main.ts'),
+      sandboxScript: join(project, 'main/terminal/sandbox/process-main.ts'),
       pagesScript: join(project, 'main/web/reading/worker-main.ts'),
       extensionScript: join(project, 'main/extensions/host/main.ts'),
       modelScript: join(project, 'main/models/built-in/process-main.ts'),

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Push } from '../../preload/contract/bridge.ts';
+import { editRule } from '../approvals/edit-rules.ts';
 import { Extensions } from '../extensions/extensions.ts';
 import { createServer } from '../mcp/server.ts';
 import { Servers } from '../mcp/servers.ts';
@@ -15,6 +16,7 @@ import { CustomizationFiles } from '../settings/customizations/files.ts';
 import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
+import { Sandboxes } from '../terminal/sandbox/sandboxes.ts';
 import { Terminals } from '../terminal/terminals.ts';
 import { joinSources } from '../tools/external.ts';
 import type { Network } from '../web/network.ts';
@@ -41,6 +43,7 @@ export interface Host {
   codebaseScript: string;
   activityScript: string;
   undoScript: string;
+  sandboxScript: string;
   pagesScript: string;
   extensionScript: string;
   modelScript: string;
@@ -106,6 +109,16 @@ export function createBackend(host: Host): Backend {
     ),
     store,
     terminals,
+    sandboxes: new Sandboxes({
+      ...host,
+      ...processes,
+      settings: (root) => settingsFiles.read(root),
+      ownConfiguration: (root) => settingsFiles.ownConfiguration(root),
+      isProtected: (route, settings) => {
+        const rule = editRule([route], settings);
+        return rule === 'unusable' || rule?.value === false;
+      },
+    }),
     languageServers: new LanguageServers(processes),
     codebase: new Codebase(host.codebaseScript, join(userData, 'codebase')),
     web: new Web({
@@ -131,6 +144,7 @@ export function createBackend(host: Host): Backend {
       await chats.stopAll();
       await Promise.all([
         terminals.closeAll(),
+        services.sandboxes.close(),
         servers.close(),
         extensions.close(),
         activity.close(),

@@ -56,5 +56,5 @@ export async function testRules(
       step,
       verdict: (await gate(namesOf(tool), [effect], signal)).verdict,
     })),
-  );
+  ).finally(() => void context.shell.close());
 }

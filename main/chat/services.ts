@@ -12,6 +12,7 @@ import type { Settings } from '../settings/resolve.ts';
 import type { SettingsFiles } from '../settings/settings-files.ts';
 import type { Store } from '../settings/store.ts';
 import { ChatShell } from '../terminal/chat-shell.ts';
+import type { Sandboxes } from '../terminal/sandbox/sandboxes.ts';
 import type { Terminals } from '../terminal/terminals.ts';
 import type { ToolSource } from '../tools/external.ts';
 import type { ToolContext } from '../tools/tool.ts';
@@ -20,6 +21,7 @@ import type { Codebase } from '../workspace/codebase/codebase.ts';
 import { EnvFiles, type Secret } from '../workspace/env-files.ts';
 import type { LanguageServers } from '../workspace/language/language-servers.ts';
 import type { UndoClient } from '../workspace/undo/client.ts';
+import { containmentOf, sandboxFor } from './containment.ts';
 import type { ChatDatabase } from './database.ts';
 
 /** What all chats share. */
@@ -33,6 +35,7 @@ export interface ChatServices {
   customizations: CustomizationFiles;
   store: Store;
   terminals: Terminals;
+  sandboxes: Sandboxes;
   languageServers: LanguageServers;
   codebase: Codebase;
   web: Web;
@@ -72,7 +75,15 @@ export function equip(
   const settings = (): Settings => settingsFiles.read(root);
   const outputs = join(userData, 'outputs', chatId);
   const places = { root, userData, outputs, guides, ownConfiguration: settingsFiles.ownConfiguration(root) };
-  const shell = new ChatShell({ chatId, root, outputs, terminals, settings, title: () => chat().title });
+  const shell = new ChatShell({
+    chatId,
+    root,
+    outputs,
+    terminals,
+    settings,
+    ...sandboxFor(services, chat),
+    title: () => chat().title,
+  });
   const envFiles = new EnvFiles(root);
   const secrets = async (): Promise<Secret[]> => [...(await ownSecrets(services)), ...(await envFiles.secrets())];
   return {
@@ -98,6 +109,7 @@ export function equip(
       settings,
       secrets,
       saveUrls: (approval) => saveUrlRules(services, approval),
+      sandbox: (signal) => containmentOf(shell, signal),
       level: () => chat().level,
       shell:
         (signal) =>

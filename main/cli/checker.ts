@@ -1,13 +1,18 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { messageOf } from '../../preload/contract/errors.ts';
 import type { ShellKind, Verdict } from '../../preload/contract/permissions.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { BARE_SHELL } from '../approvals/command-facts.ts';
 import { createGate } from '../approvals/gate.ts';
+import type { Containment } from '../approvals/placement.ts';
 import type { Variables } from '../processes/environment.ts';
 import { SettingsFiles, systemPolicyFile } from '../settings/settings-files.ts';
 import { readOnlyStore } from '../settings/store.ts';
+import { boundaryOf, isSandboxOn } from '../terminal/sandbox/boundary.ts';
+import { findPrograms } from '../terminal/sandbox/obstacle.ts';
+import { trackedSecret } from '../terminal/sandbox/repositories.ts';
 import { chooseShell, profileOf } from '../terminal/shells.ts';
 import { runInTerminal } from '../tools/builtin/run-in-terminal.ts';
 import { namesOf } from '../tools/tool.ts';
@@ -18,6 +23,7 @@ interface Options {
   userData: string | undefined;
   shell: ShellKind | undefined;
   variables: Variables;
+  level?: 'ask' | 'sandbox';
 }
 
 /** Electron's choice, which plain Node cannot ask it for. */
@@ -36,6 +42,17 @@ export function createChecker(options: Options): { judge: (commandLine: string) 
   const settings = files.read(root);
   const shell = options.shell ?? chooseShell(profileOf(settings), options.variables).dialect.kind;
   const state = { ...BARE_SHELL, variables: options.variables, promptRunsPrograms: false };
+  const contains = options.level ? options.level === 'sandbox' : isSandboxOn(root, settings, store);
+  let trial: Promise<unknown> | undefined;
+  const sandbox: Containment | undefined = contains
+    ? {
+        ...boundaryOf(root, userData, files.ownConfiguration(root), settings),
+        shell: () => (trial ??= findPrograms(root, options.variables)).then(() => state),
+        suspicions: async () => [],
+        trackedSecret: () => trackedSecret(root, options.variables),
+        obstacle: async () => trial?.then(() => null, messageOf) ?? null,
+      }
+    : undefined;
   const gate = createGate({
     chatId: '',
     places: {
@@ -48,6 +65,7 @@ export function createChecker(options: Options): { judge: (commandLine: string) 
     settings: () => settings,
     level: () => 'ask',
     shell: () => async () => state,
+    sandbox: () => sandbox,
     secrets: async () => [],
     saveUrls: () => Promise.reject(new Error('A check changes no settings.')),
   });

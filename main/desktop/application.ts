@@ -53,6 +53,7 @@ function start(
     codebaseScript: join(built, 'main/codebase.js'),
     activityScript: join(built, 'main/activity.js'),
     undoScript: join(built, 'main/undo.js'),
+    sandboxScript: join(built, 'main/sandbox.js'),
     pagesScript: join(built, 'main/pages.js'),
     extensionScript: join(built, 'main/extension.js'),
     modelScript: join(built, 'main/model.js'),

@@ -5,6 +5,7 @@ import type { Backend } from '../chat/backend.ts';
 import { changeHandlers } from '../chat/change-handlers.ts';
 import { importHandlers } from '../chat/import/handlers.ts';
 import { questionHandlers } from '../chat/question-handlers.ts';
+import { sandboxHandlers } from '../chat/sandbox-handlers.ts';
 import { settingsHandlers } from '../chat/settings-handlers.ts';
 import { toolHandlers } from '../chat/tool-handlers.ts';
 import { toolSetHandlers } from '../chat/tool-set-handlers.ts';
@@ -107,6 +108,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     ...questionHandlers(backend),
     ...changeHandlers(backend),
     ...activityHandlers(backend, view),
+    ...sandboxHandlers(backend, view),
     ...toolHandlers(backend, view),
     ...toolSetHandlers(backend, view),
     'tools.watch': () => view.watchCustomizations(),

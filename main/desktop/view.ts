@@ -45,7 +45,7 @@ export class View {
     backend.store.onChange((key) => {
       if (key === 'acknowledged') this.change({ acknowledged: backend.store.get(key) });
       if (GRANT_KEYS.includes(key)) this.change({ grantsRevision: performance.now() });
-      if (key === 'acceptedSettings') this.showSettings();
+      if (key === 'acceptedSettings' || key === 'sandboxed') this.showSettings();
     });
     app.on('accessibility-support-changed', (_event, screenReader) => this.change({ screenReader }));
     // A command changes its terminal's state several times, mostly within one frame.
@@ -232,6 +232,7 @@ export class View {
       agentEnabled: settings['chat.agent.enabled'].value,
       outputLocation: settings['chat.tools.terminal.outputLocation'].value,
       allowAll: allowAllMode(settings),
+      sandbox: this.#backend.sandboxes.stateOf(this.workspace),
       problems: settings.problems,
       pending: settings.pending,
     };

@@ -25,6 +25,27 @@ export function readProc(path: string): string {
   return attempt(() => readFileSync(`/proc/${path}`, 'latin1')) ?? '';
 }
 
+const idsOf = (pid: number | 'self'): number[] =>
+  /^NSpid:\s*(.*)$/m
+    .exec(readProc(`${pid}/status`))?.[1]
+    ?.split(/\s+/)
+    .map(Number) ?? [];
+
+let depth: number | undefined;
+
+/** In a sandbox that root has started, `/proc` numbers processes as a namespace further out does. */
+const ownDepth = (): number => (depth ??= Math.max(idsOf('self').length - 1, 0));
+
+/** The id that takes a signal to a listed process. */
+export function signalId(listed: number): number | undefined {
+  return ownDepth() === 0 ? listed : idsOf(listed)[ownDepth()];
+}
+
+/** The id under which this process, or a child of it, is listed. */
+export function listedId(pid: number): number {
+  return ownDepth() === 0 ? pid : (fromProc().find((entry) => signalId(entry.pid) === pid)?.pid ?? Number.NaN);
+}
+
 /** Empty when the process is gone. */
 export async function commandLineOf(pid: number): Promise<string> {
   if (process.platform === 'linux') return readProc(`${pid}/cmdline`);

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { listProcesses } from './process-table.ts';
+import { listedId, listProcesses, signalId } from './process-table.ts';
 
 /** Every child carries this variable, which still tells whose it is after it has left its parent and session. */
 export const OWNER_VARIABLE = 'BELAY_OWNER';
@@ -11,14 +11,15 @@ const MAX_KILL_ROUNDS = 10;
 
 export function signal(pid: number, name: NodeJS.Signals): void {
   try {
-    process.kill(pid, name);
+    process.kill(signalId(pid) ?? Number.NaN, name);
   } catch {
     // It has ended by itself, or it runs as someone else.
   }
 }
 
 export function findProcesses(owner: string, known: ReadonlySet<number>): Set<number> {
-  const others = listProcesses().filter(({ pid }) => pid !== process.pid);
+  const self = listedId(process.pid);
+  const others = listProcesses().filter(({ pid }) => pid !== self);
   const found = new Set<number>();
   const belongs = (pid = 0): boolean => found.has(pid) || known.has(pid);
   for (const { pid, environment } of others) if (environment().includes(`${OWNER_VARIABLE}=${owner}`)) found.add(pid);

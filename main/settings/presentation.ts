@@ -11,6 +11,8 @@ const titles: Partial<Record<string, string>> = {
   'chat.agent.enabled': 'Agent mode',
   'chat.agent.maxRequests': 'Requests in one turn',
   'github.copilot.chat.virtualTools.threshold': 'Virtual tools threshold',
+  'chat.agent.sandbox.enabled': 'Sandbox by default',
+  'chat.agent.sandbox.fileSystem.linux': 'Paths',
   'chat.promptFilesLocations': 'Prompt folders',
   'chat.agentFilesLocations': 'Agent folders',
   'chat.modeFilesLocations': 'Chat mode folders',
@@ -49,6 +51,7 @@ const groups: [RegExp, SettingsGroup][] = [
   [/^chat\.tools\.urls\./, 'urls'],
   [/^chat\.tools\.edits\./, 'files'],
   [/^chat\.(tools|mcp|extensionTools)\.|virtualTools|languageServers/, 'tools'],
+  [/^chat\.agent\.(sandbox\.|\w+NetworkDomains)/, 'sandbox'],
   [/^chat\.agent\./, 'agent'],
   [/Locations$|\.use[A-Z]/, 'instructions'],
 ];
@@ -78,6 +81,7 @@ const ruleControls: Partial<Record<string, Control>> = {
     ['Allow response', { approveResponse: true }],
     ['Review response', { approveResponse: false }],
   ),
+  'chat.agent.sandbox.enabled': choices(['Off', 'off'], ['On', 'on']),
   [PROFILE_KEY]: { type: 'profile' } as const,
 } satisfies Partial<Record<SettingKey, Control>>;
 

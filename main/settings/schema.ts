@@ -272,6 +272,31 @@ export const schema = {
     workspace: { widens: (value, inherited = 'all') => writeChecks.indexOf(value) < writeChecks.indexOf(inherited) },
     restricts: true,
   }),
+  'chat.agent.sandbox.enabled': single(z.union([z.enum(['off', 'on']), z.boolean()]), 'off', {
+    description: 'With `on`, a workspace is at the [Sandbox level](sandbox.md) until you choose another.',
+    workspace: { widens: () => true },
+    policy: 'ChatAgentSandboxEnabled',
+    restricts: true,
+  }),
+  'chat.agent.sandbox.fileSystem.linux': single(
+    z.partialRecord(z.enum(['denyRead', 'allowRead', 'allowWrite', 'denyWrite']), z.array(z.string().min(1))),
+    {},
+    {
+      description:
+        'More [paths for the sandbox](sandbox.md#settings): `denyRead`, `allowRead`, `allowWrite` and `denyWrite`.',
+      workspace: { widens: () => true },
+      restricts: true,
+    },
+  ),
+  'chat.agent.allowedNetworkDomains': single(z.array(z.string().min(1)), [], {
+    description: 'Hosts that sandboxed commands reach unasked, such as `["*.npmjs.org"]`.',
+    workspace: { widens: (value, inherited = []) => value.some((host) => !inherited.includes(host)) },
+  }),
+  'chat.agent.deniedNetworkDomains': single(z.array(z.string().min(1)), [], {
+    description: 'Hosts that sandboxed commands never reach.',
+    workspace: { widens: (value, inherited = []) => inherited.some((host) => !value.includes(host)) },
+    restricts: true,
+  }),
   'chat.tools.terminal.outputLocation': single(z.enum(['chat', 'terminal']), 'chat', {
     description: 'With `terminal`, the terminal opens beside the chat whenever a command runs.',
     workspace: true,

@@ -13,6 +13,8 @@ const SOON_MS = 1000;
 const storedState = z.object({
   version: z.int().default(VERSION),
   approvals: z.array(savedApproval).default([]),
+  /** By workspace folder: whether the user wants the Sandbox level there. Null: they passed over the offer. */
+  sandboxed: z.record(z.string(), z.boolean().nullable()).default({}),
   trustedDomains: z.array(z.string()).default([]),
   /** The entries of `chat.tools.urls.autoApprove` that a card wrote, as it wrote them. */
   savedUrlRules: z.record(z.string(), urlRule).default({}),

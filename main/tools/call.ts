@@ -65,7 +65,14 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
       if (decision.editedInput) notes.push(describeEdit(input, decision.editedInput));
       result = await host.track(consent.facts, run, async (): Promise<CallResult> => {
         [started, readable] = [{ tool, prepared }, consent.readable];
-        return { status: 'ok', ...(await prepared.run({ ...run, permit: furtherConsent(run, tool, decision, host) })) };
+        return {
+          status: 'ok',
+          ...(await prepared.run({
+            ...run,
+            runs: decision.verdict.runs,
+            permit: furtherConsent(run, tool, decision, host),
+          })),
+        };
       });
     }
   } catch (error) {

@@ -67,7 +67,7 @@ export async function seekConsent(
   });
 
   const first = await examine(original);
-  if (first.judgement.verdict.decision === 'allow') return conclude(first, 'unasked');
+  if (first.judgement.verdict.decision !== 'ask') return conclude(first, 'unasked');
 
   return host.oneAtATime(async () => {
     let input = original;
@@ -86,7 +86,7 @@ export async function seekConsent(
         yes = { ...yes, save: undefined };
         continue;
       }
-      if (judgement.verdict.decision === 'allow') return conclude(examined, 'unasked', { editedInput });
+      if (judgement.verdict.decision !== 'ask') return conclude(examined, 'unasked', { editedInput });
 
       const mayKnow = async (effects: Effect[]): Promise<boolean> =>
         !editedInput && (await host.gate(namesOf(tool), effects, signal)).verdict.decision === 'allow';

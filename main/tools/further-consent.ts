@@ -34,7 +34,11 @@ export function furtherConsent(
     whole = {
       ...whole,
       ...(isYes && { outcome: 'allowed', saved: decision.saved ?? whole.saved }),
-      verdict: { decision: isYes ? 'ask' : whole.verdict.decision, reasons: [...whole.verdict.reasons, ...granted] },
+      verdict: {
+        ...whole.verdict,
+        decision: isYes ? 'ask' : whole.verdict.decision,
+        reasons: [...whole.verdict.reasons, ...granted],
+      },
     };
     host.record(whole);
     return { refused: refused.map(({ subject }) => subject), instead };

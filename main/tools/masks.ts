@@ -47,6 +47,7 @@ export function maskResult<Result extends ToolResult>(
     summary: summary && {
       ...summary,
       note: summary.note && mask(summary.note),
+      sandboxNotes: summary.sandboxNotes?.map(mask),
       tail: summary.tail && mask(summary.tail),
     },
   };

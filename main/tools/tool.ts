@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CallDetail, CallLabel, CallProgress, CallStatus, CallSummary } from '../../preload/contract/chat.ts';
-import type { Effect, Parameter, Preview, ToolInput } from '../../preload/contract/permissions.ts';
+import type { Effect, Parameter, Preview, ToolInput, Verdict } from '../../preload/contract/permissions.ts';
 import type { Environment } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
@@ -41,6 +41,8 @@ export interface Run {
 
 /** What a tool gets once its call has passed the gate. */
 export interface AllowedRun extends Run {
+  /** Where the recorded decision says that its command runs. */
+  runs: Verdict['runs'];
   /** Has effects that came to light during the run judged and, if need be, confirmed. */
   permit: (more: FurtherStep) => Promise<Permission>;
 }

@@ -11,6 +11,7 @@ import { serverRequests, type ServerResponses, type ServersView } from './mcp.ts
 import { type ProviderConfig, providerDraft, type ProviderOffer } from './models.ts';
 import { answer, type Review, toolInput } from './permissions.ts';
 import { questionRequests } from './questions.ts';
+import { sandboxRequests, type SandboxResponses, type SandboxState } from './sandbox.ts';
 import { settingsRequests, type SettingsResponses } from './settings-screen.ts';
 import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
@@ -71,6 +72,7 @@ export const requests = {
   ...activityRequests,
   ...toolRequests,
   ...toolSetRequests,
+  ...sandboxRequests,
 
   ...modelRequests,
   ...serverRequests,
@@ -96,6 +98,7 @@ interface Responses
     ServerResponses,
     ChangeResponses,
     ToolResponses,
+    SandboxResponses,
     ToolSetResponses,
     ImportResponses {
   'app.state': AppState;
@@ -129,6 +132,7 @@ export interface SettingsView {
   agentEnabled: boolean;
   outputLocation: 'chat' | 'terminal';
   allowAll: 'everywhere' | 'per-chat' | 'forbidden';
+  sandbox: SandboxState;
   problems: SettingsProblem[];
   /** What the workspace wants to widen and the user has not accepted. */
   pending: Assignment[];

@@ -86,6 +86,8 @@ export interface CallSummary {
   terminalId?: string;
   /** The command outlived the call. */
   running?: true;
+  /** What the sandbox refused, and what else of it the user should know. */
+  sandboxNotes?: string[];
   /** The last lines of a command's output. */
   tail?: string;
   /** What the user did with the response, if they were asked. */

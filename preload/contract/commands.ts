@@ -24,6 +24,7 @@ const table = {
   'switch-agent': { group: 'Chat', label: 'Switch Agent…', menu: 'Chat 2' },
   'switch-model': { group: 'Chat', label: 'Switch Model…', menu: 'Chat 2' },
   'switch-level': { group: 'Chat', label: 'Switch Permissions…' },
+  'toggle-sandbox': { group: 'Chat', label: 'Turn the Sandbox On or Off' },
   'configure-tools': { group: 'Chat', label: 'Configure Tools', menu: 'Chat 3' },
   'configure-tool-sets': { group: 'Chat', label: 'Configure Tool Sets', menu: 'Chat 3' },
   'reset-confirmations': { group: 'Chat', label: 'Reset Tool Confirmations', menu: 'Chat 3' },

@@ -92,6 +92,7 @@ export type SettingsGroup =
   | 'instructions'
   | 'levels'
   | 'commands'
+  | 'sandbox'
   | 'urls'
   | 'files'
   | 'tools'

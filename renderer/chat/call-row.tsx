@@ -2,6 +2,7 @@ import './call-row.css';
 import { Fragment, type ReactNode } from 'react';
 import type { CallLabel } from '../../preload/contract/chat.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
+import { SandboxMark, SandboxNotes } from '../sandbox/marks.tsx';
 import { RuleLink } from '../settings/rule-link.tsx';
 import { useApp } from '../state/app.ts';
 import { control, useChat, useOpened } from '../state/chat.ts';
@@ -58,6 +59,7 @@ function describeDuration(ms: number): string {
 function whyOf({ decision }: Call): ReactNode {
   if (decision?.outcome === 'allowed') return decision.editedInput ? 'Edited and allowed by you' : 'Allowed by you';
   if (decision?.outcome !== 'unasked' || !['run', 'fetch', 'consult'].includes(decision.label.action)) return undefined;
+  if (decision.verdict.decision === 'sandbox' && decision.verdict.reasons.length === 1) return undefined;
   // What the user has set up tells more than a default does.
   const reasons = decision.verdict.reasons.toSorted(
     (a, b) => Number(a.rule?.source === 'default') - Number(b.rule?.source === 'default'),
@@ -100,6 +102,7 @@ function PlainCall({ call }: { call: Call }): ReactNode {
   const { note, added, removed, exitCode, durationMs, tail, terminalId = progress?.terminalId } = result?.summary ?? {};
   const hasTerminal = useApp(({ terminals }) => terminals.some(({ id }) => id === terminalId));
   const inline = useApp(({ settings }) => settings.outputLocation === 'chat');
+  const ran = call.decision?.outcome === 'unasked' || call.decision?.outcome === 'allowed';
   const failed = result?.status === 'error';
   const lastLines = progress ? TAIL.exec(progress.output.slice(-800).trimEnd())?.[0] : tail;
   // The end of a command is not logged if Belay is killed.
@@ -125,6 +128,7 @@ function PlainCall({ call }: { call: Call }): ReactNode {
           {removed !== undefined && <small className="bad">−{removed}</small>}
           {exitCode !== undefined && <small className={exitCode === 0 ? '' : 'bad'}>exit {exitCode}</small>}
           {remarks && <small className="clip remarks">{remarks}</small>}
+          {ran && <SandboxMark runs={call.decision?.verdict.runs} />}
         </button>
         <small className="clip why">{whyOf(call)}</small>
         {progress?.detachable && (
@@ -151,6 +155,7 @@ function PlainCall({ call }: { call: Call }): ReactNode {
         {open && <CallDetails call={call} liveOutput={progress?.output} />}
         {!open && inline && lastLines && <pre className="box">{lastLines}</pre>}
         {!open && failed && <small>{note}</small>}
+        <SandboxNotes notes={result?.summary.sandboxNotes} />
         {result && shows && <Shown seq={result.seq} />}
         {status && (
           <small className="line status">

@@ -2,6 +2,8 @@ import { type ReactNode, useRef } from 'react';
 import type { Answer, Confirmation, Offer, Preview, Review } from '../../preload/contract/permissions.ts';
 import { visible } from '../../preload/contract/text.ts';
 import { ToolConfirmation } from '../extensions/tool-confirmation.tsx';
+import { SandboxMark } from '../sandbox/marks.tsx';
+import { passOverOffer, SandboxOffer } from '../sandbox/sandbox-offer.tsx';
 import { shortPath } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { goToEnd } from '../state/chat.ts';
@@ -36,6 +38,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
 
   const answer = (given: Answer): void => {
     act('confirmation.answer', { chatId, id, answer: given });
+    passOverOffer(review.preview);
     goToEnd();
   };
   const allow = async (save?: Offer): Promise<void> => {
@@ -70,6 +73,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
           />
         )}
         <h2>{question}</h2>
+        <SandboxMark runs={verdict.runs} />
         {preview.kind === 'command' && (
           <small className="grow where">
             {preview.shell} · <Exact text={shortPath(preview.cwd)} />
@@ -110,6 +114,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
           onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && skip()}
         />
       </div>
+      <SandboxOffer preview={preview} />
     </fieldset>
   );
 }

@@ -110,7 +110,14 @@ function LevelPicker({ level }: { level: Level }): ReactNode {
   const mode = useApp((app) => app.settings.allowAll);
   const warned = useApp((app) => app.acknowledged.includes('allowAllWarning'));
   const [warning, setWarning] = useState(false);
-  const inForce = ({ everywhere: 'all', forbidden: 'ask', 'per-chat': level } as const)[mode];
+  const sandbox = useApp((app) => app.settings.sandbox);
+  const own = ({ everywhere: 'all', forbidden: 'ask', 'per-chat': level } as const)[mode];
+  const inForce = own === 'ask' && sandbox.on ? 'sandbox' : own;
+  const choose = (value: typeof inForce): void => {
+    if (value === 'all') return warned ? configureChat({ level: value }) : setWarning(true);
+    if (sandbox.on !== (value === 'sandbox')) act('sandbox.choose', !sandbox.on);
+    configureChat({ level: 'ask' });
+  };
   const allowAll = {
     everywhere: 'On in every chat, by chat.tools.global.autoApprove',
     forbidden: 'Forbidden by your organisation’s policy',
@@ -122,15 +129,23 @@ function LevelPicker({ level }: { level: Level }): ReactNode {
         finalFocus={messageBox}
         label="Permissions"
         command="switch-level"
-        icon={<Icon name={inForce === 'all' ? 'warning' : 'shield'} />}
+        icon={<Icon name={({ ask: 'shield', sandbox: 'lock', all: 'warning' } as const)[inForce]} />}
         value={inForce}
-        onChange={(value) => (value === 'all' && !warned ? setWarning(true) : configureChat({ level: value }))}
+        onChange={choose}
         choices={[
           {
             value: 'ask',
             label: 'Ask first',
             detail: 'Rules and saved approvals decide',
-            disabled: mode === 'everywhere',
+            disabled: mode === 'everywhere' || (sandbox.locked && sandbox.on),
+          },
+          {
+            value: 'sandbox',
+            label: 'Sandbox',
+            detail: sandbox.locked
+              ? 'Set by your organisation’s policy'
+              : 'Commands run contained and unasked, in this workspace',
+            disabled: mode === 'everywhere' || (sandbox.locked && !sandbox.on),
           },
           { value: 'all', label: 'Allow all', detail: allowAll, disabled: mode !== 'per-chat' },
         ]}

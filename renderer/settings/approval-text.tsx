@@ -21,6 +21,7 @@ export function ApprovalText({ approval, scope }: Offer): ReactNode {
   if (approval.kind === 'tools') return <ToolApprovalText {...approval} />;
   if (approval.kind === 'urls') return <UrlApprovalText {...approval} />;
   if (approval.kind === 'language-servers') return <>Starting {code(approval.commandLines.join(', '))}</>;
+  if (approval.kind === 'host') return <>Connections from the sandbox to {code(approval.host)}</>;
   if (approval.kind === 'command') {
     return (
       <>

@@ -21,6 +21,7 @@ const kinds: Record<Approval['kind'] | Exclude<Grant['kind'], 'approval'>, [icon
   tools: ['mcp', 'calls tools server'],
   urls: ['globe', 'url requests responses'],
   url: ['globe', 'url requests responses'],
+  host: ['globe', 'sandbox connections host domain'],
   domain: ['globe', 'trusted domain'],
   'language-servers': ['symbol-class', 'starting language server'],
   setting: ['settings-gear', 'accepted setting'],

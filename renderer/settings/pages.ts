@@ -1,4 +1,5 @@
 import { type ComponentType, lazy } from 'react';
+import { SandboxPage } from '../sandbox/sandbox-page.tsx';
 import { ApprovalsPage } from './approvals-page.tsx';
 import { GeneralPage, InstructionsPage } from './general-page.tsx';
 import { PolicyPage, WorkspacePage } from './layer-pages.tsx';
@@ -25,6 +26,7 @@ export const pages = {
   general: { label: 'General', icon: 'settings', Page: GeneralPage },
   approvals: { label: 'Approvals', icon: 'pass', Page: ApprovalsPage },
   terminal: { label: 'Terminal rules', icon: 'terminal', Page: TerminalRulesPage },
+  sandbox: { label: 'Sandbox', icon: 'package', Page: SandboxPage },
   urls: { label: 'URL rules', icon: 'globe', Page: UrlRulesPage },
   files: { label: 'File rules', icon: 'files', Page: FileRulesPage },
   tools: { label: 'Tools', icon: 'tools', Page: ToolsPage },

@@ -46,8 +46,8 @@ function Verdicts({ subject, text }: { subject: TestSubject; text: string }): Re
   if (!value) return <p className={error ? 'bad' : 'muted'}>{error ?? 'Checking…'}</p>;
   return value.map(({ step, verdict: { decision, reasons } }) => (
     <div key={step} className="verdict">
-      <strong className={decision === 'allow' ? 'good' : 'amber'}>
-        {step} {decision === 'allow' ? 'is allowed' : 'asks'}
+      <strong className={decision === 'ask' ? 'amber' : 'good'}>
+        {step} {{ allow: 'is allowed', sandbox: 'runs in the sandbox', ask: 'asks' }[decision]}
       </strong>
       <Reasons reasons={reasons} preview={text} />
     </div>

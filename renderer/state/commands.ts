@@ -56,7 +56,7 @@ function showPage(page = useUi.getState().settingsPage): void {
 
 /** Those of the window as a whole. A control provides any other command itself, with `useCommand`. */
 function ownActions(): Partial<Record<Command, Action>> {
-  const { chats, terminals, workspace, recentFolders } = useApp.getState();
+  const { chats, terminals, workspace, recentFolders, settings } = useApp.getState();
   const { id: chatId, live } = useChat.getState();
   const { tab, docked, sidebar } = useUi.getState();
   const terminal = (tab === 'terminals' || (tab === 'chat' && docked)) && terminalOnScreen(tab === 'chat');
@@ -70,6 +70,7 @@ function ownActions(): Partial<Record<Command, Action>> {
       isCurrent: id === chatId,
       run: () => openChat(id),
     })),
+    'toggle-sandbox': workspace && !settings.sandbox.locked && (() => act('sandbox.choose', !settings.sandbox.on)),
     'configure-tools':
       messageBox.current &&
       (() => {

@@ -42,7 +42,7 @@ export async function proposalsFor(services: Services, root: string | null): Pro
     trustedDomains: store.get('trustedDomains'),
   };
   const allows = (offer: Offer, call: Call): boolean =>
-    decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision === 'allow';
+    decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision !== 'ask';
   // An approval of a tool holds only for the definition that it was given for.
   const isCurrent = ({ facts }: Call): boolean =>
     facts.every(
@@ -59,7 +59,7 @@ export async function proposalsFor(services: Services, root: string | null): Pro
     await setImmediate();
     const { isYes, call } = answerIn(detail);
     const verdict = decide(call, rules);
-    if (verdict.decision === 'allow' || !isCurrent(call)) continue;
+    if (verdict.decision !== 'ask' || !isCurrent(call)) continue;
     if (!isYes) refused.push(call);
     for (const offer of isYes ? offersFor(call, rules, ['workspace']) : []) {
       if (!isModest(offer.approval, verdict)) continue;
