@@ -1,4 +1,5 @@
 import type { QueuedMessage } from '../../preload/contract/chat.ts';
+import { compactionWish } from '../../preload/contract/context.ts';
 import { briefingOf, mayNameTools } from './briefing.ts';
 import type { RunCall } from './own-calls.ts';
 import { addresseeOf } from './participant.ts';
@@ -15,12 +16,13 @@ interface Queue {
 
 function admit(scene: Scene, { chatId, show }: Queue, { id, text, attachments, brief: given }: QueuedMessage): void {
   const { database } = scene.services;
-  const { brief, expanded = '', notices } = given ? { brief: given, notices: [] } : briefingOf(text, scene);
+  const compacts = compactionWish(text) === undefined ? undefined : true;
+  const { brief, expanded = '', notices } = given || compacts ? { brief: given, notices: [] } : briefingOf(text, scene);
   database.transaction(() => {
     database.dequeue(chatId, id);
     const names = attachments?.map(({ name, source }) => ({ name, source }));
     const detail = attachments || expanded ? { text: expanded, attachments } : undefined;
-    scene.append({ type: 'message', text, attachments: names, brief }, detail);
+    scene.append({ type: 'message', text, attachments: names, brief, compacts }, detail);
     for (const notice of notices) scene.append({ type: 'notice', text: notice });
   });
   show();

@@ -56,7 +56,7 @@ export class Chat {
     this.#equipment = equip(
       services,
       () => this.#stored,
-      (path) => this.#loaded.seen(path),
+      (path) => this.#loaded.files.hashOf(path),
       () => guidesOf(this.#files),
     );
     this.#rows = new CommandRows(stored.id, services, this.#equipment, this.live);
@@ -82,9 +82,9 @@ export class Chat {
     return this.live.needsUser ? { ...this.#stored, state: 'waiting' } : this.#stored;
   }
 
-  /** The whole log is read only for a turn, so that opening a long chat stays quick. */
+  /** The log is read only for a turn, so that opening a long chat stays quick. */
   get #loaded(): History {
-    return (this.#history ??= new History(this.#services.database.events(this.#stored.id)));
+    return (this.#history ??= new History(this.#services.database.sinceCompaction(this.#stored.id)));
   }
 
   snapshot(): ChatUpdate {
@@ -168,9 +168,9 @@ export class Chat {
 
   /** Closes a turn that the end of the app cut off. */
   recover(): void {
-    const last = this.#loaded.messages.at(-1);
-    const answered =
-      last?.role === 'assistant' && this.#loaded.openCalls.size === 0 && this.live.state.queued.length === 0;
+    const { items, openCalls, dueCompaction } = this.#loaded;
+    const isOwed = openCalls.size > 0 || dueCompaction !== undefined || this.live.state.queued.length > 0;
+    const answered = items.at(-1)?.kind === 'reply' && !isOwed;
     this.#end({ reason: answered ? 'done' : 'interrupted' });
   }
 

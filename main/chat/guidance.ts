@@ -42,6 +42,11 @@ function indexOf({ skills, instructions }: Customizations, root: string | null):
   return `<skills>\nWhen the task fits one of these files, read it first and follow it.\n${list}\n</skills>`;
 }
 
+/** Logs a remark of Belay's to the model. */
+export function remark(scene: Scene, text: string): void {
+  scene.append({ type: 'guidance', used: [], given: {} }, { text });
+}
+
 /**
  * Logs the instructions that the model has not been given yet, or not as they are now. They travel as messages, so that
  * a file that comes to apply, or changes, leaves the cached start of the request as it is.
@@ -51,7 +56,7 @@ export async function guide(scene: Scene): Promise<void> {
   const { root } = equipment.context;
   const history = scene.history();
   const files = scene.files();
-  const touched = history.takeTouched();
+  const touched = history.files.takeTouched();
   if (touched.length === 0 && history.guidedBy === files) return;
   history.guidedBy = files;
 

@@ -3,7 +3,10 @@ import { CALL_TOOL } from '../../preload/contract/tools.ts';
 import { ModelError, type ModelRequest } from '../models/request.ts';
 import type { Selection } from '../tools/selection.ts';
 import { withToolNames } from './briefing.ts';
+import { textOf } from './context/items.ts';
+import { type Frame, isTooLong, Room } from './context/room.ts';
 import { demandAnswer } from './endings.ts';
+import { guide, remark } from './guidance.ts';
 import { newCallId } from './own-calls.ts';
 import type { Scene } from './scene.ts';
 import { systemPrompt } from './system-prompt.ts';
@@ -40,27 +43,67 @@ function demandOf(scene: Scene, { tools, sent }: Selection): ModelRequest['mustC
   return { name: sent.includes(first) ? first.name : CALL_TOOL };
 }
 
-/** Asks the model, logs its reply and returns the calls in it. */
-export async function requestReply(scene: Scene, selection: Selection, signal: AbortSignal): Promise<ToolCall[]> {
-  const { live, append } = scene;
+/** What a request holds besides its messages. */
+function frameOf(scene: Scene, { restriction, excess, sent }: Selection): Frame {
   const { root, shell } = scene.equipment.context;
   const { model, agent, lostAgent, catalog } = scene.outfit();
   const isSubagent = scene.parent !== undefined;
-  const { restriction, excess } = selection;
   if (excess) throw new ModelError({ kind: 'too-many-tools', message: excess, nextStep: 'Turn some off, then retry.' });
   if (lostAgent !== undefined) {
     const message = `The file of the agent ${lostAgent} is gone, or cannot be read.`;
     throw new ModelError({ kind: 'rejected', message, nextStep: 'Mend it or choose another agent, then retry.' });
   }
   const role = agent && !isSubagent ? withToolNames(agent.body.trim(), catalog.names) : undefined;
+  return { model, system: systemPrompt({ root, shell: shell.shell.name, restriction, isSubagent, role }), tools: sent };
+}
+
+/** Does what `/compact` asks for. */
+export async function compactOnDemand(scene: Scene, wish: string, signal: AbortSignal): Promise<void> {
+  await scene.services.models.learnContextSize(scene.outfit().model, signal);
+  await new Room(scene, frameOf(scene, scene.selection()), signal).compact(wish);
+}
+
+/** Asks the model within its context, logs its reply and returns the calls in it, with the tools that were on offer. */
+export async function requestReply(
+  scene: Scene,
+  signal: AbortSignal,
+): Promise<{ calls: ToolCall[]; offered: Selection }> {
+  await scene.services.models.learnContextSize(scene.outfit().model, signal);
+  let mayCompact = true;
+  for (let attempt = 1; ; attempt++) {
+    await guide(scene);
+    const offered = scene.selection();
+    const frame = frameOf(scene, offered);
+    const room = new Room(scene, frame, signal);
+    // A summary takes the instructions away, and time in which the user may choose another model.
+    const compacted = mayCompact && (await room.make());
+    mayCompact = false;
+    if (compacted) continue;
+    // Newer models refuse to complete half a reply. Logged, the word stays in its place in later requests.
+    const last = scene.history().items.at(-1)?.message;
+    if (last?.role === 'assistant' && textOf(last).trim()) remark(scene, 'Continue.');
+    try {
+      return { calls: await ask(scene, { ...frame, mustCall: demandOf(scene, offered), signal }, room), offered };
+    } catch (error) {
+      if (!isTooLong(error) || signal.aborted) throw error;
+      await room.recover(error, attempt);
+    }
+  }
+}
+
+async function ask(
+  scene: Scene,
+  request: Frame & Pick<ModelRequest, 'mustCall' | 'signal'>,
+  room: Room,
+): Promise<ToolCall[]> {
+  const { live, append } = scene;
+  const { model, signal } = request;
+  const { items, isCompacted } = scene.history();
+  const isSubagent = scene.parent !== undefined;
   try {
     const reply = await scene.services.models.request({
-      model,
-      system: systemPrompt({ root, shell: shell.shell.name, restriction, isSubagent, role }),
-      messages: scene.history().messages,
-      tools: selection.sent,
-      mustCall: demandOf(scene, selection),
-      signal,
+      ...request,
+      messages: items.map(({ message }) => message),
       onText: (type, text) => {
         if (!isSubagent) live.stream({ type, text });
       },
@@ -73,8 +116,9 @@ export async function requestReply(scene: Scene, selection: Selection, signal: A
         if (retry) live.set({ retry });
       },
     });
-    const parts = isSubagent ? reply.parts.map(withOwnId) : reply.parts;
-    append({ type: 'reply', model, ...reply, parts });
+    const parts = isSubagent || isCompacted ? reply.parts.map(withOwnId) : reply.parts;
+    room.spend(reply.usage);
+    append({ type: 'reply', model, ...reply, parts, gauge: room.gauge() });
     if (isSubagent || live.state.queued.length === 0) demandAnswer(parts);
     return parts.filter((part) => part.type === 'call');
   } catch (error) {

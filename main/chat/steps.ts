@@ -1,11 +1,29 @@
 import { realCall } from '../../preload/contract/tools.ts';
+import { ModelError } from '../models/request.ts';
 import type { Selection } from '../tools/selection.ts';
-import { guide } from './guidance.ts';
+import { STOP_AT, WARN_AT } from './context/repeats.ts';
+import { remark } from './guidance.ts';
 import { callOf, type RunCall } from './own-calls.ts';
 import { askParticipant } from './participant.ts';
-import { requestReply } from './requests.ts';
+import { compactOnDemand, requestReply } from './requests.ts';
 import type { Scene } from './scene.ts';
 import type { Turn } from './turn.ts';
+
+/** Warns a model that repeats one failing call, and then ends its turn. */
+function checkRepeats(scene: Scene): void {
+  const { name = '', times = 0 } = scene.history().repeats.take() ?? {};
+  const fact = `made the same failing call to ${name.slice(0, 64)} ${times} times`;
+  if (times >= STOP_AT) {
+    const nextStep = 'Tell it what to do instead, or choose another model.';
+    throw new ModelError({ kind: 'rejected', message: `The model was stopped, because it ${fact}.`, nextStep });
+  }
+  if (times !== WARN_AT) return;
+  scene.append({ type: 'notice', text: `The model has ${fact}, and was told to try another way.` });
+  remark(
+    scene,
+    `[The same call has now failed ${times} times. Do not repeat it: try another way, or tell the user what is in the way. After ${STOP_AT} failures you are stopped.]`,
+  );
+}
 
 /** The steps of a turn that a chat and its subagents have in common. */
 export function stepsOf(
@@ -18,10 +36,14 @@ export function stepsOf(
     signal,
     maxRequests: scene.equipment.context.settings()['chat.agent.maxRequests'].value,
     request: async () => {
-      if (scene.history().brief?.byHand) return [];
+      const { dueCompaction } = scene.history();
+      if (dueCompaction !== undefined) await compactOnDemand(scene, dueCompaction, signal);
+      if (scene.history().onlyCompacts || scene.history().brief?.byHand) return [];
       if (await askParticipant(scene, signal, runCall)) return [];
-      await guide(scene);
-      return (await requestReply(scene, (offered = scene.selection()), signal)).map(realCall);
+      checkRepeats(scene);
+      const reply = await requestReply(scene, signal);
+      offered = reply.offered;
+      return reply.calls.map(realCall);
     },
     onlyReads: ({ name }) => offered.tools.get(name)?.readOnly ?? false,
     call: (call) => runCall(call, offered, scene),

@@ -2,6 +2,7 @@ import { messageOf } from '../../preload/contract/errors.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { runSubagent } from '../tools/builtin/run-subagent.ts';
 import type { ToolResult } from '../tools/tool.ts';
+import { textOf } from './context/items.ts';
 import { History } from './history.ts';
 import type { RunCall } from './own-calls.ts';
 import type { Scene } from './scene.ts';
@@ -16,7 +17,7 @@ export function subagentScene(parent: Scene, callId: string): Scene {
     ...parent,
     parent,
     history,
-    equipment: { ...equipment, context: { ...equipment.context, seen: (path) => history().seen(path) } },
+    equipment: { ...equipment, context: { ...equipment.context, seen: (path) => history().files.hashOf(path) } },
     selection: () => {
       const selection = parent.selection();
       const tools = new Map(selection.tools);
@@ -48,7 +49,6 @@ export async function runSubagentTurn(
       cause: error,
     });
   }
-  const last = scene.history().messages.at(-1);
-  const parts = last?.role === 'assistant' ? last.parts : [];
-  return { text: parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n\n') };
+  const last = scene.history().items.at(-1);
+  return { text: last?.kind === 'reply' ? textOf(last.message) : '' };
 }

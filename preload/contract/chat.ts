@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Ruling } from './activity.ts';
 import type { UndoEvent } from './changes.ts';
 import type { Attachment, Content, Image } from './content.ts';
+import type { CompactionEvent, Gauge } from './context.ts';
 import type { ParticipantAnswer } from './extensions.ts';
 import type { ModelFailure, PendingRetry, Prose, ReplyPart, Usage } from './models.ts';
 import {
@@ -118,6 +119,8 @@ export interface CallDetail {
   outputFile?: string;
   /** The content of files as the model now knows it, less the lines that it was not shown in full. */
   seen?: { path: string; hash: string; unseen: LineSpan[] }[];
+  /** Of a compaction: the `Memory` from which the model's history goes on. */
+  memory?: object;
 }
 
 export type TurnEnd =
@@ -128,9 +131,9 @@ export type TurnEnd =
 /** The entries of a chat's log. They are stored, so a change here needs a migration. */
 export type ChatEvent =
   /** Its detail's text, if any, is what the model got in the place of `text`. */
-  | { type: 'message'; text: string; attachments?: Omit<Attachment, 'content'>[]; brief?: Brief }
+  | { type: 'message'; text: string; attachments?: Omit<Attachment, 'content'>[]; brief?: Brief; compacts?: true }
   /** Without a model, these are calls that a brief or an extension makes. A participant's model is its `@name`. */
-  | { type: 'reply'; model: string; parts: ReplyPart[]; usage?: Usage; cut?: 'length' | 'filter' }
+  | { type: 'reply'; model: string; parts: ReplyPart[]; usage?: Usage; cut?: 'length' | 'filter'; gauge?: Gauge }
   /** Instructions for the model, whose text is the detail's. `given` has a hash of each piece, by its path. */
   | { type: 'guidance'; used: UsedFile[]; given: Record<string, string> }
   /** If the user answered, the detail of a decision or ruling has the facts that the gate had. */
@@ -146,6 +149,7 @@ export type ChatEvent =
   /** For the user only. */
   | { type: 'notice'; text: string }
   | UndoEvent
+  | CompactionEvent
   | ({ type: 'end' } & TurnEnd);
 
 export interface LoggedEvent {

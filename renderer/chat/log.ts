@@ -8,8 +8,9 @@ import type {
   TurnEnd,
 } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
+import type { CompactionEvent, Gauge, Spent } from '../../preload/contract/context.ts';
 import type { ParticipantAnswer } from '../../preload/contract/extensions.ts';
-import type { Prose } from '../../preload/contract/models.ts';
+import type { Prose, Usage } from '../../preload/contract/models.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { type Brief, realCall, type UsedFile } from '../../preload/contract/tools.ts';
 
@@ -38,13 +39,18 @@ export type Entry =
   | { kind: 'remark' | Prose['type']; key: string; text: string }
   | { kind: 'answer'; key: string; answer: ParticipantAnswer }
   | { kind: 'cut'; key: string; cause: 'length' | 'filter' }
-  | { kind: 'end'; key: string; end: TurnEnd };
+  | { kind: 'compaction'; key: string; event: CompactionEvent }
+  | { kind: 'end'; key: string; end: TurnEnd; spent?: Spent };
 
 export type Row = Entry | { kind: 'reads'; key: string; calls: Call[] };
 
 export interface Log {
   entries: readonly Entry[];
   lastSeq: number | undefined;
+  /** How full the context was at the last reply or compaction. */
+  fill?: Gauge & { model: string; usage?: Usage };
+  /** By the turn that has not ended yet. */
+  spent?: Spent;
 }
 
 export const EMPTY_LOG: Log = { entries: [], lastSeq: undefined };
@@ -62,9 +68,14 @@ function remarkOn(event: UndoEvent): string {
   return `You ${event.redo ? 'redid' : 'undid'} the changes to ${what}.`;
 }
 
+function spentAt(event: LoggedEvent['event']): Spent | undefined {
+  if (event.type === 'nested') return spentAt(event.event);
+  return 'gauge' in event ? event.gauge?.spent : undefined;
+}
+
 export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
   const entries = [...log.entries];
-  let { lastSeq } = log;
+  let { lastSeq, fill, spent } = log;
   const amend = (callId: string, change: Partial<Call>): void => {
     const index = entries.findLastIndex(({ key }) => key === callId);
     const call = entries[index];
@@ -84,6 +95,9 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
   };
   for (const { seq, event } of events) {
     const key = String(seq);
+    spent = spentAt(event) ?? spent;
+    if ('gauge' in event && event.gauge)
+      fill = { ...event.gauge, model: event.model, usage: event.type === 'reply' ? event.usage : undefined };
     if (event.type === 'ruling') continue;
     if (event.type === 'nested') {
       nest(seq, event.event, (call) => call.key === event.parent);
@@ -105,8 +119,11 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
     else if (event.type === 'decision') amend(event.callId, { decision: event });
     else if (event.type === 'result') amend(event.callId, { result: { ...event, seq } });
     else if (event.type === 'answer') entries.push({ kind: 'answer', key, answer: event });
-    else if (event.type === 'end') entries.push({ kind: 'end', key, end: event });
-    else {
+    else if (event.type === 'compaction') entries.push({ kind: 'compaction', key, event });
+    else if (event.type === 'end') {
+      entries.push({ kind: 'end', key, end: event, spent });
+      spent = undefined;
+    } else {
       entries.push(
         ...proseEntries(
           event.parts.filter((part) => part.type !== 'call'),
@@ -120,7 +137,7 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
     }
     lastSeq = seq;
   }
-  return { entries, lastSeq };
+  return { entries, lastSeq, fill, spent };
 }
 
 const READING: readonly CallLabel['action'][] = ['read', 'list', 'find', 'search'];
@@ -135,7 +152,7 @@ function isQuiet({ decision, result }: Call): boolean {
 export function rowsOf(entries: readonly Entry[]): Row[] {
   const rows: Row[] = [];
   for (const entry of entries) {
-    if (entry.kind === 'end' && entry.end.reason === 'done') continue;
+    if (entry.kind === 'end' && entry.end.reason === 'done' && !entry.spent) continue;
     if (entry.kind === 'call' && !entry.decision && !entry.result) continue;
     const last = rows.at(-1);
     if (entry.kind !== 'call' || !isQuiet(entry)) rows.push(entry);

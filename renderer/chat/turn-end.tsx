@@ -1,12 +1,23 @@
 import type { ReactNode } from 'react';
 import type { TurnEnd } from '../../preload/contract/chat.ts';
+import type { Spent } from '../../preload/contract/context.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { control, useChat, useSummary } from '../state/chat.ts';
 import { configureTools, setUpModels } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
+import { TurnTokens } from './context-meter.tsx';
+
+export function TurnEndRow({ id, end, spent }: { id: string; end: TurnEnd; spent?: Spent }): ReactNode {
+  return (
+    <>
+      {end.reason !== 'done' && <EarlyEnd id={id} end={end} />}
+      {spent && <TurnTokens spent={spent} />}
+    </>
+  );
+}
 
 /** Why a turn ended early. The last one offers the way on. */
-export function TurnEndRow({ id, end }: { id: string; end: TurnEnd }): ReactNode {
+function EarlyEnd({ id, end }: { id: string; end: TurnEnd }): ReactNode {
   const isLast = useChat(({ log }) => log.entries.findLast(({ kind }) => kind !== 'remark')?.key === id);
   const current = useSummary()?.state !== 'running' && isLast;
   const resume = (label: string, className = 'button'): ReactNode =>
