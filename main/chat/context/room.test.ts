@@ -78,7 +78,7 @@ test.for([false, true])('a history far over the limit is summarised in parts (li
 });
 
 test('one result that is too large is cut for the model alone, and its file does not count as read', async () => {
-  const { app, turn, chat, methods } = await start(8000);
+  const { app, turn, chat, methods } = await start(6000);
   expect(await turn('Read', read('huge.txt'))).toEqual(DONE);
   expect(app.told()).toMatch(/行 0 of[^]*The middle was cut/);
   expect(methods()).toEqual(['trim']);
@@ -199,4 +199,16 @@ test('a model that repeats a failing call is warned and then stopped, unless it 
   });
   expect(app.model.requests.length - before).toBe(10);
   expect(sent().split('Do not repeat')).toHaveLength(2);
+});
+
+test('/compact during a turn enters at the next step, and the turn goes on', async () => {
+  const { small, turn, chat, methods, sent } = await start(1e9);
+  let asked = 0;
+  small.reply = () => {
+    if (++asked === 3) chat().send('/compact');
+    return asked < 5 ? read('a.txt') : { text: 'Done.' };
+  };
+  expect(await turn('THE TASK')).toEqual(DONE);
+  expect([asked, methods()]).toEqual([5, ['summary']]);
+  expect(sent()).toMatch(/THE TASK.*NOTES 1.*line 39 of/);
 });
