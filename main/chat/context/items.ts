@@ -12,7 +12,7 @@ export interface Item {
   paths?: string[];
 }
 
-export const BYTES_PER_TOKEN = 4;
+const BYTES_PER_TOKEN = 4;
 const PER_MESSAGE = 8;
 const PER_IMAGE = 1500;
 

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { clip, type Item, tokensOf } from './items.ts';
 import { clipFresh, tailStart, trim, withNotes } from './shrink.ts';
 
-test('clipping keeps to its budget and splits no character', () => {
-  fc.assert(
+test('clipping keeps to its budget and splits no character', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme', size: 'medium' }), fc.integer({ min: 2, max: 50 }), (text, tokens) => {
       const short = clip(text, tokens);
       expect(tokensOf(short)).toBeLessThanOrEqual(tokens);
@@ -29,9 +29,9 @@ const step = (sizes: number[], at: number): Item[] => [
   })),
 ];
 
-test('however a history is shortened, the request stays and every call keeps its result', () => {
+test('however a history is shortened, the request stays and every call keeps its result', async () => {
   const steps = fc.array(fc.array(fc.nat(5000), { minLength: 1, maxLength: 3 }));
-  fc.assert(
+  await fc.assert(
     fc.property(steps, fc.nat(10), fc.nat(4000), (sizes, place, budget) => {
       const request: Item = { kind: 'request', message: { role: 'user', text: 'y'.repeat(3000) } };
       const items = sizes.map(step).toSpliced(place, 0, [request]).flat();
