@@ -9,6 +9,7 @@ import { customizations } from './customizations.ts';
 import { extensions } from './extensions.ts';
 import { importing } from './import.ts';
 import { language } from './language.ts';
+import { longChats } from './long-chats.ts';
 import { mcp } from './mcp.ts';
 import { models } from './models.ts';
 import { pages } from './pages.ts';
@@ -40,6 +41,7 @@ const toolSearchFolder = positionals.find((_, index) => positionals[index - 1] =
 const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
   steps: toolSteps,
+  'long-chats': longChats,
   terminal,
   sandbox,
   language,

@@ -122,10 +122,17 @@ export class ChatDatabase {
     this.#statement('INSERT INTO settled_proposals VALUES (?, ?)').run(workspace, JSON.stringify(offer));
   }
 
-  events(chat: string): StoredEvent[] {
+  /** The last compaction, which holds all that the model still has of the events before it, and those after it. */
+  sinceCompaction(chat: string): StoredEvent[] {
+    const select = `SELECT seq FROM events WHERE chat = ? AND type = 'compaction' AND ${CURRENT} ORDER BY seq DESC LIMIT 1`;
+    return this.events(chat, this.#rows<{ seq: number }>(select, chat)[0]?.seq);
+  }
+
+  events(chat: string, from = 0): StoredEvent[] {
     return this.#rows<{ event: string; detail: string | null }>(
-      `SELECT event, detail FROM events WHERE chat = ? AND ${CURRENT} ORDER BY seq`,
+      `SELECT event, detail FROM events WHERE chat = ? AND seq >= ? AND ${CURRENT} ORDER BY seq`,
       chat,
+      from,
     ).map(({ event, detail }) => ({
       event: JSON.parse(event) as ChatEvent,
       detail: detail === null ? undefined : (JSON.parse(detail) as CallDetail),

@@ -32,6 +32,7 @@ const table = {
   undo: { group: 'Chat', label: 'Undo Last Turn' },
   redo: { group: 'Chat', label: 'Redo Changes' },
   'review-changes': { group: 'Chat', label: 'Review Changes' },
+  compact: { group: 'Chat', label: 'Compact Chat' },
   'rename-chat': { group: 'Chat', label: 'Rename Chat' },
   'delete-chat': { group: 'Chat', label: 'Delete Chat…' },
   'new-terminal': { group: 'Terminal', label: 'New Terminal', key: 't', shift: true, menu: 'File 1' },

@@ -8,6 +8,7 @@ import { comesFrom } from '../state/commands.ts';
 import { configureTools, messageBox, report, showToolSets, useUi } from '../state/ui.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { useCaret, useCompletion } from './completion.tsx';
+import { ContextMeter } from './context-meter.tsx';
 import { Pickers } from './pickers.tsx';
 import { UnsentAttachments } from './unsent-attachments.tsx';
 import { attach, restoreText, setUnsent, useAttached } from './unsent.ts';
@@ -136,6 +137,7 @@ export function Composer(): ReactNode {
           )}
           <Pickers />
           <span className="grow" />
+          <ContextMeter />
           {busy && <IconButton icon="debug-stop" label="Stop" onClick={() => control('chat.stop')} />}
           <IconButton icon="arrow-up" label="Send" disabled={!text.trim()} onClick={send} />
         </div>

@@ -12,6 +12,7 @@ import { report } from '../state/ui.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Chevron, Icon } from '../ui/icon.tsx';
 import { CallRow, Reads } from './call-row.tsx';
+import { CompactionRow } from './compaction-row.tsx';
 import { proseEntries, type Row, rowsOf } from './log.ts';
 import { MarkedReferences } from './marked-references.tsx';
 import { Pending } from './pending.tsx';
@@ -117,7 +118,9 @@ function content(row: Row): ReactNode {
         </p>
       );
     case 'end':
-      return <TurnEndRow id={row.key} end={row.end} />;
+      return <TurnEndRow id={row.key} end={row.end} spent={row.spent} />;
+    case 'compaction':
+      return <CompactionRow id={row.key} event={row.event} />;
   }
 }
 

@@ -1,3 +1,4 @@
+import { COMPACT, compactionWish } from '../../preload/contract/context.ts';
 import type { CustomizationsView } from '../../preload/contract/tools.ts';
 import type { Wanted } from '../servers/composer-dialogs.tsx';
 import { useApp } from '../state/app.ts';
@@ -39,6 +40,7 @@ export function usePrompts(
   const servers = useApp((app) => app.servers.list);
   const typed = /^\/(\S*)$/.exec(text.slice(0, caret))?.[1];
   if (typed === undefined) {
+    if (compactionWish(text) !== undefined) return { hint: `${COMPACT.description} · ${COMPACT.hint}` };
     const prompt = files.find(({ name }) => text.startsWith(`/${name} `));
     return prompt ? { offer: missingInputs(prompt, text, caret), hint: hintOf(prompt) } : {};
   }
@@ -64,6 +66,13 @@ export function usePrompts(
         },
       })),
     ),
+    {
+      ...named(COMPACT.name),
+      detail: `${COMPACT.description} · ${COMPACT.hint}`,
+      icon: 'fold',
+      optional: COMPACT.name === typed,
+      choose: (write) => write(`/${COMPACT.name} `, rest),
+    },
   ];
   return { offer: { label: 'Prompts', items: bestMatches(all, typed, MAX_SHOWN) } };
 }
