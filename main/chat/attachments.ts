@@ -1,11 +1,9 @@
+import { MAX_ATTACHED_LENGTH as MAX_LENGTH } from '../../preload/contract/attachments.ts';
 import type { CallDetail } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { splitContent } from '../../preload/contract/images.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import type { Message } from '../models/request.ts';
-
-/** A message stays in every later request, so one large attachment could end a chat. */
-const MAX_LENGTH = 200_000;
 
 /** A user's message as the model gets it. */
 export function userMessage(text: string, attachments: readonly Attachment[] = []): Message {

@@ -1,5 +1,6 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import type { CallDetail, ChatEvent, ChatSummary, EventPage, QueuedMessage } from '../../preload/contract/chat.ts';
+import type { Attachment } from '../../preload/contract/content.ts';
 import type { Offer } from '../../preload/contract/permissions.ts';
 import { unnested } from './activity/entry.ts';
 
@@ -16,15 +17,17 @@ const MIGRATIONS = [
    ) STRICT;
    CREATE INDEX events_by_chat ON events (chat, seq, type);
    CREATE INDEX rewinds ON events (chat, seq) WHERE type = 'rewind';
+   CREATE INDEX command_ends ON events (chat, seq) WHERE type = 'command-end';
    CREATE INDEX answers ON events (seq, chat) WHERE answered;
    CREATE TABLE settled_proposals (workspace TEXT NOT NULL, offer TEXT NOT NULL) STRICT;
+   CREATE TABLE unsent (chat TEXT PRIMARY KEY, attachments TEXT NOT NULL) STRICT;
    CREATE TABLE queued (
      id INTEGER PRIMARY KEY AUTOINCREMENT, chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE, message TEXT NOT NULL
    ) STRICT;`,
 ];
 
 /** Leaves out what the edit of a message has replaced. An undo counts from the message whose changes it concerns. */
-const CURRENT = `NOT EXISTS (
+export const CURRENT = `NOT EXISTS (
   SELECT 1 FROM events AS later INDEXED BY rewinds
   WHERE later.type = 'rewind' AND later.chat = events.chat AND later.seq > events.seq
     AND later.event ->> 'to' <= iif(events.type = 'undo', events.event ->> 'since', events.seq)
@@ -91,7 +94,20 @@ export class ChatDatabase {
   }
 
   delete(id: string): void {
+    this.keepUnsent(id, []);
     this.#statement('DELETE FROM chats WHERE id = ?').run(id);
+  }
+
+  /** What is attached to a chat's draft. A new chat has the empty id. */
+  unsent(chat: string): Attachment[] {
+    const [row] = this.#rows<{ attachments: string }>('SELECT attachments FROM unsent WHERE chat = ?', chat);
+    return JSON.parse(row?.attachments ?? '[]') as Attachment[];
+  }
+
+  keepUnsent(chat: string, attachments: readonly Attachment[]): void {
+    if (attachments.length === 0) this.#statement('DELETE FROM unsent WHERE chat = ?').run(chat);
+    else if (!chat || this.find(chat))
+      this.#statement('REPLACE INTO unsent VALUES (?, ?)').run(chat, JSON.stringify(attachments));
   }
 
   /** Returns the event's place in the log. */
@@ -145,7 +161,9 @@ export class ChatDatabase {
       PAGE_SIZE,
     );
     const rows = this.#rows<{ seq: number; event: string }>(
-      `SELECT seq, event FROM events WHERE chat = ? AND seq >= ? AND (seq < ? OR type = 'command-end') AND ${CURRENT}
+      `SELECT seq, event FROM events WHERE chat = ?1 AND seq >= ?2 AND seq < ?3 AND ${CURRENT}
+       UNION ALL SELECT seq, event FROM events INDEXED BY command_ends
+       WHERE chat = ?1 AND seq >= ?3 AND type = 'command-end' AND ${CURRENT}
        ORDER BY seq`,
       chat,
       start?.seq ?? 0,
@@ -167,12 +185,12 @@ export class ChatDatabase {
     return JSON.parse(row.detail) as CallDetail;
   }
 
-  /** What a message that is still in the chat holds besides its text. */
-  message(chat: string, seq: number): Partial<CallDetail> {
-    const select = `SELECT detail FROM events WHERE chat = ? AND seq = ? AND type = 'message' AND ${CURRENT}`;
-    const [row] = this.#rows<{ detail: string | null }>(select, chat, seq);
+  /** A message that is still in the chat, as the user sent it. */
+  message(chat: string, seq: number): { text: string; attachments?: Attachment[] } {
+    const select = `SELECT event ->> 'text' AS text, detail FROM events WHERE chat = ? AND seq = ? AND type = 'message' AND ${CURRENT}`;
+    const [row] = this.#rows<{ text: string; detail: string | null }>(select, chat, seq);
     if (!row) throw new Error('That message is no longer in the chat.');
-    return JSON.parse(row.detail ?? '{}') as Partial<CallDetail>;
+    return { text: row.text, attachments: (JSON.parse(row.detail ?? '{}') as Partial<CallDetail>).attachments };
   }
 
   lastMessage(chat: string): { seq: number; title: string } {

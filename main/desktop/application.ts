@@ -52,6 +52,7 @@ function start(
     reaperScript: join(built, 'main/reaper.js'),
     codebaseScript: join(built, 'main/codebase.js'),
     activityScript: join(built, 'main/activity.js'),
+    archiveScript: join(built, 'main/archive.js'),
     undoScript: join(built, 'main/undo.js'),
     pagesScript: join(built, 'main/pages.js'),
     extensionScript: join(built, 'main/extension.js'),
@@ -82,6 +83,8 @@ function start(
     const wanted = z.object({ folder: z.string() }).safeParse(data).data?.folder;
     if (wanted) open(wanted);
     shown.raise();
+    // On macOS, focusing a window does not bring its app before the terminal that asked.
+    if (process.platform === 'darwin') app.focus({ steal: true });
   });
 
   app.on('window-all-closed', () => app.quit());

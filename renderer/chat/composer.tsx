@@ -10,8 +10,9 @@ import { Icon, IconButton } from '../ui/icon.tsx';
 import { useCaret, useCompletion } from './completion.tsx';
 import { Pickers } from './pickers.tsx';
 import { UnsentAttachments } from './unsent-attachments.tsx';
-import { attach, restoreText, setUnsent, useAttached } from './unsent.ts';
+import { attach, restoreText, setAttached, setUnsent, useAttached } from './unsent.ts';
 import { useChatKey } from './use-chat-key.ts';
+import { useFiles } from './use-files.tsx';
 import { logElement, scrollLog } from './use-following.ts';
 import { usePrompts } from './use-prompts.ts';
 import { useReferences } from './use-references.ts';
@@ -37,6 +38,8 @@ export function Composer(): ReactNode {
   const asking = useChat(({ live }) => live.confirmation !== null || live.progress !== null || live.inquiry !== null);
   const busy = state === 'running' || asking;
   const attached = useAttached((all) => all[id]) ?? [];
+  const files = useFiles(id);
+  const ready = text.trim() !== '' && !files.pending;
   const servers = useApp((app) => app.servers.list);
   const [wanted, setWanted] = useState<Wanted>();
   const picking = useUi((ui) => ui.configuringTools);
@@ -68,9 +71,9 @@ export function Composer(): ReactNode {
   );
 
   const send = (): void => {
-    if (!text.trim()) return;
+    if (!ready) return;
     setUnsent(id, '');
-    useAttached.setState({ [id]: [] });
+    setAttached(id, []);
     setRefusal(undefined);
     // A new chat has been given its id meanwhile.
     const putBack = (): string => {
@@ -113,7 +116,8 @@ export function Composer(): ReactNode {
             </button>
           </div>
         )}
-        <UnsentAttachments list={attached} onChange={(list) => useAttached.setState({ [id]: list })} />
+        {files.notices}
+        <UnsentAttachments list={attached} onChange={(list) => setAttached(id, list)} />
         <textarea
           {...completion.attributes}
           ref={messageBox}
@@ -128,16 +132,18 @@ export function Composer(): ReactNode {
           }}
           onSelect={trackCaret}
           onKeyDown={onKeyDown}
+          onPaste={files.onPaste}
         />
         {hint && <small id="prompt-hint">{hint}</small>}
         <div className="line">
+          <IconButton icon="attach" label="Attach files" onClick={files.choose} />
           {servers.some(({ hasResources }) => hasResources) && (
-            <IconButton icon="attach" label="Attach a resource" onClick={() => setWanted('resource')} />
+            <IconButton icon="plug" label="Attach a resource" onClick={() => setWanted('resource')} />
           )}
           <Pickers />
           <span className="grow" />
           {busy && <IconButton icon="debug-stop" label="Stop" onClick={() => control('chat.stop')} />}
-          <IconButton icon="arrow-up" label="Send" disabled={!text.trim()} onClick={send} />
+          <IconButton icon="arrow-up" label="Send" disabled={!ready} onClick={send} />
         </div>
       </div>
       <Suspense>{picking && <ToolPicker onToolSets={showToolSets} onClose={closePicker} />}</Suspense>

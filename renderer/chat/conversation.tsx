@@ -1,11 +1,16 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { closeFind, openFind, useFind } from '../find/state.ts';
+import { useCommand } from '../palette/provided.ts';
+import { act } from '../state/bridge.ts';
 import { goToEnd, useChat, useSummary } from '../state/chat.ts';
+import { useUi } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
 import { logElement, useFollowing } from './use-following.ts';
 import { Welcome } from './welcome.tsx';
 
 const loadRows = (): Promise<typeof import('./rows.tsx')> => import('./rows.tsx');
 const Rows = lazy(async () => ({ default: (await loadRows()).Rows }));
+const FindBar = lazy(async () => ({ default: (await import('../find/find-bar.tsx')).FindBar }));
 // Ready for the first message, and out of the way of the first frame.
 addEventListener('keydown', () => void loadRows(), { once: true });
 
@@ -13,8 +18,20 @@ export function Conversation(): ReactNode {
   const id = useChat((chat) => chat.id);
   const state = useSummary()?.state;
   const following = useFollowing();
+  const shown = useUi((ui) => ui.tab === 'chat');
+  const finding = useFind(({ chatId }) => chatId === id);
+  useCommand('find', shown && id && (() => openFind(id)));
+  useCommand('export-markdown', id && (() => act('archive.export', { chatId: id, format: 'markdown' })));
+  useCommand('export-json', id && (() => act('archive.export', { chatId: id, format: 'json' })));
+  useEffect(
+    () => () => {
+      if (useFind.getState().chatId === id) closeFind();
+    },
+    [id],
+  );
   return (
     <div className="conversation">
+      <Suspense>{finding && <FindBar />}</Suspense>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
       <div ref={logElement} role="log" aria-label="Conversation" aria-busy={state === 'running'} tabIndex={0}>
         <div className="column">

@@ -1,11 +1,12 @@
 import './rows.css';
 import './cards.css';
-import { memo, type ReactNode, useMemo, useState } from 'react';
+import { memo, type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import { visible } from '../../preload/contract/text.ts';
 import type { Brief } from '../../preload/contract/tools.ts';
 import { EditableMessage } from '../changes/editable-message.tsx';
 import { AnswerRow } from '../extensions/answer-row.tsx';
+import { useMatches } from '../find/use-matches.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { loadEarlier, useChat, useOpened } from '../state/chat.ts';
 import { report } from '../state/ui.ts';
@@ -25,11 +26,29 @@ const LOAD_WITHIN_PX = 800;
 const KEPT_ROWS = 30;
 const FOLD_MESSAGE_AT = 4000;
 
+/** The message whose editor had the keyboard last. Its row stays in the page, or scrolling would lose the new text. */
+function useEditedRow(): string | undefined {
+  const [key, setKey] = useState<string>();
+  useEffect(() => {
+    const onFocus = ({ target }: FocusEvent): void => {
+      const row = target instanceof Element && target.closest<HTMLElement>('.row:has(.message-editor)');
+      if (row) setKey(row.dataset.key);
+    };
+    addEventListener('focusin', onFocus);
+    return () => removeEventListener('focusin', onFocus);
+  }, []);
+  return key;
+}
+
 export function Rows({ chatId }: { chatId: string }): ReactNode {
   const log = useChat((chat) => chat.log);
   const draft = useChat((chat) => chat.draft);
   const logged = useMemo(() => rowsOf(log.entries), [log]);
   const rows = [...logged, ...proseEntries(draft, log.lastSeq)];
+  const found = useMatches(chatId, rows);
+  const edited = useEditedRow();
+  const editing = edited ? rows.findLastIndex(({ key }) => key === edited) : -1;
+  const last = Array.from({ length: Math.min(rows.length, KEPT_ROWS) }, (_, index) => rows.length - 1 - index);
 
   // The list must be told when rows were added at its start, to hold its position.
   const first = log.entries[0]?.key;
@@ -44,25 +63,36 @@ export function Rows({ chatId }: { chatId: string }): ReactNode {
         scrollRef={logElement}
         shift={seen.prepended}
         bufferSize={1200}
-        keepMounted={Array.from({ length: Math.min(rows.length, KEPT_ROWS) }, (_, index) => rows.length - 1 - index)}
+        keepMounted={[...new Set([...last, found, editing])].filter((index) => index >= 0)}
         onScroll={(offset) => {
           if (offset < LOAD_WITHIN_PX) loadEarlier().catch(report);
         }}
       >
-        {(row) => <RowView key={row.key} row={row} />}
+        {(row, index) => <RowView key={row.key} row={row} found={index === found} />}
       </Virtualizer>
       <Pending chatId={chatId} />
     </>
   );
 }
 
-function sameRow({ row: a }: { row: Row }, { row: b }: { row: Row }): boolean {
+interface RowProps {
+  row: Row;
+  /** It holds the find bar's current match. */
+  found: boolean;
+}
+
+function sameRow({ row: a, found }: RowProps, { row: b, found: foundNow }: RowProps): boolean {
+  if (found !== foundNow) return false;
   if (a.kind !== 'reads' || b.kind !== 'reads') return a === b;
   return a.calls.length === b.calls.length && a.calls.every((call, index) => call === b.calls[index]);
 }
 
-const RowView = memo(function RowView({ row }: { row: Row }): ReactNode {
-  return <div className={`row ${row.kind}`}>{content(row)}</div>;
+const RowView = memo(function RowView({ row, found }: RowProps): ReactNode {
+  return (
+    <div className={`row ${row.kind}${found ? ' found' : ''}`} data-key={row.key}>
+      {content(row)}
+    </div>
+  );
 }, sameRow);
 
 function content(row: Row): ReactNode {

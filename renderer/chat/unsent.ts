@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { useApp } from '../state/app.ts';
-import { act } from '../state/bridge.ts';
+import { act, request } from '../state/bridge.ts';
+import { report } from '../state/ui.ts';
 
 export function setUnsent(chatId: string, text: string): void {
   useApp.setState(({ unsent }) => ({ unsent: { ...unsent, [chatId]: text } }));
@@ -13,9 +14,21 @@ export function restoreText(chatId: string, text: string): void {
   setUnsent(chatId, [text, useApp.getState().unsent[chatId]].filter(Boolean).join('\n\n'));
 }
 
-/** By chat. Unlike the text, they are not kept when Belay quits. */
+/** By chat. One that has not been on screen yet is missing. */
 export const useAttached = create<Record<string, Attachment[]>>(() => ({}));
 
+export async function loadAttached(chatId: string): Promise<void> {
+  if (chatId in useAttached.getState()) return;
+  const stored = await request('attachments.unsent', { chatId });
+  useAttached.setState((all) => ({ [chatId]: all[chatId] ?? stored }));
+}
+
+export function setAttached(chatId: string, attachments: Attachment[]): void {
+  if (attachments.length === 0 && !useAttached.getState()[chatId]?.length) return;
+  useAttached.setState({ [chatId]: attachments });
+  act('attachments.keep', { chatId, attachments });
+}
+
 export function attach(chatId: string, added: Attachment[]): void {
-  useAttached.setState((all) => ({ [chatId]: [...(all[chatId] ?? []), ...added] }));
+  loadAttached(chatId).then(() => setAttached(chatId, [...(useAttached.getState()[chatId] ?? []), ...added]), report);
 }

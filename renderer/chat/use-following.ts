@@ -5,6 +5,7 @@ const SLACK_PX = 12;
 const RECENT_MS = 250;
 
 const SCROLLING = 'scrolling-for-user';
+const HOLDING = 'holding-for-user';
 
 export const logElement = createRef<HTMLDivElement>();
 
@@ -14,6 +15,11 @@ export function scrollLog(pixels: number): void {
   logElement.current?.scrollBy(0, pixels);
 }
 
+/** Stops following until the user scrolls or goes to the end, so that the log can be taken to a place and stay. */
+export function holdLog(): void {
+  logElement.current?.dispatchEvent(new Event(HOLDING));
+}
+
 /** Keeps the log at its end while the user leaves it there. Returns whether it is. */
 export function useFollowing(): boolean {
   const [shown, setShown] = useState(true);
@@ -21,6 +27,7 @@ export function useFollowing(): boolean {
     const element = logElement.current;
     if (!element) return undefined;
     let [following, top, height, resizedAt, touchedAt] = [true, 0, 0, 0, -Infinity];
+    let held = false;
     const follow = (value: boolean): void => setShown((following = value));
     const update = (): void => {
       if (element.clientHeight === 0) return;
@@ -29,7 +36,8 @@ export function useFollowing(): boolean {
       const distance = element.scrollHeight - element.clientHeight - element.scrollTop;
       // The list moves the position itself while rows change their size. That is not the user's doing.
       const byUser = now - touchedAt < RECENT_MS || now - resizedAt > RECENT_MS;
-      if (element.scrollTop < top && distance > 2) follow(following && !byUser);
+      if (held) setShown(distance < SLACK_PX);
+      else if (element.scrollTop < top && distance > 2) follow(following && !byUser);
       else if (distance < SLACK_PX) follow(true);
       if (following && distance > 1) element.scrollTop = element.scrollHeight;
       [top, height] = [element.scrollTop, element.scrollHeight];
@@ -42,6 +50,9 @@ export function useFollowing(): boolean {
     ): void => element.addEventListener(type, listener, { signal: listening.signal, passive: true });
     const touch = (): void => void (touchedAt = performance.now());
     on('scroll', update);
+    element.addEventListener(HOLDING, () => ([held, following] = [true, false]), { signal: listening.signal });
+    for (const type of ['wheel', 'touchmove', 'keydown', 'mousedown', SCROLLING])
+      element.addEventListener(type, () => (held = false), { signal: listening.signal, passive: true });
     on('wheel', ({ deltaY }) => deltaY < 0 && touch());
     on('touchmove', touch);
     element.addEventListener(SCROLLING, touch, { signal: listening.signal });
@@ -63,7 +74,7 @@ export function useFollowing(): boolean {
     for (const observed of [element, ...element.children]) observer.observe(observed);
     const unsubscribe = useChat.subscribe((chat, before) => {
       if (chat.visits === before.visits) return;
-      [top, touchedAt] = [0, -Infinity];
+      [top, touchedAt, held] = [0, -Infinity, false];
       follow(true);
       update();
     });

@@ -24,12 +24,12 @@ function withHeadings(chats: readonly ChatSummary[]): (string | ChatSummary)[] {
   );
 }
 
-export function ChatList({ query }: { query: string }): ReactNode {
+export function ChatList(): ReactNode {
   const chats = useApp((app) => app.chats);
-  const lines = withHeadings(chats.filter(({ title }) => title.toLowerCase().includes(query)));
+  const lines = withHeadings(chats);
   return (
     <div className="chat-list">
-      {lines.length === 0 && <h2>{query ? 'No chat has that in its title' : 'No chats yet'}</h2>}
+      {lines.length === 0 && <h2>No chats yet</h2>}
       <Virtualizer data={lines}>
         {(line) => (typeof line === 'string' ? <h2 key={line}>{line}</h2> : <ChatItem key={line.id} chat={line} />)}
       </Virtualizer>
@@ -86,6 +86,10 @@ const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: 
       </button>
       <Dropdown trigger={<IconButton icon="ellipsis" label="Chat actions" />}>
         <Menu.Item onClick={() => setDoing('rename')}>Rename</Menu.Item>
+        <Menu.Item onClick={() => act('archive.export', { chatId: id, format: 'markdown' })}>
+          Export as Markdown…
+        </Menu.Item>
+        <Menu.Item onClick={() => act('archive.export', { chatId: id, format: 'json' })}>Export as JSON…</Menu.Item>
         <Menu.Item onClick={() => setDoing('delete')}>Delete</Menu.Item>
       </Dropdown>
       {doing === 'delete' && (

@@ -1,6 +1,7 @@
 import './sidebar.css';
 import { Menu } from '@base-ui/react/menu';
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, lazy, type ReactNode, Suspense, useState } from 'react';
+import { MAX_QUERY_LENGTH } from '../../preload/contract/archive.ts';
 import { folderName, shortPath, useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { runCommand, withModifier } from '../state/commands.ts';
@@ -9,10 +10,24 @@ import { Dropdown } from '../ui/menu.tsx';
 import { ChatList } from './chat-list.tsx';
 import { ServerStatus } from './server-status.tsx';
 
+const SearchResults = lazy(async () => ({ default: (await import('./search-results.tsx')).SearchResults }));
+
+/** The arrow keys go between the search box and its results, and Enter in the box opens the first. */
+function moveInResults({ key, target, currentTarget, nativeEvent }: KeyboardEvent): void {
+  const stops = [...currentTarget.querySelectorAll<HTMLElement>('[type=search], .search-results button')];
+  const index = stops.indexOf(target as HTMLElement);
+  if (index < 0 || nativeEvent.isComposing) return;
+  if (key === 'Enter' && index === 0) stops[1]?.click();
+  if (key !== 'ArrowDown' && key !== 'ArrowUp') return;
+  nativeEvent.preventDefault();
+  stops[index + (key === 'ArrowDown' ? 1 : -1)]?.focus();
+}
+
 export function Sidebar(): ReactNode {
   const [query, setQuery] = useState('');
   return (
-    <nav className="sidebar" aria-label="Chats">
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- the keys come from its controls
+    <nav className="sidebar" aria-label="Chats" onKeyDown={moveInResults}>
       <div className="item">
         <WorkspaceSwitcher />
       </div>
@@ -28,12 +43,16 @@ export function Sidebar(): ReactNode {
             type="search"
             aria-label="Search chats"
             placeholder="Search chats"
+            maxLength={MAX_QUERY_LENGTH}
             value={query}
+            onFocus={() => act('archive.prepare')}
             onChange={(event) => setQuery(event.target.value)}
           />
         </label>
       </div>
-      <ChatList query={query.trim().toLowerCase()} />
+      <Suspense fallback={<div className="chat-list" />}>
+        {query.trim() ? <SearchResults query={query.trim()} /> : <ChatList />}
+      </Suspense>
       <ServerStatus />
     </nav>
   );

@@ -1,6 +1,13 @@
 import { create } from 'zustand';
 import type { ResponseOf } from '../../preload/contract/bridge.ts';
-import type { ChatEvent, ChatOptions, ChatSummary, ChatUpdate, LiveState } from '../../preload/contract/chat.ts';
+import type {
+  ChatEvent,
+  ChatOptions,
+  ChatSummary,
+  ChatUpdate,
+  EventPage,
+  LiveState,
+} from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { extendDraft } from '../../preload/contract/draft.ts';
 import type { Prose } from '../../preload/contract/models.ts';
@@ -169,14 +176,19 @@ export function control(name: 'chat.stop' | 'chat.resume' | 'chat.background'): 
   messageBox.current?.focus();
 }
 
-export async function loadEarlier(): Promise<void> {
-  const { id, earlier } = useChat.getState();
-  if (!id || earlier === undefined) return;
-  const { events, hasEarlier } = await request('chat.earlier', { chatId: id, before: earlier });
-  const now = useChat.getState();
-  if (now.id !== id || now.earlier !== earlier) return;
-  const entries = [...extendLog(EMPTY_LOG, events).entries, ...now.log.entries];
-  useChat.setState({ log: { ...now.log, entries }, earlier: hasEarlier ? events[0]?.seq : undefined });
+/** Loads the page before those that are loaded, or all pages back to the event at `seq`. */
+export async function loadEarlier(seq = Infinity): Promise<void> {
+  const { id, earlier: end } = useChat.getState();
+  if (!id || end === undefined) return;
+  const pages: Log['entries'][] = [];
+  let earlier: number | undefined = end;
+  do {
+    const page: EventPage = await request('chat.earlier', { chatId: id, before: earlier });
+    if (useChat.getState().id !== id || useChat.getState().earlier !== end) return;
+    pages.unshift(extendLog(EMPTY_LOG, page.events).entries);
+    earlier = page.hasEarlier ? page.events[0]?.seq : undefined;
+  } while (earlier !== undefined && earlier > seq);
+  useChat.setState(({ log }) => ({ log: { ...log, entries: [...pages.flat(), ...log.entries] }, earlier }));
 }
 
 /** Kept outside the row, which unmounts when it is scrolled away. */
