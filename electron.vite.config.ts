@@ -20,6 +20,7 @@ export default defineConfig({
           check: 'main/cli/index.ts',
           reaper: 'main/processes/reaper-main.ts',
           activity: 'main/chat/activity/worker-main.ts',
+          archive: 'main/chat/archive/worker-main.ts',
           codebase: 'main/workspace/codebase/worker-main.ts',
           model: 'main/models/built-in/process-main.ts',
           pages: 'main/web/reading/worker-main.ts',

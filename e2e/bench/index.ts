@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { activity } from './activity.ts';
+import { chats } from './chats.ts';
 import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
@@ -47,6 +48,7 @@ const groups: Record<string, () => Promise<void>> = {
   language,
   undo,
   activity,
+  chats,
   mcp,
   extensions,
   models,

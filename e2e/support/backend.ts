@@ -49,6 +49,7 @@ export async function startBackend({ files = {}, settings, servers, variables, h
       reaperScript: join(project, 'main/processes/reaper-main.ts'),
       codebaseScript: join(project, 'main/workspace/codebase/worker-main.ts'),
       activityScript: join(project, 'main/chat/activity/worker-main.ts'),
+      archiveScript: join(project, 'main/chat/archive/worker-main.ts'),
       undoScript: join(project, 'main/workspace/undo/worker-main.ts'),
       sandboxScript: join(project, 'main/terminal/sandbox/process-main.ts'),
       pagesScript: join(project, 'main/web/reading/worker-main.ts'),

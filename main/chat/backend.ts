@@ -29,6 +29,7 @@ import { contains } from '../workspace/paths.ts';
 import { isSecretFile } from '../workspace/secret-files.ts';
 import { UndoClient } from '../workspace/undo/client.ts';
 import { Activity } from './activity/activity.ts';
+import { Archive } from './archive/archive.ts';
 import { Chats } from './chats.ts';
 import { ChatDatabase } from './database.ts';
 import { ASSUMED_CONTEXT } from './outfit.ts';
@@ -42,6 +43,7 @@ export interface Host {
   reaperScript: string;
   codebaseScript: string;
   activityScript: string;
+  archiveScript: string;
   undoScript: string;
   sandboxScript: string;
   pagesScript: string;
@@ -62,6 +64,7 @@ export interface Backend extends ChatServices {
   builtIn: BuiltIn;
   chats: Chats;
   activity: Activity;
+  archive: Archive;
   servers: Servers;
   close: () => Promise<void>;
 }
@@ -134,9 +137,11 @@ export function createBackend(host: Host): Backend {
   };
   const chats = new Chats(services);
   const activity = new Activity(host.activityScript, databaseFile, () => ownSecrets(services));
+  const archive = new Archive(host.archiveScript, databaseFile);
   return {
     ...services,
     activity,
+    archive,
     builtIn,
     chats,
     servers,
@@ -148,6 +153,7 @@ export function createBackend(host: Host): Backend {
         servers.close(),
         extensions.close(),
         activity.close(),
+        archive.close(),
         builtIn.engine.unload(),
         services.languageServers.stop(),
         services.codebase.close(),

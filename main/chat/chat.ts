@@ -124,7 +124,8 @@ export class Chat {
   async edit(seq: number, text: string): Promise<void> {
     const kept = await this.changes.keptSince(seq);
     if (this.#turn) throw new Error('The chat is running. Stop it, or wait for it, before you edit a message.');
-    const { attachments } = this.#services.database.message(this.#stored.id, seq);
+    const { attachments, text: before } = this.#services.database.message(this.#stored.id, seq);
+    if (this.#stored.title === titleOf(before)) this.#update({ title: titleOf(text) });
     this.#append({ type: 'rewind', to: seq, kept });
     this.#history = undefined;
     this.#publish(this.snapshot());

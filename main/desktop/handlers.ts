@@ -12,6 +12,7 @@ import { toolSetHandlers } from '../chat/tool-set-handlers.ts';
 import { ModelError } from '../models/request.ts';
 import { absolutePath } from '../workspace/paths.ts';
 import { activityHandlers } from './activity-handlers.ts';
+import { archiveHandlers } from './archive-handlers.ts';
 import { openInEditor } from './editor.ts';
 import { extensionHandlers } from './extension-handlers.ts';
 import { loadImage } from './image.ts';
@@ -109,6 +110,7 @@ export function createHandlers(backend: Backend, view: View): Handlers {
     ...changeHandlers(backend),
     ...activityHandlers(backend, view),
     ...sandboxHandlers(backend, view),
+    ...archiveHandlers(backend, view),
     ...toolHandlers(backend, view),
     ...toolSetHandlers(backend, view),
     'tools.watch': () => view.watchCustomizations(),

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { activityRequests, type ActivityResponses } from './activity.ts';
+import { archiveRequests, type ArchiveResponses } from './archive.ts';
+import { attachmentRequests, type AttachmentResponses } from './attachments.ts';
 import { modelRequests, type ModelResponses } from './built-in.ts';
 import { changeRequests, type ChangeResponses } from './changes.ts';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
@@ -70,6 +72,8 @@ export const requests = {
   ...questionRequests,
   ...changeRequests,
   ...activityRequests,
+  ...archiveRequests,
+  ...attachmentRequests,
   ...toolRequests,
   ...toolSetRequests,
   ...sandboxRequests,
@@ -93,6 +97,8 @@ interface Responses
   extends
     SettingsResponses,
     ActivityResponses,
+    ArchiveResponses,
+    AttachmentResponses,
     ExtensionResponses,
     ModelResponses,
     ServerResponses,
@@ -176,5 +182,7 @@ export type Outcome<Value> = { value: Value } | { error: string };
 
 export interface Bridge {
   request: <Name extends RequestName>(name: Name, argument: RequestOf<Name>) => Promise<Outcome<ResponseOf<Name>>>;
+  /** Empty for what is in no file. */
+  pathOf: (file: File) => string;
   listen: (listener: (pushes: Push[]) => void) => void;
 }

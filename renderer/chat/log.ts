@@ -36,7 +36,7 @@ export type Entry =
   | Call
   | Used
   | { kind: 'message'; key: string; text: string; attachments?: Omit<Attachment, 'content'>[]; brief?: Brief }
-  | { kind: 'remark' | Prose['type']; key: string; text: string }
+  | { kind: 'remark' | Prose['type']; key: string; text: string; seq?: number }
   | { kind: 'answer'; key: string; answer: ParticipantAnswer }
   | { kind: 'cut'; key: string; cause: 'length' | 'filter' }
   | { kind: 'compaction'; key: string; event: CompactionEvent }
@@ -56,10 +56,10 @@ export interface Log {
 export const EMPTY_LOG: Log = { entries: [], lastSeq: undefined };
 
 /** Keyed by the event before them, so that streamed text keeps its element when it becomes a logged reply. */
-export function proseEntries(parts: readonly Prose[], after: number | string | undefined): Entry[] {
+export function proseEntries(parts: readonly Prose[], after: number | string | undefined, seq?: number): Entry[] {
   return parts
     .filter(({ text }) => text.trim())
-    .map(({ type, text }, index) => ({ kind: type, key: `${after}+${index}`, text }));
+    .map(({ type, text }, index) => ({ kind: type, key: `${after}+${index}`, text, seq }));
 }
 
 function remarkOn(event: UndoEvent): string {
@@ -128,6 +128,7 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
         ...proseEntries(
           event.parts.filter((part) => part.type !== 'call'),
           lastSeq ?? `before ${seq}`,
+          seq,
         ),
       );
       for (const part of event.parts)

@@ -71,6 +71,10 @@ function ownActions(): Partial<Record<Command, Action>> {
       run: () => openChat(id),
     })),
     'toggle-sandbox': workspace && !settings.sandbox.locked && (() => act('sandbox.choose', !settings.sandbox.on)),
+    'search-chats': () => {
+      flushSync(() => useUi.setState({ sidebar: true }));
+      document.querySelector<HTMLElement>('.sidebar [type=search]')?.focus();
+    },
     'configure-tools':
       messageBox.current &&
       (() => {
@@ -160,7 +164,8 @@ export function handleShortcut(event: KeyboardEvent): void {
     const { key, shift = false, role } = commands[id];
     return !role && key === pressed.toLowerCase() && shift === event.shiftKey;
   });
-  if (!command) return;
+  // A terminal has a find of its own.
+  if (!command || (command === 'find' && comesFrom(event, '.terminals'))) return;
   event.preventDefault();
   event.stopPropagation();
   runCommand(command);
