@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
+import { expectAccessible } from './support/axe.ts';
 import { expect, run, test, type Window } from './support/window.ts';
 
 function paletteOf({ page }: Window) {
@@ -18,14 +18,6 @@ function paletteOf({ page }: Window) {
     await page.keyboard.press('Enter');
   };
   return { dialog, input, first, open, pick };
-}
-
-async function check({ page }: Window, selector: string) {
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze();
-    expect(violations.map(({ id, nodes }) => [id, nodes[0]?.html])).toEqual([]);
-  }
 }
 
 test('the palette leads to the activity, which searches, exports and proposes', async ({ scratch, model, open }) => {
@@ -53,7 +45,7 @@ test('the palette leads to the activity, which searches, exports and proposes', 
     await page.keyboard.type('ch');
     await expect(palette.input).toHaveValue('ch');
     await expect(palette.first).toHaveText(/Chat: New Chat.*(Ctrl |⌘)N/);
-    await check(window, '.palette');
+    await expectAccessible(page, '.palette');
     await page.keyboard.press('Escape');
     await expect(button('Skip')).toBeFocused();
   });
@@ -90,7 +82,7 @@ test('the palette leads to the activity, which searches, exports and proposes', 
   await expect(proposals).toContainText('Commands that start with acme');
   await calls.first().getByRole('button').click();
   await expect(calls.first()).toContainText(/Interrupted.*got no answer.*default rule rm/);
-  await check(window, '.page');
+  await expectAccessible(page, '.page');
 
   await page.getByRole('combobox', { name: 'Decided by' }).selectOption('You');
   await expect(calls).toHaveCount(3);
@@ -113,4 +105,18 @@ test('the palette leads to the activity, which searches, exports and proposes', 
   model.script(run('acme docs'), { text: 'Ran unasked.' });
   await window.send('Go on');
   await window.ends('Ran unasked.');
+
+  await test.step('a chat is renamed and deleted without its line in the list', async () => {
+    await button('Show or hide chats').click();
+    await palette.open();
+    await palette.pick('rename', 'Rename Chat');
+    await expect(page.getByLabel('Chat title')).toBeFocused();
+    await page.keyboard.type('Checked\n');
+    await expect(message).toBeFocused();
+    await palette.open();
+    await palette.pick('delete', 'Delete Chat');
+    await expect(page.getByRole('alertdialog')).toContainText('“Checked”');
+    await button('Delete').press('Enter');
+    await expect(page.getByText('Ran unasked.')).toBeHidden();
+  });
 });

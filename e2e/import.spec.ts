@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
+import { expectAccessible } from './support/axe.ts';
 import { CONFIG, OTHER_APPS, TOKEN, writeIn } from './support/other-apps.ts';
 import { expect, test } from './support/window.ts';
 
@@ -14,6 +14,7 @@ test('the first run offers an import, which writes what was ticked', async ({ sc
 
   const screen = page.locator('.import');
   await expect(screen.getByRole('heading', { level: 2 })).toBeFocused();
+  await expect(button('Preview import')).toBeHidden();
   await expect(screen).toContainText('Allow all is never imported');
   await expect(screen).toContainText('claude_desktop_config.json, line 4');
   expect(await page.content()).not.toContain(TOKEN);
@@ -24,11 +25,7 @@ test('the first run offers an import, which writes what was ticked', async ({ sc
   await page.getByRole('checkbox', { name: 'MCP servers' }).first().press('Space');
   await screen.locator('summary', { hasText: 'review.prompt.md' }).press('Enter');
   await expect(screen).toContainText('Review the changes.');
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.import').analyze();
-    expect(violations.map(({ id, nodes }) => [id, nodes[0]?.html])).toEqual([]);
-  }
+  await expectAccessible(page, '.import');
 
   await button('Import 8 items').press('Enter');
   await expect(screen).toContainText('Imported 8 items.');

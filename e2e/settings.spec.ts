@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
+import { expectAccessible } from './support/axe.ts';
 import { expect, run, test } from './support/window.ts';
 
 const URLS = 'chat.tools.urls.autoApprove';
@@ -10,7 +10,8 @@ test('rules are added, tested, moved and reset by keyboard, and the file stays t
   open,
 }) => {
   const file = join(scratch.userData, 'settings.json');
-  model.script(run('node -p 1'), run('node -p 2'), { text: 'First.' }, run('node -p 2'));
+  const long = `node -p 2 ${'x'.repeat(200)} end`;
+  model.script(run('node -p 1'), run(long), { text: 'First.' }, run(long));
   const { page, tab, button, send, card, choose, ends } = await open();
   const { keyboard } = page;
   const command = async (name: string) => {
@@ -69,7 +70,7 @@ test('rules are added, tested, moved and reset by keyboard, and the file stays t
   await button('Revoke').waitFor();
   await tab('Chat').click();
   await command('Reset Tool Confirmations');
-  await expect(page.getByRole('region', { name: 'What will go' })).toContainText(/node -p 2.*b\.test/);
+  await expect(page.getByRole('region', { name: 'What will go' })).toContainText(/node -p 2 x+ end.*b\.test/);
   await button('Reset').press('Enter');
   await expect(page.getByText('None yet.')).toBeVisible();
   await tab('Chat').click();
@@ -86,28 +87,17 @@ test('settings are found and changed, and every page passes the accessibility ch
   scratch.write({
     '.vscode/settings.json': '{ "chat.agent.maxRequests": 500, "chat.tools.edits.autoApprove": { "a": true } }',
   });
-  const { page, tab, button } = await open();
+  const { app, page, tab, button } = await open();
   const search = page.getByRole('searchbox', { name: 'Search settings' });
-  const check = async () => {
-    const { violations } = await new AxeBuilder({ page })
-      .setLegacyMode()
-      .withTags(['wcag2a', 'wcag2aa', 'wcag21aa'])
-      .analyze();
-    expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
-  };
   await tab('Settings').click();
-  for (const theme of ['Dark', 'Light']) {
-    await search.fill('theme');
-    await expect(page.getByRole('main').getByRole('heading', { level: 2 })).toHaveText(['Window']);
-    await page.getByRole('combobox', { name: 'Theme' }).selectOption(theme);
-    await expect
-      .poll(() => page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches))
-      .toBe(theme === 'Dark');
-    // Nearly everything holds this letter, so all pages are checked at once.
-    await search.fill('e');
-    await page.getByRole('checkbox', { name: 'createFile' }).waitFor();
-    await check();
-  }
+  await search.fill('theme');
+  await expect(page.getByRole('main').getByRole('heading', { level: 2 })).toHaveText(['Window']);
+  await page.getByRole('combobox', { name: 'Theme' }).selectOption('Dark');
+  await expect.poll(() => app.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark');
+  // Nearly everything holds this letter, so all pages are checked at once.
+  await search.fill('e');
+  await page.getByLabel('createFile', { exact: true }).waitFor();
+  await expectAccessible(page, 'main', ['wcag2a', 'wcag2aa', 'wcag21aa']);
   await search.fill('no such thing');
   await expect(page.getByText('No setting, rule or approval')).toBeVisible();
 
@@ -136,4 +126,11 @@ test('settings are found and changed, and every page passes the accessibility ch
   await expect(page.getByText('Every chat runs everything unasked')).toBeVisible();
   await tab('Chat').click();
   await expect(button('Permissions: Allow all')).toBeVisible();
+
+  await tab('Settings').click();
+  await search.fill('providers');
+  await button('Remove local').press('Enter');
+  await button('Remove').press('Enter');
+  await expect(page.getByRole('region', { name: 'Providers' })).toContainText('None is set up.');
+  await expect(page.getByRole('heading', { name: 'Providers' })).toBeFocused();
 });

@@ -25,7 +25,7 @@ function isUserFileBroken({ settingsFiles }: Keepers): boolean {
   return settingsFiles.layers(null).user.unreadable === true;
 }
 
-function placeOf(grant: Grant): Pick<GrantGroup, 'scope' | 'owner'> {
+export function placeOf(grant: Grant): Pick<GrantGroup, 'scope' | 'owner'> {
   if (grant.kind === 'approval') return { scope: grant.saved.scope, owner: grant.saved.owner };
   if (grant.kind === 'setting') return { scope: 'workspace', owner: grant.folder };
   if (grant.kind !== 'server') return { scope: 'always', owner: '' };

@@ -9,6 +9,7 @@ import { runInTerminal } from '../tools/builtin/run-in-terminal.ts';
 import { namesOf, type Tool } from '../tools/tool.ts';
 import { absolutePath } from '../workspace/paths.ts';
 import { guidesOf } from './guidance.ts';
+import { outfitter } from './outfit.ts';
 import { type ChatServices, equip } from './services.ts';
 
 type Step = [name: string, tool: Tool, effect: Effect];
@@ -50,11 +51,13 @@ export async function testRules(
       ];
     },
   };
+  const { selection } = outfitter(services)({ root, files, options: { agent: 'agent', model: '', tools: null } });
   const { signal } = new AbortController();
   return Promise.all(
     steps[subject]().map(async ([step, tool, effect]) => ({
       step,
       verdict: (await gate(namesOf(tool), [effect], signal)).verdict,
+      refusal: selection.tools.has(tool.name) ? undefined : selection.whyNot(tool.name),
     })),
   );
 }

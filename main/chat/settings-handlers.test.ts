@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { startBackend } from '../../e2e/support/backend.ts';
+import { unruly } from '../../e2e/support/mcp/servers.ts';
 import type { TestSubject } from '../../preload/contract/settings-screen.ts';
 import { saveUrlRules, trustDomain } from '../approvals/url-lists.ts';
 import { acceptServer } from '../mcp/editing.ts';
@@ -168,4 +169,74 @@ test('a reset takes back every kind of grant, but not the user’s rules, and wa
   await screen['grants.revoke'](await grants());
   expect(await state()).toEqual(['ask,ask', 'ask,ask', 'allow,allow', 'ask,ask', 'allow,ask', 'needs-acceptance']);
   expect(await grants()).toEqual([]);
+});
+
+test('the tester says when policy has turned the tool off', async () => {
+  const { app, screen } = await setUp();
+  app.scratch.write({ [app.policyFile]: '{ "ChatAgentMode": false }' });
+  const [read, edit] = await screen['settings.test']({ subject: 'path', text: 'a.txt', revision: '' });
+  expect([read.refusal, edit.refusal]).toEqual([undefined, expect.stringContaining('chat.agent.enabled is off')]);
+});
+
+test('a change of one field keeps the comments and unknown keys inside the value', async () => {
+  const { app, set, userFile } = await setUp();
+  const key = 'chat.tools.terminal.terminalProfile.linux';
+  const before = `{
+  "${key}": {
+    "icon": "terminal-bash", // for VS Code
+    "path": "bash",
+    "args": ["-l" /* login */],
+    "env": {
+      // no colours
+      "NO_COLOR": "1"
+    }
+  }
+}`;
+  const profile = { path: 'zsh', args: ['-l'], env: { NO_COLOR: '1' } };
+  app.scratch.write({ [userFile]: before });
+  await set(key, undefined, profile);
+  expect(app.scratch.read(userFile)).toBe(before.replace('"bash"', '"zsh"'));
+  await set(key, undefined, { path: 'zsh' });
+  expect(parse(app.scratch.read(userFile))[key]).toEqual({ icon: 'terminal-bash', path: 'zsh' });
+});
+
+test('a provider keeps its context size when saved again, and takes its key and default model along when removed', async () => {
+  const draft = {
+    name: 'far',
+    type: 'openai-compatible',
+    baseUrl: 'https://a.test/v1',
+    key: 'key-0123456789',
+  } as const;
+  const far = { type: draft.type, baseUrl: draft.baseUrl, contextSize: 8192 };
+  const { app, screen, settings } = await setUp({
+    settings: { 'chat.providers': { far, near: far }, 'chat.model': 'far/a' },
+  });
+  const { models } = app.backend;
+  expect(await models.adopt(draft, ['a'])).toEqual({ ...far, models: ['a'] });
+  expect(await models.keys()).toEqual([draft.key]);
+  await screen['settings.removeProvider']('far');
+  expect([[...settings()['chat.providers'].keys()], settings()['chat.model'].value]).toEqual([['near'], '']);
+  app.scratch.configure(undefined, { 'chat.providers': { far } });
+  expect(await models.keys()).toEqual([]);
+});
+
+test('a reset stops the server of a workspace that is not on screen', async () => {
+  const { app, grants } = await setUp({ files: { '.vscode/mcp.json': JSON.stringify({ servers: { a: unruly() } }) } });
+  const { backend, scratch } = app;
+  const [entry] = backend.servers.of(scratch.root).entries;
+  await acceptServer(backend.servers, entry.config.key, entry.config.fingerprint);
+  await backend.servers.ready(scratch.root, new AbortController().signal, () => undefined);
+  expect(entry.client.status.state).toBe('running');
+  await settingsHandlers(backend, { workspace: null, showSettings: () => undefined })['grants.revoke'](await grants());
+  expect(entry.client.status.state).toBe('stopped');
+});
+
+test('a reset finds a card’s URL rule that the user has moved into a group', async () => {
+  const { app, screen, decisions, grants, userFile } = await setUp();
+  await saveUrlRules(app.backend, { kind: 'urls', extent: 'domain', steps: ['request'], patterns: ['https://a.test'] });
+  const rules = parse(app.scratch.read(userFile))[URLS];
+  app.scratch.write({ [userFile]: JSON.stringify({ 'chat.tools': { 'urls.autoApprove': rules } }) });
+  expect(await decisions('url', 'a.test')).toBe('allow,ask');
+  await screen['grants.revoke'](await grants());
+  expect(await decisions('url', 'a.test')).toBe('ask,ask');
 });

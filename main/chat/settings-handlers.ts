@@ -5,7 +5,8 @@ import type {
   ShownSetting,
   WritableSource,
 } from '../../preload/contract/settings-screen.ts';
-import { listGrants, revokeGrants } from '../approvals/grants.ts';
+import { listGrants, placeOf, revokeGrants } from '../approvals/grants.ts';
+import { keychainId } from '../models/endpoint.ts';
 import { changeSetting, moveEntry } from '../settings/editing.ts';
 import { lineOfSetting } from '../settings/layer.ts';
 import { type SettingsFiles, workspaceFile } from '../settings/settings-files.ts';
@@ -68,6 +69,16 @@ export function settingsHandlers(
       const path = fileOf(files, view.workspace, source);
       return { path, line: lineOfSetting(path, key, entry) };
     },
+    'settings.removeProvider': async (name) => {
+      const settings = files.read(null);
+      const remove = (key: string, entry?: string): Promise<void> =>
+        changeSetting(files, null, files.userFile, { key, entry, source: 'user' });
+      await remove('chat.providers', name);
+      if (settings['chat.model'].value.startsWith(`${name}/`)) await remove('chat.model');
+      view.showSettings();
+      const config = settings['chat.providers'].get(name)?.value;
+      if (config) await servers.services.keychain.set(keychainId(name, config), '');
+    },
     'settings.toolNames': async () => {
       const root = view.workspace;
       const { tools } = catalogOf(toolSource.tools(root), (await customizations.read(root)).toolSets);
@@ -81,10 +92,11 @@ export function settingsHandlers(
         if (grant.kind === 'setting' && grant.assignment.key === 'chat.languageServers') return [grant.folder];
         return grant.kind === 'approval' && grant.saved.approval.kind === 'language-servers' ? [grant.saved.owner] : [];
       });
+      const roots = grants.flatMap((grant) => (grant.kind === 'server' ? [placeOf(grant).owner] : []));
       try {
         await revokeGrants(backend, grants);
       } finally {
-        servers.of(view.workspace);
+        for (const root of new Set([view.workspace, ...roots])) servers.of(root);
         await Promise.all([...new Set(folders)].map((folder) => languageServers.stop(folder)));
       }
     },

@@ -1,6 +1,6 @@
-import type { JSONPath } from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, type JSONPath, type Node } from 'jsonc-parser';
 import type { SettingChange } from '../../preload/contract/settings-screen.ts';
-import { assertEditable, rewriteJsonc, withValue } from './jsonc-file.ts';
+import { assertEditable, isRecord, rewriteJsonc, withValue } from './jsonc-file.ts';
 import { moveProperty, renameProperty } from './jsonc-order.ts';
 import { checkValue, placesOfSetting } from './layer.ts';
 import { identify } from './resolve.ts';
@@ -23,6 +23,15 @@ function admit(files: SettingsFiles, root: string | null, change: SettingChange)
   return checked.value;
 }
 
+/** The screen never had the fields that only other programs read, such as the `icon` of a terminal profile. */
+function withForeignFields({ key, value }: SettingChange, node: Node | undefined): unknown {
+  const written: unknown = node && getNodeValue(node);
+  const read = declarations.get(key)?.type.safeParse(written).data;
+  if (!isRecord(written) || !isRecord(read) || !isRecord(value)) return value;
+  const kept = Object.entries(written).filter(([name]) => !Object.hasOwn(read, name) || Object.hasOwn(value, name));
+  return { ...Object.fromEntries(kept), ...value };
+}
+
 /**
  * Makes one change from the settings screen. It goes where the file already has the setting, and a new entry goes last.
  * What the user writes into a workspace's file, they have also accepted.
@@ -43,7 +52,8 @@ export async function changeSetting(
       throw new Error(`${JSON.stringify(entry)} is already there. Edit that one.`);
     const keys = standing.at(-1);
     if (keys) {
-      const changed = withValue(file.text, keys, value);
+      const node = file.root && findNodeAtLocation(file.root, keys);
+      const changed = withValue(file.text, keys, withForeignFields(change, node));
       return entry === undefined || entry === replaces ? changed : renameProperty(changed, keys, entry);
     }
     if (entry === undefined) return withValue(file.text, [key], value);

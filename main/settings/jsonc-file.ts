@@ -1,15 +1,18 @@
 import { readFileSync, statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import {
   applyEdits,
   createScanner,
   findNodeAtLocation,
+  getNodeValue,
   type JSONPath,
   modify,
   type Node,
   type ParseError,
   parseTree,
   printParseErrorCode,
+  stripComments,
 } from 'jsonc-parser';
 import { messageOf } from '../../preload/contract/errors.ts';
 import { visible } from '../../preload/contract/text.ts';
@@ -31,6 +34,9 @@ export interface JsoncFile {
 }
 
 export type JsoncChange = [keys: JSONPath, value: unknown];
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
@@ -120,6 +126,23 @@ function append(text: string, keys: JSONPath, value: unknown, indent: string): s
   return text.slice(0, lastEnd) + comma + text.slice(lastEnd, end) + property + text.slice(end);
 }
 
+/** Changes an object that holds comments field by field. Undefined for any other change. */
+function withFields(text: string, keys: JSONPath, value: unknown): string | undefined {
+  if (!isRecord(value)) return undefined;
+  const { root } = parseJsonc(text);
+  const object = root && findNodeAtLocation(root, keys);
+  if (object?.type !== 'object') return undefined;
+  const written = text.slice(object.offset, object.offset + object.length);
+  const old = new Map(properties(object));
+  if (stripComments(written) === written || old.size !== object.children?.length) return undefined;
+  const wanted = new Map(Object.entries(value));
+  return [...new Set([...old.keys(), ...wanted.keys()])].reduce((rest, name) => {
+    const [node, next] = [old.get(name), wanted.get(name)];
+    if (node && isDeepStrictEqual(getNodeValue(node), next)) return rest;
+    return withValue(rest, [...keys, name], next, node ? undefined : 'last');
+  }, text);
+}
+
 /** A file that is about to be written again. */
 interface Editable {
   path: string;
@@ -159,7 +182,8 @@ export function withValue(text: string, keys: JSONPath, value: unknown, place?: 
   const options = { formattingOptions, getInsertionIndex: (): number => 0 };
   const rest = value === undefined || place ? remove(text, keys) : text;
   if (value === undefined) return rest;
-  return (place && append(rest, keys, value, indent)) ?? applyEdits(rest, modify(rest, keys, value, options));
+  const edited = place ? append(rest, keys, value, indent) : withFields(rest, keys, value);
+  return edited ?? applyEdits(rest, modify(rest, keys, value, options));
 }
 
 /** The text of a file after changes as `withValue` makes them. */

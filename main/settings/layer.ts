@@ -7,7 +7,7 @@ import { type Declaration, declarations } from './schema.ts';
 export interface Layer {
   assignments: Assignment[];
   problems: SettingsProblem[];
-  /** It could not be read or parsed, so it may say more than `assignments`. */
+  /** It, or what a policy says of servers, could not be read or parsed, so it may say more than `assignments`. */
   unreadable?: true;
 }
 
@@ -45,6 +45,7 @@ export function readLayer(file: string, source: Exclude<SettingSource, 'default'
     if (!key || !declaration) continue;
 
     const report = (at: Node, message: string, suspendsApprovals = declaration.restricts ?? false): void => {
+      if (source === 'policy' && key === 'chat.mcp.access') layer.unreadable = true;
       if (layer.problems.length >= MAX_PROBLEMS && (!suspendsApprovals || layer.problems.at(-1)?.suspendsApprovals))
         return;
       layer.problems.push({ file, line: lineAt(text, at.offset), message: `${name}: ${message}`, suspendsApprovals });

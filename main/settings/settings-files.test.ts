@@ -48,7 +48,7 @@ describe('layers', () => {
     expect(read()[REQUESTS]).toEqual({ value: 50, source: 'user' });
     save({
       workspace: { [REQUESTS]: 5, [ELIGIBLE]: { b: false, c: false } },
-      policy: { ChatToolsEligibleForAutoApproval: '{"c": true}' },
+      policy: { ChatToolsEligibleForAutoApproval: '{"c": false}' },
     });
     expect(read()).toMatchObject({ [REQUESTS]: { value: 5, source: 'workspace' }, pending: [], problems: [] });
     expect([...read()[ELIGIBLE].values()].map(({ source }) => source)).toEqual(['user', 'workspace', 'policy']);

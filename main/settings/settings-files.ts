@@ -2,20 +2,15 @@ import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import { join } from 'node:path';
 import type { Assignment } from '../../preload/contract/settings.ts';
 import { fileVersion } from './file-version.ts';
-import { editJsonc } from './jsonc-file.ts';
-import { type Layer, readLayer } from './layer.ts';
+import { editJsonc, type JsoncChange, readJsonc } from './jsonc-file.ts';
+import { type Layer, placesOfSetting, readLayer } from './layer.ts';
+import { readPolicy } from './policy.ts';
 import { type Layers, resolveSettings, type Settings, slotOf } from './resolve.ts';
 import type { SettingKey } from './schema.ts';
 import type { Store } from './store.ts';
 
 const NO_LAYER: Layer = { assignments: [], problems: [] };
 const POLL_MS = 500;
-
-export function systemPolicyFile(): string {
-  if (process.platform === 'win32')
-    return join(process.env.ProgramFiles ?? 'C:\\Program Files', 'Belay', 'policy.json');
-  return process.platform === 'darwin' ? '/Library/Application Support/Belay/policy.json' : '/etc/belay/policy.json';
-}
 
 export function workspaceFile(root: string): string {
   return join(root, '.vscode', 'settings.json');
@@ -52,7 +47,7 @@ export class SettingsFiles {
     return {
       user: readLayer(this.userFile, 'user'),
       workspace: root ? readLayer(workspaceFile(root), 'workspace') : NO_LAYER,
-      policy: readLayer(this.policyFile, 'policy'),
+      policy: readPolicy(this.policyFile),
     };
   }
 
@@ -71,8 +66,18 @@ export class SettingsFiles {
     await this.#store.set('acceptedSettings', { ...all, [root]: [...kept, ...shown] });
   }
 
-  update(changes: [keys: [SettingKey, ...string[]], value: unknown][], place?: 'last'): Promise<void> {
-    return editJsonc(this.userFile, changes, place);
+  /** Changes the user's settings where the file has them, which may be inside a group such as `"chat": { … }`. */
+  update(
+    changes: [keys: [key: SettingKey] | [key: SettingKey, entry: string], value: unknown][],
+    place?: 'last',
+  ): Promise<void> {
+    const { root } = readJsonc(this.userFile);
+    const placed = changes.flatMap(([[key, ...entry], value]): JsoncChange[] => {
+      const standing = placesOfSetting(root, key, ...entry);
+      if (value === undefined) return standing.map((keys) => [keys, value]);
+      return [[standing.at(-1) ?? [...(placesOfSetting(root, key).at(-1) ?? [key]), ...entry], value]];
+    });
+    return editJsonc(this.userFile, placed, place);
   }
 
   async ensureUserFile(): Promise<void> {

@@ -42,6 +42,7 @@ export const settingsRequests = {
   'settings.change': change,
   'settings.move': slot.extend({ entry: z.string(), by: z.union([z.literal(-1), z.literal(1)]) }),
   'settings.placeOf': slot,
+  'settings.removeProvider': z.string(),
   'settings.toolNames': revision,
   'settings.test': z.object({
     subject,
@@ -57,7 +58,8 @@ export interface SettingsResponses {
   'settings.placeOf': { path: string; line?: number };
   /** By the name that the model uses, all the names by which a setting may refer to a tool. */
   'settings.toolNames': Record<string, string[]>;
-  'settings.test': { step: string; verdict: Verdict }[];
+  /** With a `refusal`, the tool is off, and no call of it comes as far as the verdict. */
+  'settings.test': { step: string; verdict: Verdict; refusal?: string }[];
   'grants.list': GrantGroup[];
 }
 

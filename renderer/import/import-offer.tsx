@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
-import { report, useUi } from '../state/ui.ts';
+import { report, showSettings, useUi } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
 
 /** Says once that other apps have something to import. They are looked for after the first frame. */
@@ -13,18 +13,17 @@ export function ImportOffer(): ReactNode {
     return () => cancelIdleCallback(id);
   }, []);
 
+  const onPage = useUi((ui) => ui.tab === 'settings' && ui.settingsPage === 'import');
+  if (onPage && apps.length > 0) setApps([]);
+
   if (apps.length === 0) return null;
-  const show = (): void => {
-    setApps([]);
-    useUi.setState({ tab: 'settings', settingsPage: 'import' });
-  };
   return (
     <section className="banner" aria-label="Import from other apps">
       <Icon name="desktop-download" className="muted" />
       <output className="grow">
         You can bring your set-up from {new Intl.ListFormat('en-GB').format(apps)}, now or later in Settings.
       </output>
-      <button type="button" className="button" onClick={show}>
+      <button type="button" className="button" onClick={() => showSettings('import')}>
         Preview import
       </button>
       <button type="button" className="button" onClick={() => setApps([])}>

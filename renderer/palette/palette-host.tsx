@@ -1,11 +1,21 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { closePalette, usePalette } from '../state/commands.ts';
 import { report } from '../state/ui.ts';
+import { ChatCommands } from './chat-commands.tsx';
 import { focusInput } from './focus-input.ts';
 import type * as Loaded from './palette.tsx';
 
-/** Loads the palette on first use. `Suspense` would hold it back for 300 ms. */
 export function PaletteHost(): ReactNode {
+  return (
+    <>
+      <LazyPalette />
+      <ChatCommands />
+    </>
+  );
+}
+
+/** Loads the palette on first use. `Suspense` would hold it back for 300 ms. */
+function LazyPalette(): ReactNode {
   const { list, query = '' } = usePalette();
   const [loaded, setLoaded] = useState<typeof Loaded>();
   useEffect(() => {

@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from 'react';
+import { createContext, Fragment, type ReactNode, use } from 'react';
 import type { Offer, Scope, ToolApproval, UrlApproval } from '../../preload/contract/permissions.ts';
 import { shortPath } from '../state/app.ts';
 import { Exact } from '../ui/exact.tsx';
@@ -9,11 +9,18 @@ export const scopeWords: Record<Scope, string> = {
   always: 'always',
 };
 
-export const code = (text: string): ReactNode => (
-  <code>
-    <Exact text={text.length > 200 ? `${text.slice(0, 200)}…` : text} />
-  </code>
-);
+/** Set where no card beside it shows the whole of a long text. */
+export const InFull = createContext(false);
+
+function Code({ text }: { text: string }): ReactNode {
+  return (
+    <code>
+      <Exact text={use(InFull) || text.length <= 200 ? text : `${text.slice(0, 200)}…`} />
+    </code>
+  );
+}
+
+export const code = (text: string): ReactNode => <Code text={text} />;
 
 /** Exactly what an approval covers. */
 export function ApprovalText({ approval, scope }: Offer): ReactNode {

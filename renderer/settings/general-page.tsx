@@ -3,6 +3,7 @@ import type { Control } from '../../preload/contract/settings-screen.ts';
 import { useApp } from '../state/app.ts';
 import { setUpModels } from '../state/ui.ts';
 import { Group, Singles, Tables, useGroup } from './group.tsx';
+import { Providers } from './providers.tsx';
 
 export function GeneralPage(): ReactNode {
   const models = useApp((app) => app.settings.models);
@@ -22,6 +23,7 @@ export function GeneralPage(): ReactNode {
   return (
     <>
       <Singles of={ofModels} title="Models" action={setUp} />
+      <Providers />
       <Group group="appearance" title="Window" />
       <Group group="terminal" title="Terminal" />
       <Group group="agent" title="Agent" />

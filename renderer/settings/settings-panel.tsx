@@ -7,6 +7,7 @@ import { showSettings, useUi } from '../state/ui.ts';
 import { Icon, WaitingMark } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { InFull } from './approval-text.tsx';
 import { Listed } from './listed.ts';
 import { pageList, pages, type SettingsPage } from './pages.ts';
 import { missingWords, SoughtWords } from './search.ts';
@@ -62,7 +63,9 @@ export function SettingsPanel(): ReactNode {
             <Problem text={error} />
             {listed && (
               <Listed value={listed}>
-                <Suspense>{words.length > 0 ? <Results words={words} /> : <Page />}</Suspense>
+                <InFull value>
+                  <Suspense>{words.length > 0 ? <Results words={words} /> : <Page />}</Suspense>
+                </InFull>
               </Listed>
             )}
           </div>

@@ -44,12 +44,21 @@ function Verdicts({ subject, text }: { subject: TestSubject; text: string }): Re
   const revision = useApp((app) => `${app.settings.revision} ${app.grantsRevision}`);
   const { value, error } = useAnswer('settings.test', { subject, text, revision });
   if (!value) return <p className={error ? 'bad' : 'muted'}>{error ?? 'Checking…'}</p>;
-  return value.map(({ step, verdict: { decision, reasons } }) => (
+  return value.map(({ step, refusal, verdict: { decision, reasons } }) => (
     <div key={step} className="verdict">
-      <strong className={decision === 'allow' ? 'good' : 'amber'}>
-        {step} {decision === 'allow' ? 'is allowed' : 'asks'}
-      </strong>
-      <Reasons reasons={reasons} preview={text} />
+      {refusal ? (
+        <>
+          <strong className="bad">{step} is refused</strong>
+          <p>Its tool is off: {refusal}</p>
+        </>
+      ) : (
+        <>
+          <strong className={decision === 'allow' ? 'good' : 'amber'}>
+            {step} {decision === 'allow' ? 'is allowed' : 'asks'}
+          </strong>
+          <Reasons reasons={reasons} preview={text} />
+        </>
+      )}
     </div>
   ));
 }

@@ -118,3 +118,33 @@ test('an export has one versioned line a call, and no known secret in any form',
   await expect(app.backend.activity.export({}, app.scratch.root)).rejects.toThrow(/could not be written/);
   expect(readdirSync(app.scratch.base)).toEqual(names);
 });
+
+test('an export masks tokens that no file holds, and its parameters stay JSON', async () => {
+  const { app, chat } = await start();
+  const [header, github] = ['Zx81kQ0pLm42VbN7aa', `ghp_${'a1'.repeat(18)}`];
+  const queries = [
+    `curl -H "Authorization: Bearer ${header}" x`,
+    `a\n${github}`,
+    `API_KEY="${header}"`,
+    `{"token": "${header}"}`,
+    'token: nameOfAVariableHere',
+  ];
+  for (const query of queries) await app.call(chat, 'grep_search', { query, isRegexp: false });
+  const file = join(app.scratch.base, 'activity.jsonl');
+  await app.backend.activity.export({}, file);
+  const text = readFileSync(file, 'utf8');
+  expect(text).not.toMatch(new RegExp(`${header}|${github}`));
+  expect(text.split(/(?<=\n)/).map((line) => JSON.parse(JSON.parse(line).input).query)).toEqual(
+    queries.map((query) => query.replace(header, github).replace(github, '[masked secret: token]')),
+  );
+});
+
+test('who decided does not depend on words, and counts an approval of a file that a command reads', async () => {
+  const name = 'a: You allowed b';
+  const { app, lines, chat } = await start({ files: { '../notes.txt': 'a' } });
+  await app.call(chat, 'run_in_terminal', { command: `echo a > '${name}'` });
+  const [save] = (await app.ask(chat, 'read_file', { filePath: '../notes.txt' })).review.offers;
+  await app.allow(chat, { save });
+  await app.call(chat, 'run_in_terminal', { command: 'cat ../notes.txt' });
+  expect((await lines()).map((line) => line.split(' ')[2])).toEqual(['rules', 'user', 'approval']);
+});

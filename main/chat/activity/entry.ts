@@ -20,8 +20,7 @@ const iso = (time: number): string => new Date(time).toISOString();
 
 function deciderOf({ outcome, verdict: { reasons } }: Pick<Ruling, 'outcome' | 'verdict'>): Decider {
   if (outcome !== 'unasked') return outcome === 'unanswered' ? 'nobody' : 'user';
-  if (reasons.some(({ text }) => text.startsWith('Allow all is on'))) return 'allow-all';
-  return reasons.some(({ text }) => /(^|: )You (always allow|allowed) /.test(text)) ? 'approval' : 'rules';
+  return reasons.find(({ by }) => by)?.by ?? 'rules';
 }
 
 function stepOf(step: ActivityStep['step'], time: number, ruling: Omit<Ruling, 'step'>): ActivityStep {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startBackend } from '../../../e2e/support/backend.ts';
-import { revokeApproval } from '../../approvals/saved.ts';
+import { revokeGrants } from '../../approvals/grants.ts';
 import { proposalsFor, settleProposal } from './proposals.ts';
 
 async function start() {
@@ -37,7 +37,7 @@ test('three approvals bring the narrowest proposal, which takes effect and does 
   );
   await settleProposal(app.backend, root, { offer, take: true });
   expect(await app.asks(app.newChat(), 'run_in_terminal', { command: 'acme build --other' })).toBe(false);
-  await revokeApproval(app.backend.store, { ...offer, owner: root });
+  await revokeGrants(app.backend, [{ kind: 'approval', saved: { ...offer, owner: root } }]);
   expect(await proposed()).toEqual([]);
 });
 

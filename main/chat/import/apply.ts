@@ -4,7 +4,8 @@ import type { JSONPath } from 'jsonc-parser';
 import { messageOf } from '../../../preload/contract/errors.ts';
 import type { ImportResponses } from '../../../preload/contract/import.ts';
 import { storeInput } from '../../mcp/editing.ts';
-import { editJsonc, properties, readJsonc } from '../../settings/jsonc-file.ts';
+import { editJsonc, readJsonc } from '../../settings/jsonc-file.ts';
+import { placesOfSetting } from '../../settings/layer.ts';
 import type { Planned } from './findings.ts';
 import { type Destination, planImport } from './plan.ts';
 import type { Computer } from './sources.ts';
@@ -15,15 +16,16 @@ type Edit = [keys: JSONPath, value: unknown];
 const LAST_WINS = 'chat.tools.edits.autoApprove';
 
 async function writeSettings(file: string, items: Planned<'setting'>[]): Promise<void> {
-  const present = new Set(properties(readJsonc(file).root).map(([key]) => key));
+  const { root } = readJsonc(file);
   const [before, after]: [Edit[], Edit[]] = [[], []];
   for (const [key, values] of Map.groupBy(items, ({ change }) => change.key)) {
     const entries = values.flatMap(({ change: { entry, value } }) =>
       entry === undefined ? [] : [[entry, value] as const],
     );
-    const edits = entries.map(([entry, value]): Edit => [[key, entry], value]);
+    const place = placesOfSetting(root, key).at(key === LAST_WINS ? 0 : -1);
+    const edits = entries.map(([entry, value]): Edit => [[...(place ?? []), entry], value]);
     if (entries.length === 0) after.push([[key], values[0]?.change.value]);
-    else if (!present.has(key)) after.push([[key], Object.fromEntries(entries)]);
+    else if (!place) after.push([[key], Object.fromEntries(entries)]);
     else if (key === LAST_WINS) before.push(...edits.toReversed());
     else after.push(...edits);
   }

@@ -189,7 +189,7 @@ test('marks what only looks harmless, and leaves out what policy sets', async ()
       'chat.mcp.access': 'none',
     }),
   });
-  it.scratch.write({ [it.policyFile]: '{"ChatMCP": "all"}' });
+  it.scratch.write({ [it.policyFile]: '{"ChatMCP": "registry"}' });
   expect(
     (await it.items()).map(({ widens, ticked, text }) => Boolean(widens) && !ticked && !text.includes(TOKEN)),
   ).toEqual([true, true, true]);
@@ -236,4 +236,32 @@ test('rules keep their order, and the user’s own keep the last word', async ()
     }),
     { seed: 9, numRuns: 30 },
   );
+});
+
+test('hides tokens in rules, arguments and language servers, and imports them whole', async () => {
+  const token = 'Zx81kQ0pLm42VbN7';
+  const it = await start({
+    [SETTINGS]: JSON.stringify({
+      [RULES]: { [`curl -H "Authorization: Bearer ${token}";make`]: true },
+      'chat.tools.urls.autoApprove': { [`https://a.test/${TOKEN}`]: true },
+      'chat.tools.terminal.terminalProfile.linux': { path: 'sh', args: ['--token', token] },
+      'chat.languageServers': { php: { settings: { licenceKey: token } } },
+    }),
+  });
+  const items = await it.items();
+  expect(items).toHaveLength(4);
+  expect(items[0]?.text).toContain(';make');
+  await it.apply(items);
+  expect(JSON.stringify([items, await it.preview()])).not.toMatch(new RegExp(`${token}|${TOKEN}`));
+  expect(it.read('settings.json').split(token)).toHaveLength(4);
+});
+
+test('the user’s edit rules win also where the file nests them', async () => {
+  const it = await start(
+    { [SETTINGS]: '{ "chat.tools.edits.autoApprove": { "db/**": true } }' },
+    { 'settings.json': '{ "chat.tools": { "edits.autoApprove": { "db/seed.ts": false } } }' },
+  );
+  await it.apply(await it.items());
+  const rules = it.backend.settingsFiles.read(null)['chat.tools.edits.autoApprove'];
+  expect([...rules.keys()].slice(-2)).toEqual(['db/**', 'db/seed.ts']);
 });

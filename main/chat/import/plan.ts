@@ -17,10 +17,10 @@ export interface SourcePlan extends Omit<ImportSource, 'items'> {
 /** An id covers tokens too, and a plain hash would let the window test guesses at them. */
 const ID_KEY = randomBytes(32);
 
+const opaque = (value: unknown): string => createHmac('sha256', ID_KEY).update(JSON.stringify(value)).digest('hex');
+
 function idOf(folder: string, { name, target, change, widens }: Planned): string {
-  return createHmac('sha256', ID_KEY)
-    .update(JSON.stringify([folder, name, target, change, widens]))
-    .digest('hex');
+  return opaque([folder, name, target, change, widens]);
 }
 
 /** All that could be imported now. It only reads, and no item depends on which others are ticked. */
@@ -46,7 +46,7 @@ export function previewOf(plans: SourcePlan[]): ImportSource[] {
   return plans.map(({ label, folder, items, leftOut }) => ({
     label,
     folder,
-    items: items.map(({ change: _change, ...shown }) => shown),
+    items: items.map(({ change: _change, ...shown }) => ({ ...shown, slot: opaque(shown.slot) })),
     leftOut,
   }));
 }

@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
-import { z } from 'zod';
+import { getNodeValue, type Node } from 'jsonc-parser';
 import type { LeftOut } from '../../../preload/contract/import.ts';
 import type { Assignment } from '../../../preload/contract/settings.ts';
 import { counted } from '../../../preload/contract/text.ts';
 import { hide, tokensIn } from '../../mcp/tokens.ts';
 import { readJsonc } from '../../settings/jsonc-file.ts';
-import { flatten, readLayer } from '../../settings/layer.ts';
+import { flatten, placesOfSetting, readLayer } from '../../settings/layer.ts';
 import { identify, type Settings, type Sourced } from '../../settings/resolve.ts';
 import { declarations, type SettingKey } from '../../settings/schema.ts';
 import type { SettingsFiles } from '../../settings/settings-files.ts';
@@ -28,7 +27,12 @@ const WIDENINGS: [key: RegExp, words: string][] = [
   [/terminalProfile|languageServers/, 'Chooses a program that Belay starts'],
 ];
 
-const withVariables = z.object({ env: z.record(z.string(), z.string().nullable()) });
+/** The tokens in every text of a value, each judged by the name of its field, or of the option before it. */
+function tokensInValue(value: unknown, name = ''): string[] {
+  if (typeof value === 'string') return tokensIn(value, name);
+  if (Array.isArray(value)) return value.flatMap((item, at) => tokensInValue(item, String(value[at - 1] ?? '')));
+  return Object.entries(value ?? {}).flatMap(([field, inner]) => tokensInValue(inner, field));
+}
 
 const slotOf = (assignment: Assignment): string => identify({ ...assignment, value: null });
 
@@ -82,8 +86,7 @@ export function settingsPlanner(settingsFiles: SettingsFiles): (source: Source) 
   const own = valuesOf(readLayer(target, 'user').assignments);
   const { root: ownRoot } = readJsonc(target);
   // A value with a mistake is not among `own`, and must not be replaced either.
-  const isWritten = ({ key, entry }: Assignment): boolean =>
-    Boolean(ownRoot && findNodeAtLocation(ownRoot, entry === undefined ? [key] : [key, entry]));
+  const isWritten = ({ key, entry }: Assignment): boolean => placesOfSetting(ownRoot, key, entry).length > 0;
   const closed = whyClosed(target);
   const offeredBy = new Map<string, string>();
   const slots = new Set<string>();
@@ -112,7 +115,9 @@ export function settingsPlanner(settingsFiles: SettingsFiles): (source: Source) 
       const declaration = declarations.get(key);
       // These are in the list of what is left out already.
       if (!declaration?.workspace || (entry !== undefined && declaration.checkEntry?.(entry))) continue;
-      const name = entry === undefined ? key : `${key}: ${entry}`;
+      // VS Code saves whole command lines and addresses as rules. What follows a token in one must still show.
+      const inEntry = tokensIn(entry ?? '', '').flatMap((token) => /[\w.~+=-]{6,}/.exec(token) ?? []);
+      const name = entry === undefined ? key : `${key}: ${hide(entry, inEntry)}`;
       const why = obstacle(assignment);
       if (why) {
         found.leftOut.push({ what: name, why });
@@ -120,11 +125,8 @@ export function settingsPlanner(settingsFiles: SettingsFiles): (source: Source) 
       }
       const pair = `${JSON.stringify(entry ?? key)}: ${JSON.stringify(value)}`;
       const whole = entry === undefined ? pair : `${JSON.stringify(key)}: { ${pair} }`;
-      const variables = Object.entries(withVariables.safeParse(value).data?.env ?? {});
-      const text = hide(
-        whole,
-        variables.flatMap(([variable, given]) => tokensIn(given ?? '', variable)),
-      );
+      const escaped = tokensInValue(value).map((token) => JSON.stringify(token).slice(1, -1));
+      const text = hide(whole, [...inEntry, ...escaped]);
       const cautions = [
         ...(slots.has(slot) ? ['Another value for this is offered above. You can take one of them.'] : []),
         ...(key === 'chat.mcp.access' && value === 'registry'
