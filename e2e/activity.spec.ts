@@ -102,11 +102,9 @@ test('the palette leads to the activity, which searches, exports and proposes', 
   await palette.pick('switch chat', 'Switch Chat');
   await palette.pick('project', 'Check the project');
   await expect(message).toBeFocused();
-  model.script(run('acme docs'), { text: 'Ran unasked.' });
-  await window.send('Go on');
-  await window.ends('Ran unasked.');
 
   await test.step('a chat is renamed and deleted without its line in the list', async () => {
+    await expect(page.getByText('acme build')).toBeVisible();
     await button('Show or hide chats').click();
     await palette.open();
     await palette.pick('rename', 'Rename Chat');
@@ -117,6 +115,6 @@ test('the palette leads to the activity, which searches, exports and proposes', 
     await palette.pick('delete', 'Delete Chat');
     await expect(page.getByRole('alertdialog')).toContainText('“Checked”');
     await button('Delete').press('Enter');
-    await expect(page.getByText('Ran unasked.')).toBeHidden();
+    await expect(page.getByText('acme build')).toBeHidden();
   });
 });

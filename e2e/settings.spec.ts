@@ -4,15 +4,16 @@ import { expect, run, test } from './support/window.ts';
 
 const URLS = 'chat.tools.urls.autoApprove';
 
-test('rules are added, tested, moved and reset by keyboard, and the file stays the truth', async ({
+test('settings are found, changed, tested and reset by keyboard, pass axe, and the file stays the truth', async ({
   scratch,
   model,
   open,
 }) => {
+  test.slow();
   const file = join(scratch.userData, 'settings.json');
   const long = `node -p 2 ${'x'.repeat(200)} end`;
   model.script(run('node -p 1'), run(long), { text: 'First.' }, run(long));
-  const { page, tab, button, send, card, choose, ends } = await open();
+  const { app, page, tab, button, send, card, choose, ends } = await open();
   const { keyboard } = page;
   const command = async (name: string) => {
     await keyboard.press('ControlOrMeta+Shift+P');
@@ -76,18 +77,11 @@ test('rules are added, tested, moved and reset by keyboard, and the file stays t
   await tab('Chat').click();
   await send('Again');
   await expect(card).toContainText('node -p 2');
-});
 
-test('settings are found and changed, and every page passes the accessibility checks in both themes', async ({
-  scratch,
-  model,
-  open,
-}) => {
   scratch.configure(model.url, { [URLS]: { '*.a.test': true, 'x.a.test': false, 'ftp://b': true } });
   scratch.write({
     '.vscode/settings.json': '{ "chat.agent.maxRequests": 500, "chat.tools.edits.autoApprove": { "a": true } }',
   });
-  const { app, page, tab, button } = await open();
   const search = page.getByRole('searchbox', { name: 'Search settings' });
   await tab('Settings').click();
   await search.fill('theme');
