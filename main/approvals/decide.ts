@@ -77,8 +77,9 @@ function isOrdinaryRead(fact: Fact): boolean {
 
 export function allowAll({ settings, level }: Rules): Finding | undefined {
   const mode = allowAllMode(settings);
-  if (mode === 'everywhere') return allowed('Allow all is on everywhere (chat.tools.global.autoApprove)');
-  return mode === 'per-chat' && level === 'all' ? allowed('Allow all is on for this chat') : undefined;
+  if (mode === 'forbidden' || (mode === 'per-chat' && level !== 'all')) return undefined;
+  const where = mode === 'everywhere' ? 'everywhere (chat.tools.global.autoApprove)' : 'for this chat';
+  return { ...allowed(`Allow all is on ${where}`), by: 'allow-all' };
 }
 
 function judge(fact: Fact, rules: Rules): Finding[] {

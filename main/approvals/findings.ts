@@ -11,7 +11,7 @@ export interface Rules {
 }
 
 /** `firm` marks a question that a user, workspace or policy asked for, which no saved approval answers. */
-export type Finding = Pick<Reason, 'outcome' | 'text' | 'rule'> & { firm?: true };
+export type Finding = Pick<Reason, 'outcome' | 'text' | 'rule' | 'by'> & { firm?: true };
 
 export const allowed = (text: string): Finding => ({ outcome: 'allowed', text });
 export const flagged = (text: string): Finding => ({ outcome: 'flagged', text });
@@ -30,5 +30,6 @@ export const sourceWords: Record<SettingSource, string> = {
 const scopeWords: Record<Scope, string> = { chat: 'for this chat', workspace: 'for this workspace', always: 'always' };
 
 export function byApproval(what: string, { scope }: Offer): Finding {
-  return allowed(scope === 'always' ? `You always allow ${what}` : `You allowed ${what} ${scopeWords[scope]}`);
+  const text = scope === 'always' ? `You always allow ${what}` : `You allowed ${what} ${scopeWords[scope]}`;
+  return { ...allowed(text), by: 'approval' };
 }

@@ -187,7 +187,7 @@ function judgeFiles(uses: readonly FileUseFact[], covered: boolean, rules: Rules
           : judgeFile(fact, rules);
     const excused =
       covered && !redirected && finding.outcome === 'uncovered' && !(access === 'reach' && fact.kind === 'unresolved');
-    if (!writes && (isAllowed(finding) || excused)) continue;
+    if (!writes && ((isAllowed(finding) && !finding.by) || excused)) continue;
     const count = counts.get(finding.text) ?? 0;
     counts.set(finding.text, count + 1);
     if (count < SHOWN_FILES) findings.push({ ...finding, text: `${verbs[access]} ${fact.subject}: ${finding.text}` });

@@ -4,7 +4,7 @@ import { app, dialog, Menu } from 'electron';
 import { z } from 'zod';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { Backend, Host } from '../chat/backend.ts';
-import { systemPolicyFile } from '../settings/settings-files.ts';
+import { systemPolicyFile } from '../settings/policy.ts';
 import { realPath } from '../workspace/paths.ts';
 import { type Launch, parseLaunch } from './arguments.ts';
 import { createHandlers } from './handlers.ts';

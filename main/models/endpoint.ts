@@ -60,7 +60,7 @@ export async function usualKey(
 
 async function findKey(name: string, config: ServedConfig, sources: KeySources): Promise<string | undefined> {
   if (!config.apiKey) {
-    return (await sources.keychain.get(keychainId(name, config))) ?? (await usualKey(config.type, sources))?.key;
+    return (await sources.keychain.get(keychainId(name, config))) || (await usualKey(config.type, sources))?.key;
   }
   const variable = referencedVariable(config.apiKey);
   if (variable === undefined) return config.apiKey;

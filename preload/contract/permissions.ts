@@ -130,6 +130,8 @@ export interface Reason {
   text: string;
   /** The rule behind it, which `text` names too. */
   rule?: RuleName;
+  /** What allowed it, unless a default or a rule did. */
+  by?: 'approval' | 'allow-all';
   /** Where its subject stands in the command line. */
   span?: [start: number, end: number];
 }

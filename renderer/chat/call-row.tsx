@@ -112,7 +112,6 @@ function PlainCall({ call }: { call: Call }): ReactNode {
   const remarks = [
     durationMs !== undefined && describeDuration(durationMs),
     !failed && state,
-    response && `response ${response}`,
     sampled && `${visible(sampled.by)} asked the model ${sampled.times === 1 ? 'once' : `${sampled.times} times`}`,
   ]
     .filter(Boolean)
@@ -127,6 +126,7 @@ function PlainCall({ call }: { call: Call }): ReactNode {
           {added !== undefined && <small className="good">+{added}</small>}
           {removed !== undefined && <small className="bad">−{removed}</small>}
           {exitCode !== undefined && <small className={exitCode === 0 ? '' : 'bad'}>exit {exitCode}</small>}
+          {response && <small>response {response}</small>}
           {remarks && <small className="clip remarks">{remarks}</small>}
           {ran && <SandboxMark runs={call.decision?.verdict.runs} />}
         </button>

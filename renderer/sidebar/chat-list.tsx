@@ -3,13 +3,12 @@ import { memo, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { Virtualizer } from 'virtua';
 import type { ChatSummary } from '../../preload/contract/chat.ts';
-import { useCommand } from '../palette/provided.ts';
+import { DeleteChat } from '../palette/chat-commands.tsx';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { openChat, useChat } from '../state/chat.ts';
 import { IconButton, Spinner, WaitingMark } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
-import { Question } from '../ui/question.tsx';
 
 const PERIODS = { Today: 0, Yesterday: 1, 'Last 7 days': 7, 'Last 30 days': 30 };
 
@@ -41,8 +40,6 @@ const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: 
   const current = useChat((chat) => chat.id === id);
   const [doing, setDoing] = useState<'rename' | 'delete'>();
   const button = useRef<HTMLButtonElement>(null);
-  useCommand('rename-chat', current && (() => setDoing('rename')));
-  useCommand('delete-chat', current && (() => setDoing('delete')));
   if (doing === 'rename') {
     return (
       <input
@@ -92,17 +89,7 @@ const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: 
         <Menu.Item onClick={() => act('archive.export', { chatId: id, format: 'json' })}>Export as JSON…</Menu.Item>
         <Menu.Item onClick={() => setDoing('delete')}>Delete</Menu.Item>
       </Dropdown>
-      {doing === 'delete' && (
-        <Question
-          title="Delete this chat?"
-          action="Delete"
-          onYes={() => act('chat.delete', { chatId: id })}
-          onClose={() => setDoing(undefined)}
-        >
-          “{title}”, its saved output and its activity are removed for good, and its terminals are stopped. Your files
-          stay as they are.
-        </Question>
-      )}
+      {doing === 'delete' && <DeleteChat chat={{ id, title }} onClose={() => setDoing(undefined)} />}
     </div>
   );
 });
