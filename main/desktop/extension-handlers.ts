@@ -20,7 +20,7 @@ export function extensionHandlers({ extensions }: Backend, view: View): Pick<Han
       return filePaths[0];
     },
     'extensions.preview': (path) => installer.preview(absolutePath(path, view.workspace)),
-    'extensions.install': (token) => installer.install(token),
+    'extensions.install': (token) => (token === null ? installer.cancel() : installer.install(token)),
     'extensions.control': (request) => extensions.control(view.workspace, request),
     'extensions.log': ({ key }) => extensions.session(key, view.workspace).log,
     'extensions.run': ({ key, command, arguments: given }) =>

@@ -115,11 +115,18 @@ export class Extensions implements ToolSource {
     if (action === 'remove') {
       await rm(join(this.folder, key), { recursive: true, force: true, maxRetries: 5 });
       if (id && this.copiesOf(id).length === 0) {
+        await this.revoke(id);
         await this.#memories.get(id)?.forget();
-        await revokeServerApprovals(this.#services.store, originIdOf(id));
       }
     }
     this.#changed();
+  }
+
+  /** Takes back every yes to its tools and to its use of models. */
+  async revoke(id: string): Promise<void> {
+    await revokeServerApprovals(this.#services.store, originIdOf(id));
+    const memory = this.#memoryOf(id);
+    if (memory.data.mayUseModels) await memory.set({ mayUseModels: false });
   }
 
   /** Ends its processes, and has its folder read again. */

@@ -1,11 +1,12 @@
-import { existsSync, lstatSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { ZipFile } from 'yazl';
 import { startBackend } from '../../e2e/support/backend.ts';
 import { EXAMPLE, putExtension } from '../../e2e/support/extensions.ts';
 import { offerOf } from '../../e2e/support/external-tools.ts';
+import { createScratch } from '../../e2e/support/scratch.ts';
 import { Installer } from './installer.ts';
 import { unpack } from './unpack.ts';
 
@@ -57,9 +58,29 @@ test('a faulty archive is refused with its cause, and leaves nothing', async () 
   await expect(unpack(archive, join(scratch.base, 'x'), { bytes: 2 ** 22, files: 1 })).rejects.toThrow(
     'more than 1 file',
   );
+  writeFileSync(archive, await zipOf({ [`extension/${'a/'.repeat(9)}b`]: '' }));
+  await expect(unpack(archive, join(scratch.base, 'y'), { bytes: 9, files: 9 })).rejects.toThrow('more than 9 files');
+
+  await preview(await withManifest(MANIFEST));
+  await installer.cancel();
+  expect(readdirSync(backend.extensions.folder)).toEqual(['b.a']);
 });
 
-test('an update takes the old version’s place, and removal forgets its approvals', async () => {
+test.skipIf(process.platform === 'win32')('the copy of a folder does not depend on what its links reach', async () => {
+  const scratch = createScratch();
+  onTestFinished(scratch.remove);
+  scratch.write({ 'own/package.json': MANIFEST, 'library/index.js': 'shared' });
+  const [own, copy] = [join(scratch.root, 'own'), join(realpathSync(scratch.base), 'copy')];
+  symlinkSync('../library', join(own, 'library'));
+  symlinkSync(own, join(scratch.root, 'library/back'));
+  symlinkSync('nowhere', join(own, 'broken'));
+  await unpack(own, copy);
+  scratch.write({ 'library/index.js': 'changed' });
+  expect(readFileSync(join(copy, 'library/index.js'), 'utf8')).toBe('shared');
+  expect(realpathSync(join(copy, 'library/back'))).toBe(copy);
+});
+
+test('an update takes the old version’s place, and neither it nor removal keeps approvals', async () => {
   const app = await startBackend();
   const { extensions, store } = app.backend;
   const { root } = app.scratch;
@@ -74,7 +95,12 @@ test('an update takes the old version’s place, and removal forgets its approva
   const chat = app.newChat();
   const { review } = await app.ask(chat, 'todos_find', {});
   expect(await app.allow(chat, { save: offerOf(review.offers, 'server', 'always') })).toBe('There are none.');
-  expect(store.get('approvals')).toHaveLength(1);
+  const approvals = store.get('approvals');
+  expect(approvals).toHaveLength(1);
+  await extensions.session('belay.todos', root).memory.set({ mayUseModels: true });
+  await installer.install((await installer.preview(EXAMPLE)).token);
+  expect([await app.asks(chat, 'todos_find', {}), extensions.view(root).list[0]?.mayUseModels]).toEqual([true, false]);
+  await store.set('approvals', approvals);
   await extensions.control(root, { key: 'belay.todos', action: 'disable' });
   expect([listed(), extensions.tools(root)]).toEqual([[['belay.todos', '1.0.0', 'disabled']], []]);
   await extensions.control(root, { key: 'belay.todos', action: 'remove' });

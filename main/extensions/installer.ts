@@ -26,8 +26,7 @@ export class Installer {
     if (!existsSync(source)) throw new Error(`${source} does not exist.`);
     const token = randomUUID();
     const copy = join(this.#staging, token);
-    this.#staged = undefined;
-    await discard(this.#staging);
+    await this.cancel();
     try {
       await (await import('./unpack.ts')).unpack(realPath(source), copy);
       const { info, main } = readManifest(copy);
@@ -40,12 +39,19 @@ export class Installer {
     }
   }
 
+  cancel(): Promise<void> {
+    this.#staged = undefined;
+    return discard(this.#staging);
+  }
+
   async install(token: string): Promise<void> {
     const staged = this.#staged;
     if (staged?.token !== token) throw new Error('Another extension was chosen meanwhile. Choose this one again.');
     this.#staged = undefined;
     const { folder } = this.#extensions;
     const keys = new Set([staged.id, ...this.#extensions.copiesOf(staged.id).map(({ key }) => key)]);
+    // Any package can claim an extension's name, so what was allowed for one copy does not pass to the next.
+    await this.#extensions.revoke(staged.id);
     for (const key of keys) await this.#extensions.unload(key);
     const old = join(this.#staging, 'old');
     mkdirSync(old, { recursive: true });

@@ -98,7 +98,8 @@ const extension = z.object({ key: z.string() });
 export const extensionRequests = {
   'extensions.choose': z.enum(['vsix', 'folder']),
   'extensions.preview': z.string().trim().min(1),
-  'extensions.install': z.string(),
+  /** The token of the preview, or null to drop its copy. */
+  'extensions.install': z.string().nullable(),
   'extensions.control': extension.extend({ action: z.enum(['enable', 'disable', 'reload', 'remove', 'denyModels']) }),
   'extensions.log': extension,
   /** `arguments` is a JSON array. */

@@ -47,10 +47,10 @@ function Install(): ReactNode {
       setPath(chosen);
       return request('extensions.preview', chosen);
     });
-  const finish = (token?: string): void =>
+  const finish = (token: string | null): void =>
     attempt(async () => {
       field.current?.focus();
-      if (token) await request('extensions.install', token);
+      await request('extensions.install', token);
       setPath('');
       return undefined;
     });
@@ -90,19 +90,21 @@ function Install(): ReactNode {
           <h3>
             Install {visible(found.title)} {visible(found.version)}?
           </h3>
-          <Contributions info={found} />
           {found.replaces !== undefined && (
-            <p>It replaces version {visible(found.replaces)}, and keeps its data and approvals.</p>
+            <p>
+              It replaces version {visible(found.replaces)}, and gets its data and secrets. Its tools will ask again.
+            </p>
           )}
           <p>
             <b>It runs with your rights.</b> Once you use it, it can read and change your files and use the network
             without asking. Belay does not check who published it.
           </p>
+          <Contributions info={found} />
           <div className="line">
             <button type="button" className="button primary" onClick={() => finish(found.token)}>
               Install
             </button>
-            <button type="button" className="button" onClick={() => finish()}>
+            <button type="button" className="button" onClick={() => finish(null)}>
               Cancel
             </button>
           </div>
