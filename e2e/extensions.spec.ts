@@ -14,7 +14,9 @@ test('a packaged extension is installed and used, beside one that throws and one
   scratch.write({ 'src/a.ts': 'let a;\n// TODO: name it better\n' });
   putExtension(scratch, 'thrower', { code: `throw new Error('no luck')`, tools: { never: '' } });
   putExtension(scratch, 'spinner', {
-    tools: { spin: `await vscode.window.showWarningMessage('Spinning'); for (;;);` },
+    tools: {
+      spin: `await vscode.window.showInputBox(); await vscode.window.showWarningMessage('Spinning'); for (;;);`,
+    },
   });
   const { page, button, message, log, card, send, ends, tab } = await open();
 
@@ -23,7 +25,7 @@ test('a packaged extension is installed and used, beside one that throws and one
   await page.getByRole('textbox', { name: 'Path of a .vsix or a folder' }).fill(packagePath);
   await page.keyboard.press('Enter');
   await expect(page.getByRole('group', { name: 'Install extension' })).toContainText(
-    /#findTodos.*@todos.*It runs with your rights/,
+    /It runs with your rights.*#findTodos.*@todos/,
   );
   expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
   await button('Install').click();
@@ -36,7 +38,9 @@ test('a packaged extension is installed and used, beside one that throws and one
   await page.getByRole('option', { name: /findTodos/ }).click();
   await expect(message).toHaveValue('Use #findTodos ');
   await message.press('Enter');
-  await expect(card).toContainText(/Find TODO comments.*This reads the files that match src\/\*\*/);
+  await expect(card.getByRole('figure', { name: 'The extension says' })).toContainText(
+    /Find TODO comments.*This reads the files that match src\/\*\*/,
+  );
   await button('Allow').click();
   await ends('One is left.');
   expect(lastTold(model)).toBe('src/a.ts:2 TODO: name it better');
@@ -59,6 +63,10 @@ test('a packaged extension is installed and used, beside one that throws and one
   await send('Try the others');
   await expect(log).toContainText('could not be activated: no luck');
   await button('Allow').click();
+  const input = page.getByRole('textbox', { name: 'Enter a value' });
+  await expect(input).toBeFocused();
+  await expect(button('Stop')).toBeVisible();
+  await input.press('Escape');
   await expect(page.getByRole('form', { name: 'From the extension spinner' })).toContainText('Spinning');
   await button('Stop').click();
   await expect(button('Stop')).toBeHidden();

@@ -19,7 +19,8 @@ export async function extensions() {
       const step = async (times: number, size: number) =>
         median(await steps(bench, times, ['echo0', { size }], /Echo: /));
       print(`With ${count} installed: the first call, which starts the extension`, await step(1, 2), 'ms');
-      print('A step with a result of 2 bytes', await step(100, 2), 'ms');
+      const builtIn = median(await steps(bench, 100, ['list_dir', { path: '.' }], /./));
+      print('A step with a result of 2 bytes, beside one of list_dir', await step(100, 2), 'ms', builtIn);
       print('A step with a result of 1 MB', await step(5, 1_000_000), 'ms');
     };
     await withWindow({}, measure, withExtensions(count));

@@ -27,7 +27,8 @@ const depthOf = ({ parent }: Scene): number => (parent ? depthOf(parent) + 1 : 0
 
 /** The calls that an extension makes during one call of its tool, or one request to its participant. One runs at a time. */
 export class OwnCalls {
-  readonly handlers: Pick<ExternalRun, 'tools' | 'invoke'> = {
+  readonly handlers: Pick<ExternalRun, 'tools' | 'invoke' | 'waitFor'> = {
+    waitFor: (answer) => void this.#scene.live.waitFor(answer),
     tools: () =>
       [...this.#scene.selection().tools.values()]
         .filter(({ name }) => name !== CALL_TOOL && name !== SEARCH_TOOLS)

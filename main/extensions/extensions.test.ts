@@ -13,7 +13,12 @@ async function start(sketch: Sketch, options?: Parameters<typeof startBackend>[0
   putExtension(app.scratch, 'one', sketch);
   const chat = app.newChat({ level: 'all' });
   const view = () => app.backend.extensions.view(app.scratch.root);
-  const run = (tool: string, input = {}) => app.call(app.backend.chats.get(chat.summary.id), tool, input);
+  const run = async (tool: string, input = {}) => {
+    const current = app.backend.chats.get(chat.summary.id);
+    await app.attempt(current, tool, input);
+    await expect.poll(() => current.summary.state).toBe('idle');
+    return app.told();
+  };
   /** Answers the next question of an extension, and returns it. */
   const reply = async (answer: ExtensionReply) => {
     await expect.poll(() => view().questions.length).toBe(1);
@@ -53,6 +58,12 @@ test('tools come from the manifest alone, under its names, strings and when clau
   ]);
   app.scratch.configure(app.model.url, { 'one.on': true });
   expect(await listed()).toHaveLength(3);
+  app.scratch.configure(app.model.url, { 'chat.extensionTools.enabled': false });
+  app.scratch.write({ '.vscode/settings.json': '{ "chat.extensionTools.enabled": true }' });
+  const { settingsFiles } = app.backend;
+  await settingsFiles.accept(app.scratch.root, settingsFiles.read(app.scratch.root).pending);
+  expect(await listed()).toEqual([]);
+  app.scratch.configure(app.model.url);
   app.scratch.write({ [app.policyFile]: '{ "ChatAgentExtensionTools": false }' });
   expect(await listed()).toEqual([]);
   await expect(app.backend.extensions.session('one', app.scratch.root).runCommand('x')).rejects.toThrow(
@@ -133,6 +144,7 @@ test('files, settings, state and secrets work, and no key reaches the extension 
         files: `const { fs, workspaceFolders: [{ uri }] } = vscode.workspace;
           await fs.writeFile(vscode.Uri.joinPath(uri, 'new/b.ts'), Buffer.from('x\\r\\nyz'));
           const found = await vscode.workspace.findFiles('**/*.ts', '**/node_modules/**');
+          found.push(...await vscode.workspace.findFiles('*.ts'), ...await vscode.workspace.findFiles('{new,x}/*.ts'));
           const edit = new vscode.WorkspaceEdit();
           edit.replace(found[1], new vscode.Range(1, 0, 1, 1), 'Y\\n');
           edit.insert(found[1], new vscode.Position(0, 0), 'w');
@@ -144,7 +156,7 @@ test('files, settings, state and secrets work, and no key reaches the extension 
           await own.update('a.b', 5, true);
           return [own.get('a'), own.program, vscode.workspace.getConfiguration('chat').get('providers', 'none'), process.env.MY_KEY ?? 'none'];`,
         keep: `const key = await vscode.window.showInputBox({ prompt: 'Key', password: true, validateInput: (text) => text ? undefined : 'Needed' });
-          await context.secrets.store('session', JSON.stringify({ accessToken: key }));
+          await context.secrets.store('session', JSON.stringify({ accessToken: key, account: { id: 'someone@example.com', label: 'someone@example.com' } }, null, 2));
           await context.globalState.update('n', 7);`,
         signIn: `vscode.authentication.registerAuthenticationProvider('own', 'Own', { getSessions: async () => [], createSession: async () => {
             const box = vscode.window.createInputBox();
@@ -157,8 +169,8 @@ test('files, settings, state and secrets work, and no key reaches the extension 
             return { id, label };
           } });
           return vscode.authentication.getSession('own', [], { createIfNone: true });`,
-        recall: `const { accessToken } = JSON.parse(await context.secrets.get('session')); console.log(accessToken);
-          return context.globalState.get('n') + ' ' + accessToken;`,
+        recall: `const { accessToken, account } = JSON.parse(await context.secrets.get('session')); console.log(accessToken);
+          return context.globalState.get('n') + ' ' + accessToken + ' ' + account.label;`,
       },
     },
     {
@@ -174,7 +186,12 @@ test('files, settings, state and secrets work, and no key reaches the extension 
   app.scratch.configure(app.model.url, { 'chat.providers': { local }, one: { a: { c: 3 } } });
   const [found, question] = await Promise.all([run('files'), reply({ chosen: [1] })]);
   expect(question?.detail).toBe('one.program: "./run"');
-  expect(JSON.parse(found)).toEqual([['a.ts', 'new/b.ts'], { line: 1, character: 0 }, 'Y', 'FileNotFound']);
+  expect(JSON.parse(found)).toEqual([
+    ['a.ts', 'new/b.ts', 'a.ts', 'new/b.ts'],
+    { line: 1, character: 0 },
+    'Y',
+    'FileNotFound',
+  ]);
   expect(JSON.parse(await run('settings'))).toEqual([{ b: 5, c: 2 }, '', 'none', 'none']);
 
   const kept = run('keep');
@@ -187,7 +204,9 @@ test('files, settings, state and secrets work, and no key reaches the extension 
   expect(await reply({ text: 'b' })).toMatchObject({ title: 'Name' });
   expect(await session).toBe('{"id":"a","label":"b"}');
   await app.restart();
-  expect((await Promise.all([run('recall'), reply({ chosen: [0] })]))[0]).toMatch(/^7 \[masked secret: \w+\]$/);
+  expect((await Promise.all([run('recall'), reply({ chosen: [0] })]))[0]).toMatch(
+    /^7 \[masked secret: \w+\] someone@example.com$/,
+  );
   expect(app.backend.extensions.session('one', app.scratch.root).log).toContain('[masked secret');
   expect(readFileSync(join(app.scratch.userData, 'extension-data/test.one/state.json'), 'utf8')).not.toContain(secret);
   expect(await run('settings')).toContain('"./run"');
@@ -199,6 +218,7 @@ test('a crash, a failed activation, a hang and an endless loop each cost one cal
       pid: 'return process.pid',
       crash: `vscode.window.createOutputChannel('log').appendLine('last words'); process.exit(3)`,
       hang: 'await new Promise(() => {})',
+      offer: `void vscode.window.showInformationMessage('Rate me', 'Later'); return 'Offered'`,
       spin: `console.log('spinning'); for (;;);`,
       patient: `console.log('waiting'); await new Promise((resolve) => token.onCancellationRequested(resolve)); console.log('cancelled')`,
     },
@@ -223,7 +243,62 @@ test('a crash, a failed activation, a hang and an endless loop each cost one cal
   expect(Number(await run('pid'))).not.toBe(pid);
   await expect.poll(() => Promise.try(() => process.kill(pid, 0)).catch(() => false)).toBe(false);
   app.scratch.configure(app.model.url, { 'chat.extensionTools.timeoutMs': 500 });
+  await run('offer');
   expect(await run('hang')).toContain('gave no answer for 0.5 s');
+});
+
+test('a question marks its chat as waiting, and Stop ends questions and requests to the model', async () => {
+  const code = `const secret = 'tvly-0123456789abcdefghijklmnop';
+    await context.secrets.store('key', secret);
+    await vscode.window.showInformationMessage('Starting', 'Yes');
+    void vscode.window.showInformationMessage('Rate me', 'Later');
+    vscode.commands.registerCommand('fail', () => { throw new Error('no luck'); });
+    vscode.lm.registerTool('asks', {
+      prepareInvocation: async () => {
+        await vscode.window.showInputBox({ title: 'Preparing' });
+        return { confirmationMessages: { title: 'Send?', message: secret } };
+      },
+      invoke: async () => {
+        const [model] = await vscode.lm.selectChatModels();
+        const think = async () => {
+          for await (const text of (await model.sendRequest([vscode.LanguageModelChatMessage.User('Hi')])).text);
+        };
+        await think();
+        await vscode.window.showInputBox({ title: 'Running' });
+        await think().catch(() => {});
+        console.log('over');
+      },
+    });`;
+  const { app, view } = await start({ code, contributes: { languageModelTools: [declared('asks')] } });
+  const [chat, { extensions }] = [app.newChat(), app.backend];
+  const session = extensions.session('one', app.scratch.root);
+  const open = (title: string) => view().questions.find((each) => each.title === title);
+  const waitsFor = async (title: string) => {
+    await expect.poll(() => open(title)).toBeDefined();
+    expect(app.pushes.findLast((push) => push.type === 'summary')?.chat.state).toBe('waiting');
+    return () => extensions.questions.reply(open(title)?.id ?? '', { chosen: [0] });
+  };
+  await app.attempt(chat, 'asks', {});
+  (await waitsFor('Starting'))();
+  await waitsFor('Preparing');
+  await chat.stop();
+  await expect
+    .poll(() => [chat.summary.state, view().questions.map(({ title }) => title)])
+    .toEqual(['idle', ['Rate me']]);
+
+  await app.attempt(chat, 'asks', {});
+  (await waitsFor('Preparing'))();
+  await expect
+    .poll(() => chat.live.state.confirmation?.review.preview)
+    .toMatchObject({ confirmation: { message: '[masked secret: extension_secret]' } });
+  await app.allow(chat);
+  (await waitsFor('Let it use your models?'))();
+  await waitsFor('Running');
+  const requests = app.model.requests.length;
+  await chat.stop();
+  await expect.poll(() => session.log).toContain('over');
+  expect([chat.summary.state, app.model.requests.length]).toEqual(['idle', requests]);
+  await expect(session.runCommand('fail')).rejects.toThrow('The extension one failed. no luck');
 });
 
 test('invokeTool goes through the gate with the chat’s tools, and selected models need consent', async () => {

@@ -25,6 +25,22 @@ const remembered = z.object({
 });
 type Remembered = z.infer<typeof remembered>;
 
+/** These say whose a secret is and what it is for. Masked, they would vanish from every file that the model reads. */
+const DESCRIBING = /\.(account(\.id)?|label|scopes?(\.\d+)?|(display|user|host)?name|user|email|host)$/i;
+
+/** Sessions are stored as JSON. Their values would show by themselves, and their structure is no secret. */
+function secretsIn(stored: string): string[] {
+  const stringsOf = (value: unknown, path: string): string[] => {
+    if (typeof value === 'string') return DESCRIBING.test(path) ? [] : [value];
+    return Object.entries(value ?? {}).flatMap(([key, inner]) => stringsOf(inner, `${path}.${key}`));
+  };
+  try {
+    return /^\s*[[{]/.test(stored) ? stringsOf(JSON.parse(stored), '') : [stored];
+  } catch {
+    return [stored];
+  }
+}
+
 /** What is kept for one extension, across its versions. */
 export class Memory {
   readonly #id: string;
@@ -87,11 +103,8 @@ export class Memory {
     await this.#keychain.set(this.#id, JSON.stringify(secrets));
   }
 
-  /** Sessions are stored as JSON. Their values would show by themselves, and their structure is no secret. */
   conceal(secret: string): void {
-    const strings = /^[[{]"/.test(secret) ? [...secret.matchAll(/"((?:[^"\\]|\\.)*)"(:?)/g)] : undefined;
-    const pieces = strings?.flatMap(([, text = '', isKey]) => (isKey ? [] : text)) ?? [secret];
-    for (const piece of pieces) this.#known.add(piece);
+    for (const piece of secretsIn(secret)) this.#known.add(piece);
   }
 
   async forget(): Promise<void> {

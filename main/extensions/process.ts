@@ -31,8 +31,9 @@ export class ExtensionProcess {
   readonly #ended = Promise.withResolvers<never>();
   #ending: Promise<void> | undefined;
   #checked: Promise<unknown>;
-  /** Its requests that Belay is still working on, such as questions to the user. */
-  #served = 0;
+  /** Its requests that Belay is still working on, such as questions to the user. Those of earlier work do not count. */
+  readonly #served = new Set<unknown>();
+  #asked = 0;
   #signs = 0;
 
   constructor(options: Options) {
@@ -64,11 +65,11 @@ export class ExtensionProcess {
       this.#checked = Promise.race([drained, delay(CHECK_MS)]).then(() => this.#end(how));
     });
     this.#link = link<AppSide, HostSide>(child, handlers, async (handle) => {
-      this.#served++;
+      this.#served.add(handle);
       try {
         return await handle();
       } finally {
-        this.#served--;
+        this.#served.delete(handle);
         this.#signs++;
       }
     });
@@ -91,10 +92,12 @@ export class ExtensionProcess {
       this.#checked = this.#ping(GRACE_MS, 'did not heed Stop, and was ended');
     };
     signal?.addEventListener('abort', stop);
+    if (this.#asked++ === 0) this.#served.clear();
     const watch = this.#watch();
     try {
       return await Promise.race([this.#ended.promise, stopped.promise, this.#link.ask(name, argument, signal)]);
     } finally {
+      this.#asked--;
       clearInterval(watch);
       signal?.removeEventListener('abort', stop);
     }
@@ -116,7 +119,7 @@ export class ExtensionProcess {
           () => undefined,
         );
       blocked += CHECK_MS;
-      silent = this.#served > 0 || signs !== this.#signs ? 0 : silent + CHECK_MS;
+      silent = this.#served.size > 0 || signs !== this.#signs ? 0 : silent + CHECK_MS;
       signs = this.#signs;
       const limit = this.#options.silenceMs();
       if (blocked > BLOCKED_MS) void this.#end(`was stuck for ${BLOCKED_MS / 1000} s, and was ended`);

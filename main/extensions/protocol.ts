@@ -81,7 +81,7 @@ export interface HostSide {
   activate: (start: Start) => void;
   update: (change: Partial<Surroundings>) => void;
   deactivate: () => void;
-  prepare: (call: { name: string; input: ToolInput }) => Announcement;
+  prepare: (call: { use: number; name: string; input: ToolInput }) => Announcement;
   invoke: (call: { use: number; name: string; input: ToolInput }) => Content[];
   answer: (request: ParticipantRequest & { use: number }) => ParticipantResult;
   command: (command: { id: string; arguments: string }) => void;

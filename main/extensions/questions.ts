@@ -7,6 +7,8 @@ const MAX_OPEN = 3;
 
 type Shown = ExtensionsView['questions'][number];
 
+export const informs = ({ input, choices }: ExtensionQuestion): boolean => !input && !choices;
+
 /** Extensions are not held to their types, and the window must get text. */
 export function fitToShow(question: ExtensionQuestion, hide: (text: string) => string): ExtensionQuestion {
   const shown = (value: unknown): string =>
@@ -42,7 +44,6 @@ export class Questions {
   async ask(from: string, question: ExtensionQuestion, signal: AbortSignal): Promise<ExtensionReply> {
     if (signal.aborted) return null;
     const id = randomUUID();
-    const informs = ({ input, choices }: ExtensionQuestion): boolean => !input && !choices;
     const alike = this.list.filter((other) => other.from === from && informs(other) === informs(question));
     for (const old of alike.slice(0, 1 - MAX_OPEN)) this.reply(old.id, null);
 

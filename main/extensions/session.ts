@@ -6,12 +6,13 @@ import { unlessAborted } from '../processes/waiting.ts';
 import { contextSizeOf, defaultModel, modelsOf } from '../settings/model-choice.ts';
 import type { ExternalTool, ToolInfo } from '../tools/external.ts';
 import { maskResult } from '../tools/masks.ts';
+import { Attention } from './attention.ts';
 import { ExtensionSettings } from './configuration.ts';
 import type { Manifest } from './manifest.ts';
 import type { Memory } from './memory.ts';
 import type { ExtensionProcess } from './process.ts';
 import type { ParticipantRequest, ParticipantResult, Surroundings, Values } from './protocol.ts';
-import { fitToShow, type Questions } from './questions.ts';
+import { fitToShow, informs, type Questions } from './questions.ts';
 import { requestHandlers, type Use } from './requests.ts';
 import type { ExtensionServices } from './services.ts';
 import { mayHold } from './when.ts';
@@ -34,6 +35,7 @@ export class Session {
   readonly #settings: ExtensionSettings;
   readonly #tools: { when: string | undefined; tool: ExternalTool; info: ToolInfo }[];
   readonly #uses = new Map<number | undefined, Use>();
+  readonly #attention = new Attention();
   readonly #context: Map<string, unknown>;
   #running: ExtensionProcess | undefined;
   #readying: Promise<unknown> = Promise.resolve();
@@ -70,7 +72,10 @@ export class Session {
         inputSchema,
         claimsReadOnly: false,
         openWorld: false,
-        announce: (input, signal) => this.#with({ signal }, (host) => host.ask('prepare', { name, input }, signal)),
+        announce: async (input, run) => {
+          const said = await this.#with(run, (host, use) => host.ask('prepare', { use, name, input }, run.signal));
+          return { activity: this.hide(said.activity), title: this.hide(said.title), message: this.hide(said.message) };
+        },
         call: async (input, run) => ({
           content: await this.#with(run, (host, use) => host.ask('invoke', { use, name, input }, run.signal)),
           isError: false,
@@ -86,7 +91,9 @@ export class Session {
 
   /** Why nothing of it may run. */
   get barred(): 'forbidden' | 'disabled' | undefined {
-    if (!this.#services.settingsFiles.read(this.#root)['chat.extensionTools.enabled'].value) return 'forbidden';
+    // A workspace can turn extensions off, and never back on.
+    for (const root of [null, this.#root])
+      if (!this.#services.settingsFiles.read(root)['chat.extensionTools.enabled'].value) return 'forbidden';
     return this.memory.data.disabled ? 'disabled' : undefined;
   }
 
@@ -127,32 +134,34 @@ export class Session {
     return this.stop();
   }
 
-  async #with<Value>(
-    chat: Use | Pick<Use, 'signal'>,
-    job: (host: ExtensionProcess, use: number) => Promise<Value>,
-  ): Promise<Value> {
+  async #with<Value>(chat: Use, job: (host: ExtensionProcess, use: number) => Promise<Value>): Promise<Value> {
     const use = ++this.#useCount;
-    if ('invoke' in chat) this.#uses.set(use, chat);
-    const ready = this.#readying.then(() => this.#ready(chat));
+    this.#uses.set(use, chat);
+    const ready = this.#readying.then(() => this.#ready(chat, use));
     this.#readying = ready.catch(() => undefined);
     let host: ExtensionProcess | undefined;
     try {
-      return await job((host = await unlessAborted(ready, chat.signal)), use);
+      host = await this.#attention.during(unlessAborted(ready, chat.signal), use, chat);
+      return await this.#attention.during(job(host, use), use, chat);
     } catch (error) {
       chat.signal.throwIfAborted();
-      if (host && host === this.#running) throw new Error(this.hide(messageOf(error)), { cause: error });
+      const said = this.hide(messageOf(error));
+      const message = `The extension ${this.manifest.info.title} failed. ${said}`;
+      // A chat shows whose error it is, and a command has no chat.
+      if (host && host === this.#running) throw new Error(chat.waitFor ? said : message, { cause: error });
       const tail = this.log.slice(-TAIL.characters).trim().split('\n').slice(-TAIL.lines).join('\n');
-      const message = `The extension ${this.manifest.info.title} failed. ${this.hide(messageOf(error))}`;
       throw new Error(tail ? `${message}\nThe end of its log:\n${tail}` : message, { cause: error });
     } finally {
-      this.#uses.delete(use);
+      // Code that ignores its token goes on, and what it asks for then is refused.
+      if (chat.signal.aborted) this.#uses.set(use, { signal: AbortSignal.abort() });
+      else this.#uses.delete(use);
     }
   }
 
-  async #ready(chat: Partial<Use> & Pick<Use, 'signal'>): Promise<ExtensionProcess> {
+  async #ready(chat: Use, use: number): Promise<ExtensionProcess> {
     chat.signal.throwIfAborted();
     this.#demandAllowed();
-    await this.#offerSettings(chat.signal);
+    await this.#offerSettings(chat.signal, use);
     const settings = this.#services.settingsFiles.read(this.#root);
     const models = [...new Set([chat.model ?? defaultModel(settings), ...modelsOf(settings)])].filter(Boolean);
     const surroundings: Omit<Surroundings, 'tools'> = {
@@ -174,7 +183,7 @@ export class Session {
       throw new Error(this.barred === 'disabled' ? 'It is disabled.' : 'chat.extensionTools.enabled is off.');
   }
 
-  async #offerSettings(signal: AbortSignal): Promise<void> {
+  async #offerSettings(signal: AbortSignal, use: number): Promise<void> {
     const { pending } = this.#settings.read();
     const lines = Object.entries(pending).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
     if (lines.length === 0 || JSON.stringify(pending) === JSON.stringify(this.#declined)) return;
@@ -182,18 +191,21 @@ export class Session {
     const reply = await this.#ask(
       { title: 'Use this workspace’s settings for it?', detail: lines.join('\n'), choices },
       signal,
+      use,
     );
     signal.throwIfAborted();
     if (reply?.chosen?.[0] === 0) await this.#settings.accept(pending);
     else this.#declined = pending;
   }
 
-  #ask(question: ExtensionQuestion, signal: AbortSignal): Promise<ExtensionReply> {
-    return this.#services.questions.ask(
+  #ask(question: ExtensionQuestion, signal: AbortSignal, use: number | undefined): Promise<ExtensionReply> {
+    const answer = this.#services.questions.ask(
       this.manifest.info.title,
       fitToShow(question, (text) => this.hide(text)),
       signal,
     );
+    if (!informs(question) && !signal.aborted) this.#attention.ask(answer, use);
+    return answer;
   }
 
   async #start(surroundings: Surroundings, signal: AbortSignal): Promise<ExtensionProcess> {
@@ -215,7 +227,7 @@ export class Session {
         uses: this.#uses,
         changed: services.changed,
         tell: (name, argument) => host.tell(name, argument),
-        ask: (question, stop) => this.#ask(question, stop),
+        ask: (...asked) => this.#ask(...asked),
         setContext: (key, value) => {
           this.#context.set(key, value);
           services.changed();

@@ -75,8 +75,10 @@ const announced = new WeakMap<ToolInput, Announcement>();
 
 function outline(tool: ExternalTool, siblings: ToolFacts[], input: ToolInput): PreparedCall {
   const { announce } = tool;
-  const complete = async (signal: AbortSignal): Promise<PreparedCall> => {
-    const said = announced.get(input) ?? (await announce?.(input, signal));
+  const complete: PreparedCall['complete'] = async (signal, serve) => {
+    // Before the yes, it gets none of the chat's tools.
+    const said =
+      announced.get(input) ?? (await serve(tool.origin, async ({ waitFor }) => announce?.(input, { signal, waitFor })));
     if (said) announced.set(input, said);
     return prepare(tool, siblings, input, said);
   };

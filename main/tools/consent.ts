@@ -43,7 +43,7 @@ interface Examined {
 
 /** Describes a call, has it judged and, where needed, confirmed. Edited parameters go through all of that again. */
 export async function seekConsent(
-  { callId, signal }: Pick<Run, 'callId' | 'signal'>,
+  { callId, signal, serve }: Pick<Run, 'callId' | 'signal' | 'serve'>,
   tool: Tool,
   original: ToolInput,
   host: ConsentHost,
@@ -52,7 +52,7 @@ export async function seekConsent(
     if (!tool.readOnly) refuseMasks(input);
     await tool.check?.(input);
     const outline = tool.prepare(input, host.context);
-    const prepared = (await outline.complete?.(signal)) ?? outline;
+    const prepared = (await outline.complete?.(signal, serve)) ?? outline;
     return { prepared, judgement: await host.gate(namesOf(tool), prepared.effects, signal) };
   };
   const conclude = (

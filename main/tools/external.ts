@@ -51,6 +51,8 @@ export interface ExternalRun {
   tools: () => ToolInfo[];
   /** Makes a call within this one, through the gate. It throws unless that call succeeds. */
   invoke: (name: string, input: ToolInput, signal: AbortSignal) => Promise<Content[]>;
+  /** Marks the chat as waiting until a question that is shown outside it has its answer. */
+  waitFor?: (answer: Promise<unknown>) => void;
 }
 
 export interface ExternalResult {
@@ -74,7 +76,7 @@ export interface ExternalTool {
   claimsReadOnly: boolean;
   /** Its results may hold text from strangers, and so are reviewed. */
   openWorld: boolean;
-  announce?: (input: ToolInput, signal: AbortSignal) => Promise<Announcement>;
+  announce?: (input: ToolInput, run: Pick<ExternalRun, 'signal' | 'waitFor'>) => Promise<Announcement>;
   /** Throws, without calling, if the source turns out to define the tool otherwise by now. */
   call: (input: ToolInput, run: ExternalRun) => Promise<ExternalResult>;
 }

@@ -9,7 +9,7 @@ interface Host extends ConsentHost {
 
 /** Gives a running call its way to the gate and the card. What it is granted is added to its recorded decision. */
 export function furtherConsent(
-  run: Pick<AllowedRun, 'callId' | 'signal'>,
+  run: Pick<AllowedRun, 'callId' | 'signal' | 'serve'>,
   tool: Tool,
   first: CallDecision,
   host: Host,

@@ -92,7 +92,7 @@ export interface PreparedCall {
   /** Text beyond so many characters goes to a file in the chat's outputs. */
   cutAt?: number;
   /** Where the effects take time to find out: gives the call that is judged and run in place of this one. */
-  complete?: (signal: AbortSignal) => Promise<PreparedCall>;
+  complete?: (signal: AbortSignal, serve: Run['serve']) => Promise<PreparedCall>;
 }
 
 export interface Tool {

@@ -24,7 +24,7 @@ function QuestionForm({ question }: { question: Shown }): ReactNode {
   // It does not take the keyboard from someone who is writing.
   const focus = useCallback((form: HTMLFormElement | null): void => {
     const isWriting =
-      document.activeElement?.closest('.xterm') || messageBox.current?.matches(':focus:not(:placeholder-shown)');
+      document.activeElement?.matches('input, textarea') && !messageBox.current?.matches(':focus:placeholder-shown');
     if (!isWriting) form?.querySelector('input')?.focus();
   }, []);
   const submit = (event: FormEvent<HTMLFormElement>): void => {
@@ -33,11 +33,13 @@ function QuestionForm({ question }: { question: Shown }): ReactNode {
     reply(input ? { text: values.get('text') as string } : { chosen: values.getAll('chosen').map(Number) });
   };
   return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- The key comes from its controls.
     <form
       ref={focus}
       className="popup extension-question stack"
       aria-label={`From the extension ${from}`}
       onSubmit={submit}
+      onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && reply(null)}
     >
       <div className="line">
         <Icon name={severity ?? 'extensions'} className={severity ? TONES[severity] : 'muted'} />

@@ -3,12 +3,15 @@ import type { ReactNode } from 'react';
 import { visible } from '../../preload/contract/text.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 
-/** What a tool says of its own call. Belay's question and the parameters stand beside it, and are never replaced. */
+/** What a tool says of its own call. It often holds the model's parameters as Markdown, so it is set apart as a quote. */
 export function ToolConfirmation({ title, message }: { title: string; message: string }): ReactNode {
   return (
-    <div className="tool-confirmation">
-      <b>{visible(title)}</b>
-      <Markdown text={visible(message.replaceAll('\r\n', '\n'))} />
-    </div>
+    <figure className="tool-confirmation">
+      <figcaption>The extension says</figcaption>
+      <div>
+        <b>{visible(title)}</b>
+        <Markdown text={visible(message.replaceAll('\r\n', '\n'))} />
+      </div>
+    </figure>
   );
 }

@@ -137,8 +137,11 @@ export function createLm({ app, start, use: current }: Runtime): Lm {
   };
 
   const handlers: Lm['handlers'] = {
-    prepare: async ({ name, input }, signal) => {
-      const prepared = await (await tools.find(name)).prepareInvocation?.({ input: input as never }, tokenOf(signal));
+    prepare: async ({ use, name, input }, signal) => {
+      const tool = await tools.find(name);
+      const prepared = await current.run(use, () =>
+        tool.prepareInvocation?.({ input: input as never }, tokenOf(signal)),
+      );
       const { invocationMessage, confirmationMessages } = prepared ?? {};
       return {
         activity: textOf(invocationMessage),
