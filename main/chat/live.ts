@@ -33,8 +33,16 @@ export class Live {
   }
 
   get needsUser(): boolean {
-    const { confirmation, inquiry, progress } = this.state;
-    return confirmation !== null || inquiry !== null || progress?.needsUser !== undefined;
+    const { confirmation, inquiry, progress, elsewhere } = this.state;
+    return confirmation !== null || inquiry !== null || progress?.needsUser !== undefined || Boolean(elsewhere);
+  }
+
+  /** Needs the user until `answer` comes, for a question that is shown outside the chat. */
+  async waitFor(answer: Promise<unknown>): Promise<void> {
+    const count = (step: number): void => this.set({ elsewhere: (this.state.elsewhere ?? 0) + step });
+    count(1);
+    await Promise.allSettled([answer]);
+    count(-1);
   }
 
   set(change: Partial<LiveState>): void {

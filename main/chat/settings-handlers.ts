@@ -6,7 +6,7 @@ import type {
   WritableSource,
 } from '../../preload/contract/settings-screen.ts';
 import { listGrants, placeOf, revokeGrants } from '../approvals/grants.ts';
-import { keychainId } from '../models/endpoint.ts';
+import { isServed, keychainId } from '../models/endpoint.ts';
 import { changeSetting, moveEntry } from '../settings/editing.ts';
 import { lineOfSetting } from '../settings/layer.ts';
 import { type SettingsFiles, workspaceFile } from '../settings/settings-files.ts';
@@ -77,7 +77,7 @@ export function settingsHandlers(
       if (settings['chat.model'].value.startsWith(`${name}/`)) await remove('chat.model');
       view.showSettings();
       const config = settings['chat.providers'].get(name)?.value;
-      if (config) await servers.services.keychain.set(keychainId(name, config), '');
+      if (config && isServed(config)) await servers.services.keychain.set(keychainId(name, config), '');
     },
     'settings.toolNames': async () => {
       const root = view.workspace;

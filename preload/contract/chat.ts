@@ -187,6 +187,8 @@ export interface LiveState {
   queued: QueuedMessage[];
   confirmation: Confirmation | null;
   inquiry: OpenInquiry | null;
+  /** How many questions hold it up that are shown outside it, as those of extensions are. */
+  elsewhere?: number;
   progress: CallProgress | null;
   /** What a call says of its work, or without a `callId` a participant. `fraction` is between 0 and 1. */
   status: { callId: string; message: string; fraction?: number } | null;

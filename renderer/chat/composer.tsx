@@ -36,7 +36,7 @@ export function Composer(): ReactNode {
   const shown = useUi((ui) => ui.tab === 'chat');
   const text = useApp(({ unsent }) => unsent[id] ?? '');
   const state = useSummary()?.state;
-  const asking = useChat(({ live }) => live.confirmation !== null || live.progress !== null || live.inquiry !== null);
+  const asking = useChat(({ live }) => Boolean(live.confirmation ?? live.inquiry ?? live.progress ?? live.elsewhere));
   const busy = state === 'running' || asking;
   const attached = useAttached((all) => all[id]) ?? [];
   const files = useFiles(id);
