@@ -1,6 +1,10 @@
 import { join } from 'node:path';
 import { BrowserWindow, Menu, type MenuItemConstructorOptions, nativeTheme, screen } from 'electron';
 import type { Store } from '../settings/store.ts';
+import { PAGE_URL, servePage } from './page.ts';
+
+/** A page that keeps dying is loaded again at most this often. */
+const RELOAD_MS = 1000;
 
 const background = (): string => (nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff');
 
@@ -48,8 +52,16 @@ export function createWindow(built: string, store: Store): BrowserWindow {
   webContents.session.setPermissionCheckHandler(() => false);
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.on('will-frame-navigate', (event) => event.preventDefault());
-  webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom') webContents.reload();
+  let reloaded = -Infinity;
+  // Whatever the reason: a page that the system ends for want of memory counts as killed, not as crashed.
+  webContents.on('render-process-gone', () => {
+    setTimeout(
+      () => {
+        reloaded = performance.now();
+        if (!window.isDestroyed()) webContents.reload();
+      },
+      Math.max(0, reloaded + RELOAD_MS - performance.now()),
+    );
   });
   webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
     const editing: MenuItemConstructorOptions[] = [
@@ -62,6 +74,7 @@ export function createWindow(built: string, store: Store): BrowserWindow {
       Menu.buildFromTemplate(isEditable ? editing : [{ role: 'copy' }]).popup({ window });
   });
   window.on('close', () => void store.set('window', { ...window.getNormalBounds(), maximized: window.isMaximized() }));
-  void window.loadFile(join(built, 'renderer/index.html'));
+  servePage(webContents.session, join(built, 'renderer'));
+  void window.loadURL(PAGE_URL);
   return window;
 }
