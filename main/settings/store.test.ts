@@ -24,3 +24,8 @@ test.each(['{"approvals": [', '{"approvals": [1]}'])('damaged state is put aside
   expect([store.get('approvals'), scratch.read(copy)]).toEqual([[], text]);
   expect(store.warning).toContain(copy);
 });
+
+test('the keys of damaged state that are whole are kept', () => {
+  const store = setUp('{"approvals": [1], "disabledServers": ["db"]}').open();
+  expect([store.get('approvals'), store.get('disabledServers')]).toEqual([[], ['db']]);
+});

@@ -59,35 +59,39 @@ export interface Store {
   warning?: string;
 }
 
-/** Undefined if the file is damaged. */
-function readState(file: string): StoredState | undefined {
+/** Of a damaged file, each key that is still whole counts. */
+function readState(file: string): { state: StoredState; damaged: boolean } {
   const stored = existsSync(file) ? parseJson(readFileSync(file, 'utf8')) : {};
   if (z.object({ version: z.number().gt(VERSION) }).safeParse(stored).success) {
     throw new Error(`${file} was written by a newer Belay. Update Belay to open it.`);
   }
-  return storedState.safeParse(stored).data;
+  const { data, error } = storedState.safeParse(stored);
+  if (data) return { state: data, damaged: false };
+  const entries = Object.entries(z.looseObject({}).safeParse(stored).data ?? {});
+  const whole = entries.filter(([key]) => !error.issues.some(({ path }) => path[0] === key));
+  return { state: storedState.parse(Object.fromEntries(whole)), damaged: true };
 }
 
 /** For a program beside the app, which leaves the file to the app. */
 export function readOnlyStore(file: string): Pick<Store, 'get' | 'set' | 'warning'> {
-  const found = readState(file);
-  const state = found ?? storedState.parse({});
+  const { state, damaged } = readState(file);
   return {
     get: (key) => state[key],
     set: () => Promise.reject(new Error(`${file} is open for reading only.`)),
-    warning: found ? undefined : `${file} is damaged, so no saved approval counts.`,
+    warning: damaged ? `${file} is damaged, so saved approvals may not count.` : undefined,
   };
 }
 
 export function openStore(file: string, write: (state: StoredState) => Promise<void>): Store {
   const found = readState(file);
   let warning: string | undefined;
-  if (!found) {
+  if (found.damaged) {
     const copy = `${file}.damaged-${Date.now()}`;
     renameSync(file, copy);
-    warning = `Saved approvals and keys could not be read, so Belay will ask again. The file is kept as ${copy}.`;
+    warning = `Saved approvals and keys could not all be read, so Belay may ask again. The file is kept as ${copy}.`;
+    write(found.state).catch(console.error);
   }
-  let state = found ?? storedState.parse({});
+  let { state } = found;
   const listeners: ((key: keyof StoredState) => void)[] = [];
   let soon: Promise<void> | undefined;
   const change = <Key extends keyof StoredState>(key: Key, value: StoredState[Key]): void => {
