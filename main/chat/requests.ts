@@ -1,3 +1,4 @@
+import type { LiveState } from '../../preload/contract/chat.ts';
 import type { ReplyPart, ToolCall } from '../../preload/contract/models.ts';
 import { CALL_TOOL } from '../../preload/contract/tools.ts';
 import { ModelError, type ModelRequest } from '../models/request.ts';
@@ -100,6 +101,7 @@ async function ask(
   const { model, signal } = request;
   const { items, isCompacted } = scene.history();
   const isSubagent = scene.parent !== undefined;
+  let shown: LiveState['status'] = null;
   try {
     const reply = await scene.services.models.request({
       ...request,
@@ -107,6 +109,7 @@ async function ask(
       onText: (type, text) => {
         if (!isSubagent) live.stream({ type, text });
       },
+      onStatus: (message) => live.set({ status: (shown = message ? { callId: '', message } : null) }),
       onCallStart: (name) => live.set({ writingCall: name }),
       onNotice: (text) => {
         if (!signal.aborted) scene.notify(text);
@@ -127,5 +130,6 @@ async function ask(
     throw error;
   } finally {
     live.discardDraft();
+    if (shown) live.set({ status: null });
   }
 }

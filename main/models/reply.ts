@@ -97,6 +97,10 @@ export async function readReply(
         parts.push(call);
         break;
       }
+      case 'raw':
+        // The SDK's own models send these only when asked to.
+        request.onStatus?.((event.rawValue as { status?: string }).status);
+        break;
       case 'finish':
         finish = event;
         break;

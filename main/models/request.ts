@@ -30,6 +30,8 @@ export interface ModelRequest {
   signal: AbortSignal;
   /** Tells the user of a tool or an image that the request had to do without. */
   onNotice?: (text: string) => void;
+  /** What a model on this computer is busy with, and undefined once it answers. */
+  onStatus?: (status: string | undefined) => void;
   onText(type: 'text' | 'reasoning', delta: string): void;
   onCallStart(name: string): void;
   /** A value when a back-off starts, which voids the text streamed so far; undefined when the next attempt starts. */

@@ -8,6 +8,11 @@ export function textPart(type: 'text' | 'reasoning', delta: string): LanguageMod
   return { type: `${type}-delta`, id: type, delta };
 }
 
+/** What the model is busy with before its first word. */
+export function statusPart(status: string | undefined): LanguageModelV4StreamPart {
+  return { type: 'raw', rawValue: { status } };
+}
+
 export function callPart(toolName: string, input: unknown, providerMetadata?: ProviderData): LanguageModelV4StreamPart {
   const toolCallId = `call_${randomUUID().replaceAll('-', '')}`;
   return { type: 'tool-call', toolCallId, toolName, input: JSON.stringify(input ?? {}), providerMetadata };

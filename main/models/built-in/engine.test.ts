@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { startBackend } from '../../../e2e/support/backend.ts';
 import { failureOf } from '../../../e2e/support/providers/harness.ts';
 import { createScratch } from '../../../e2e/support/scratch.ts';
+import { statusPart } from '../stream-parts.ts';
 import { Engine } from './engine.ts';
 
 /** Stands in for the model's process: it answers with its id, or does what the prompt says. */
@@ -42,6 +44,31 @@ test('jobs take turns in one process, which ends for another model and when idle
   expect(engine.traitsOf(load('a.gguf'))).toMatchObject({ contextSize: 4096 });
   vi.runAllTimers();
   expect(await pid('answer', 'b.gguf')).not.toBe(other);
+});
+
+test('a job says that the model loads and reads, until its first word', async () => {
+  const { start } = setUp();
+  const parts = async () => (await Array.fromAsync(start('answer'))).filter(({ type }) => type === 'raw');
+  expect(await parts()).toEqual(['Loading a', 'Reading the chat', undefined].map(statusPart));
+  expect(await parts()).toEqual([]);
+});
+
+test('a chat shows that status, and drops it when the model fails', async () => {
+  const { backend, scratch, model, pushes, newChat, paused } = await startBackend();
+  scratch.configure(model.url, { 'chat.providers': { 'built-in': { type: 'built-in', models: ['a'] } } });
+  vi.spyOn(backend.builtIn.engine, 'stream').mockReturnValue(
+    new ReadableStream({
+      start: (controller) => {
+        controller.enqueue(statusPart('Loading a'));
+        controller.close();
+      },
+    }),
+  );
+  const chat = newChat({ model: 'built-in/a' });
+  chat.send('Hello');
+  await paused(chat);
+  expect(JSON.stringify(pushes)).toContain('"message":"Loading a"');
+  expect(chat.live.state.status).toBeNull();
 });
 
 test('Stop keeps a model that listens, and ends one that does not', async () => {

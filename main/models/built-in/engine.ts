@@ -1,9 +1,11 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { findPackageJSON } from 'node:module';
+import { basename } from 'node:path';
 import type { LanguageModelV4StreamPart } from '@ai-sdk/provider';
 import type { ModelFailure, ModelTraits } from '../../../preload/contract/models.ts';
 import { ModelError } from '../request.ts';
+import { statusPart } from '../stream-parts.ts';
 import type { FromEngine, Job, Load, ToEngine } from './protocol.ts';
 
 const IDLE = 10 * 60_000;
@@ -125,9 +127,13 @@ export class Engine {
     const { child } = running;
     const { promise, resolve } = Promise.withResolvers<ModelFailure | undefined>();
     const tell = (message: ToEngine): void => void child.send(message, () => undefined);
+    let hasStatus = !running.isLoaded;
+    if (hasStatus) emit(statusPart(`Loading ${basename(load.file, '.gguf')}`));
     const onMessage = (message: FromEngine): void => {
-      if (message.type === 'part') return emit(message.part);
       if (message.type === 'end') return resolve(message.failure);
+      if (hasStatus) emit(statusPart(message.type === 'loaded' ? 'Reading the chat' : undefined));
+      hasStatus &&= message.type === 'loaded';
+      if (message.type === 'part') return emit(message.part);
       running.isLoaded = true;
       this.#traits.set(running.identity, message);
     };
