@@ -38,6 +38,10 @@ test('a file is attached whole or refused, and its secrets go only with a yes', 
   symlinkSync(join(scratch.root, '.env'), join(scratch.root, 'link.txt'));
   for (const name of ['.env', 'link.txt']) expect(await read(name, key)).toBe('secret');
   expect(await read('notes', '-----BEGIN OPENSSH PRIVATE KEY-----\r\nabc')).toBe('secret');
+  const pem = '-----BEGIN PRIVATE KEY-----\nMIIEvQ';
+  for (const held of [JSON.stringify({ private_key: pem }), `tls:\n  key: |\n${pem.replace(/^/gm, '    ')}`])
+    expect(await read('project-4f2a', held)).toBe('secret');
+  expect(await read('a.ts', "startsWith('-----BEGIN PRIVATE KEY-----')")).toMatchObject({ name: 'a.ts' });
   expect(await read('.env', key, true)).toMatchObject({ secret: true, content: [{ text: key }] });
   expect(await read('a.log', key)).toMatchObject({
     note: 'Secrets are masked.',

@@ -13,7 +13,8 @@ import { type ChatServices, ownSecrets } from './services.ts';
 
 /** No encoding needs more for a character. */
 const MAX_TEXT_BYTES = 4 * MAX_ATTACHED_LENGTH;
-const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----$/m;
+/** Also indented or in a string, as in YAML and JSON. Code that only names the line has no key after it. */
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\+[rn])+[\w+/]/;
 
 interface Read {
   text: string;

@@ -66,18 +66,35 @@ test('an export holds the chat as it stands, and no secret', async () => {
   const files = { '.env': `API_TOKEN=${key}\n`, id_rsa: 'private words', 'a.txt': 'public words' };
   const { backend, scratch, model, newChat, paused, call, ask, allow } = await startBackend({ files });
   const chat = newChat();
-  model.script({ text: `Kept\nBasic ${btoa(`me:${key}`)}` });
+  const foreign = 'Jx5Pw2Yt8Rb3Mv6Qa9Ge4Uc7';
+  model.script({ text: `Kept ${foreign}\nBasic ${btoa(`me:${key}`)}` });
   chat.send(`Use ${key}`, [
+    { name: 'prod.env', source: 'prod.env', secret: true, content: [{ type: 'text', text: `DB_PASSWORD=${foreign}` }] },
     { name: 'k', source: 'k', secret: true, content: [{ type: 'text', text: 'private words' }] },
   ]);
   await paused(chat);
   await call(chat, 'read_file', { filePath: 'a.txt' });
   await ask(chat, 'read_file', { filePath: 'id_rsa' });
   expect(await allow(chat)).toContain('private words');
+  const replacements = ['a.txt', 'id_rsa'].map((filePath) => ({
+    filePath,
+    oldString: 'words',
+    newString: 'private words',
+  }));
+  await ask(chat, 'multi_replace_string_in_file', { replacements });
+  await chat.stop();
+  const create = (filePath: string): [string, object] => ['create_file', { filePath, content: 'private words' }];
+  // The second is cut off before it has a decision.
+  model.script({ calls: [create('a.pem'), create('b.pem')] }, { text: 'Notes: private words' });
+  chat.send('Write keys');
+  await paused(chat);
+  await chat.stop();
+  chat.send('/compact');
+  await paused(chat);
   for (const format of ['markdown', 'json'] as const) {
     await backend.archive.ask('save', chat.summary.id, format, join(scratch.root, format), []);
-    expect(scratch.read(format)).toMatch(/Use \[masked secret: API_TOKEN[^]*Kept[^]*public words/);
-    for (const hidden of [key.slice(0, 12), btoa(`me:${key}`), 'private words'])
+    expect(scratch.read(format)).toMatch(/Use \[masked secret: API_TOKEN[^]*Kept[^]*public words[^]*was summarised/);
+    for (const hidden of [key.slice(0, 12), foreign, btoa(`me:${key}`), 'private words'])
       expect(scratch.read(format)).not.toContain(hidden);
   }
   expect(JSON.parse(scratch.read('json'))).toMatchObject({ format: 'belay-chat', version: 1 });

@@ -1,9 +1,13 @@
 import type { DatabaseSync } from 'node:sqlite';
-import type { CallDetail, CallStatus, ChatEvent } from '../../../preload/contract/chat.ts';
+import type { CallDetail, CallLabel, CallStatus, ChatEvent } from '../../../preload/contract/chat.ts';
 import type { Attachment, Image } from '../../../preload/contract/content.ts';
+import type { CompactionEvent } from '../../../preload/contract/context.ts';
 import { splitContent } from '../../../preload/contract/images.ts';
+import { counted } from '../../../preload/contract/text.ts';
 import { realCall } from '../../../preload/contract/tools.ts';
-import { isSecretFile } from '../../workspace/secret-files.ts';
+import type { Secret } from '../../workspace/env-files.ts';
+import { secretValues } from '../../workspace/env-values.ts';
+import { isEnvFile, isSecretFile } from '../../workspace/secret-files.ts';
 import { CURRENT } from '../database.ts';
 
 const LEFT_OUT = '[Left out: the content of a secret file.]';
@@ -24,9 +28,33 @@ function attached({ name, source, content, secret }: Attachment, hide: Hide): At
   return { name: hide(name), source: hide(source), text: hide(text), images };
 }
 
+/** The values of the `.env` files attached to a chat. A reply may repeat them, and no workspace need hold them. */
+export function* attachedSecrets(database: DatabaseSync, chatId: string): Generator<Secret> {
+  const select = database.prepare(
+    `SELECT file.value FROM events, json_each(detail, '$.attachments') AS file
+     WHERE chat = ? AND events.type = 'message' AND file.value ->> 'secret'`,
+  );
+  for (const { value } of select.iterate(chatId)) {
+    const { name, content } = JSON.parse(String(value)) as Attachment;
+    if (isEnvFile(name)) yield* secretValues(splitContent(content).text);
+  }
+}
+
+/** An edit of several files names them only in its subject. */
+function touchesSecret(label: CallLabel | undefined): boolean {
+  if (label?.file) return isSecretFile(label.file.path);
+  return label?.action === 'edit' && label.subject.split(', ').some(isSecretFile);
+}
+
+function noteOn({ omitted }: CompactionEvent): string {
+  const more = omitted ? `, without ${counted(omitted, 'old message')}` : '';
+  return `The chat was summarised for the model${more}.`;
+}
+
 /** A chat as it now stands, with every text passed through `hide`. A call comes when it has ended. */
 export function* entriesOf(database: DatabaseSync, chatId: string, hide: Hide): Generator<Entry> {
-  const select = database.prepare(`SELECT time, event, detail FROM events WHERE chat = ? AND ${CURRENT} ORDER BY seq`);
+  const select = database.prepare(`SELECT time, event, iif(type IN ('message', 'result'), detail) AS detail FROM events
+     WHERE chat = ? AND ${CURRENT} ORDER BY seq`);
   const calls = new Map<string, { name: string; input: string; secret?: boolean }>();
   for (const row of select.iterate(chatId)) {
     const event = JSON.parse(String(row.event)) as ChatEvent;
@@ -44,14 +72,17 @@ export function* entriesOf(database: DatabaseSync, chatId: string, hide: Hide): 
       }
     } else if (event.type === 'decision' && call) {
       if (event.editedInput) call.input = JSON.stringify(event.editedInput);
-      call.secret = isSecretFile(event.label.file?.path ?? '');
+      call.secret = touchesSecret(event.label);
     } else if (event.type === 'result' && call) {
       const { callId: id, status } = event;
+      call.secret ||= touchesSecret(event.summary.label);
       const input = call.secret ? LEFT_OUT : hide(call.input);
       const { text = '', images = [] } = call.secret ? { text: LEFT_OUT } : detail;
       calls.delete(id);
       yield { type: 'call', time, id, tool: hide(call.name), input, status, text: hide(text), images };
     } else if (event.type === 'notice') yield { type: 'notice', time, text: hide(event.text) };
+    else if (event.type === 'compaction' && event.method === 'summary')
+      yield { type: 'notice', time, text: noteOn(event) };
     else if (event.type === 'end' && event.reason !== 'done') {
       const text = event.reason === 'failed' ? `The turn failed: ${event.failure.message}` : 'The turn was stopped.';
       yield { type: 'notice', time, text: hide(text) };

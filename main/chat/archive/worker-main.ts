@@ -6,7 +6,7 @@ import type { Secret } from '../../workspace/env-files.ts';
 import { secretHider, writeExport } from '../exporting.ts';
 import { asJson, asMarkdown, type Heading } from './formats.ts';
 import { Searcher } from './searcher.ts';
-import { entriesOf } from './transcript.ts';
+import { attachedSecrets, entriesOf } from './transcript.ts';
 
 const database = new DatabaseSync(workerData as string, { readOnly: true, timeout: 5000 });
 const searcher = new Searcher(database);
@@ -26,7 +26,7 @@ async function save(chatId: string, format: ExportFormat, file: string, known: S
   const hide =
     (await secretHider(
       roots.map(({ workspace }) => String(workspace)),
-      known,
+      [...known, ...attachedSecrets(database, chatId)],
     )) ?? String;
   const heading = { ...chat, title: hide(chat.title) };
   await writeExport(file, (format === 'json' ? asJson : asMarkdown)(heading, entriesOf(database, chatId, hide)));
