@@ -28,8 +28,10 @@ import { runTurn } from './turn.ts';
 
 const TITLE_LENGTH = 80;
 
-function titleOf(message: string): string {
-  const start = message.trim().slice(0, TITLE_LENGTH).toWellFormed();
+/** Refuses a message that holds nothing. */
+function titleOf(text: string, attachments: readonly Attachment[] = []): string {
+  if (!text && attachments.length === 0) throw new Error('A message needs some text or an attachment.');
+  const start = (text.trim() || attachments.map(({ name }) => name).join(', ')).slice(0, TITLE_LENGTH).toWellFormed();
   return start.replace(/[\s\0]+/g, ' ').trim() || 'Untitled';
 }
 
@@ -99,9 +101,9 @@ export class Chat {
   /** Stores the message at once. During a turn it waits for the next tool boundary. */
   send(text: string, attachments: Attachment[] = [], brief?: Brief): void {
     const { database } = this.#services;
-    const title = this.#stored.title || titleOf(text);
+    const title = titleOf(text, attachments);
     database.transaction(() => {
-      this.#update({ title, updated: Date.now() });
+      this.#update({ title: this.#stored.title || title, updated: Date.now() });
       database.enqueue(this.#stored.id, { text, brief, ...(attachments.length > 0 && { attachments }) });
     });
     this.#showQueue();
@@ -125,7 +127,8 @@ export class Chat {
     const kept = await this.changes.keptSince(seq);
     if (this.#turn) throw new Error('The chat is running. Stop it, or wait for it, before you edit a message.');
     const { attachments, text: before } = this.#services.database.message(this.#stored.id, seq);
-    if (this.#stored.title === titleOf(before)) this.#update({ title: titleOf(text) });
+    const title = titleOf(text, attachments);
+    if (this.#stored.title === titleOf(before, attachments)) this.#update({ title });
     this.#append({ type: 'rewind', to: seq, kept });
     this.#history = undefined;
     this.#publish(this.snapshot());

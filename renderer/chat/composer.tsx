@@ -40,7 +40,7 @@ export function Composer(): ReactNode {
   const busy = state === 'running' || asking;
   const attached = useAttached((all) => all[id]) ?? [];
   const files = useFiles(id);
-  const ready = text.trim() !== '' && !files.pending;
+  const ready = (text.trim() !== '' || attached.length > 0) && !files.pending;
   const servers = useApp((app) => app.servers.list);
   const [wanted, setWanted] = useState<Wanted>();
   const picking = useUi((ui) => ui.configuringTools);

@@ -10,7 +10,7 @@ import { useFind } from './state.ts';
 /** What the search reads of each row. */
 const SEARCHED = '.bubble, .sent-attachment, .row.text > .markdown, .call-line code';
 const MAX_MARKS_A_TEXT = 5000;
-/** The bar lies over the top of the log. */
+/** A match this near an edge of the log is moved to its middle. */
 const MARGIN_PX = 56;
 
 function indexOf(rows: readonly Row[], { seq, part, callId }: NonNullable<Found['current']>): number {

@@ -1,4 +1,5 @@
 import { ModelError } from '../../models/request.ts';
+import { splitMessage } from '../attachments.ts';
 import { clip, type Item, sum, textOf, tokensOf } from './items.ts';
 
 /** A chat that needs more requests than this loses its oldest steps unread. */
@@ -53,13 +54,8 @@ function linesOf(items: readonly Item[], detail: number, most: number): Line[] {
       ];
     }
     if (kind === 'output' || kind === 'aside') return line(kind === 'output' ? 'tool' : 'app', message.text, detail);
-    // Attachments come first, and cannot hold their own closing tag.
-    const [attached, ...own] = message.text.split(/(?<=<\/attachment>)(?!\n\n<attachment)/);
-    const hasAttachments = message.text.includes('</attachment>');
-    return [
-      ...line('attachment', hasAttachments ? (attached ?? '') : '', detail),
-      ...line('user', hasAttachments ? own.join('').trim() : message.text, most),
-    ];
+    const { attached, own } = splitMessage(message.text);
+    return [...line('attachment', attached, detail), ...line('user', own, most)];
   });
 }
 
