@@ -184,7 +184,7 @@ export class ChatDatabase {
 
   detail(chat: string, seq: number): CallDetail {
     const [row] = this.#rows<{ detail: string | null }>(
-      'SELECT detail FROM events WHERE chat = ? AND seq = ?',
+      "SELECT json_remove(detail, '$.memory') AS detail FROM events WHERE chat = ? AND seq = ?",
       chat,
       seq,
     );
@@ -201,8 +201,8 @@ export class ChatDatabase {
   }
 
   lastMessage(chat: string): { seq: number; title: string } {
-    const select = `SELECT seq, substr(event ->> 'text', 1, ${TITLE_LENGTH}) AS title FROM events
-      WHERE chat = ? AND type = 'message' ORDER BY seq DESC LIMIT 1`;
+    const select = `SELECT seq, substr(coalesce(nullif(event ->> 'text', ''), event ->> '$.attachments[0].name'), 1, ${TITLE_LENGTH}) AS title
+      FROM events WHERE chat = ? AND type = 'message' ORDER BY seq DESC LIMIT 1`;
     return this.#rows<{ seq: number; title: string }>(select, chat)[0] ?? { seq: 0, title: '' };
   }
 

@@ -21,4 +21,4 @@ export const attachment = z.object({
 });
 export type Attachment = z.infer<typeof attachment>;
 
-export const messageText = z.string().min(1).max(2_000_000, 'A message can hold 2,000,000 characters at most');
+export const messageText = z.string().max(2_000_000, 'A message can hold 2,000,000 characters at most');

@@ -1,4 +1,6 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+// Not lazy, or what is typed right after Ctrl+F would go to the message box.
+import { FindBar } from '../find/find-bar.tsx';
 import { closeFind, openFind, useFind } from '../find/state.ts';
 import { useCommand } from '../palette/provided.ts';
 import { act } from '../state/bridge.ts';
@@ -10,7 +12,6 @@ import { Welcome } from './welcome.tsx';
 
 const loadRows = (): Promise<typeof import('./rows.tsx')> => import('./rows.tsx');
 const Rows = lazy(async () => ({ default: (await loadRows()).Rows }));
-const FindBar = lazy(async () => ({ default: (await import('../find/find-bar.tsx')).FindBar }));
 // Ready for the first message, and out of the way of the first frame.
 addEventListener('keydown', () => void loadRows(), { once: true });
 
@@ -31,7 +32,7 @@ export function Conversation(): ReactNode {
   );
   return (
     <div className="conversation">
-      <Suspense>{finding && <FindBar />}</Suspense>
+      {finding && <FindBar />}
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
       <div ref={logElement} role="log" aria-label="Conversation" aria-busy={state === 'running'} tabIndex={0}>
         <div className="column">

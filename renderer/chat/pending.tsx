@@ -68,9 +68,11 @@ function Queued({ chatId, message }: { chatId: string; message: QueuedMessage })
   };
   return (
     <div className="queued">
-      <div className="bubble" dir="auto">
-        <p>{text.slice(0, 2000)}</p>
-      </div>
+      {text.trim() && (
+        <div className="bubble" dir="auto">
+          <p>{text.slice(0, 2000)}</p>
+        </div>
+      )}
       <SentAttachments id={`queued ${id}`} attachments={attachments}>
         {(index) => <ContentView content={attachments[index]?.content ?? []} />}
       </SentAttachments>

@@ -109,7 +109,7 @@ function content(row: Row): ReactNode {
       return (
         <>
           <EditableMessage seq={Number(row.key)} text={row.text}>
-            <Message id={row.key} text={row.text} brief={row.brief} />
+            {row.text.trim() && <Message id={row.key} text={row.text} brief={row.brief} />}
           </EditableMessage>
           <SentAttachments id={row.key} attachments={row.attachments}>
             {(index) => <StoredAttachment seq={Number(row.key)} index={index} />}
