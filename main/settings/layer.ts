@@ -1,7 +1,8 @@
 import { getNodePath, getNodeValue, type JSONPath, type Node, parseTree } from 'jsonc-parser';
 import type { Assignment, SettingSource, SettingsProblem } from '../../preload/contract/settings.ts';
+import type { Declaration } from './declaration.ts';
 import { lineAt, NOT_UTF8, properties, readJsonc, UNDECODABLE } from './jsonc-file.ts';
-import { type Declaration, declarations } from './schema.ts';
+import { declarations } from './schema.ts';
 
 /** What one file says. */
 export interface Layer {

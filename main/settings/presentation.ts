@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Choice } from '../../preload/contract/permissions.ts';
 import type { Control, SettingsGroup, ShownSetting } from '../../preload/contract/settings-screen.ts';
-import { type Declaration, PROFILE_KEY, type SettingKey } from './schema.ts';
+import type { Declaration } from './declaration.ts';
+import { PROFILE_KEY, type SettingKey } from './schema.ts';
 
 /** A setting without a title here is named after the end of its key. */
 const titles: Partial<Record<string, string>> = {
