@@ -88,7 +88,7 @@ describe.runIf(process.platform === 'linux')('faults', () => {
     const event = { type: 'end', reason: 'done' } as const;
     world.seen.events.set(database.append('a', { event }), JSON.stringify(event));
     database.close();
-    const mark = (name: string) => execFileSync('./mark', [name], { cwd: scratch.root });
+    const mark = (name: string) => execFileSync(join(scratch.root, 'mark'), [name], { cwd: scratch.root });
     world.seen.approved.add('job-1');
     mark('job-1');
     expect(await world.violations(0)).toEqual([]);
