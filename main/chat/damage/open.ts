@@ -45,22 +45,22 @@ function openSound(file: string): ChatDatabase | undefined {
 
 /** Damage that a later call meets leaves `mark`, so that the next start repairs the file. */
 function watched(database: ChatDatabase, mark: string): ChatDatabase {
-  return new Proxy(database, {
-    get:
-      (target, name) =>
-      (...values: unknown[]): unknown => {
-        try {
-          return Reflect.apply(Reflect.get(target, name) as () => unknown, target, values);
-        } catch (error) {
-          // What a transaction's own work fails to parse is not from the file.
-          if (!isDamage(error) && !(error instanceof SyntaxError && name !== 'transaction')) throw error;
-          writeFileSync(mark, '');
-          throw new Error('The stored chats are damaged. Restart Belay, and it will save what can be read.', {
-            cause: error,
-          });
-        }
-      },
-  });
+  for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(ChatDatabase.prototype))) {
+    if (name === 'constructor' || typeof value !== 'function') continue;
+    Reflect.set(database, name, (...values: unknown[]): unknown => {
+      try {
+        return Reflect.apply(value, database, values);
+      } catch (error) {
+        // What a transaction's own work fails to parse is not from the file.
+        if (!isDamage(error) && !(error instanceof SyntaxError && name !== 'transaction')) throw error;
+        writeFileSync(mark, '');
+        throw new Error('The stored chats are damaged. Restart Belay, and it will save what can be read.', {
+          cause: error,
+        });
+      }
+    });
+  }
+  return database;
 }
 
 /** Opens the chats. A damaged file is kept, and replaced by what can be read of it. */
