@@ -9,7 +9,8 @@ export default defineConfig({
   timeout: 60_000,
   expect: { timeout: 15_000 },
   projects: [
-    { name: 'window', testMatch: '*.spec.ts', testIgnore: 'real-model.spec.ts' },
+    { name: 'window', testMatch: '*.spec.ts', testIgnore: ['real-model.spec.ts', 'install/**'] },
+    { name: 'install', testMatch: 'install/*.spec.ts' },
     { name: 'real-model', testMatch: 'real-model.spec.ts' },
   ],
 });

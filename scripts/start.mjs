@@ -17,8 +17,8 @@ await main(async () => {
   }
   if (!hasDisplay(process.platform, process.env)) {
     throw new Problem(
-      'Belay is built, but there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run this in a desktop ' +
-        'session or over `ssh -X`. `xvfb-run -a npm start` runs it unseen, and `npm test` needs no display.',
+      'There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run this in a desktop session or over ' +
+        '`ssh -X`, or unseen under `xvfb-run -a`. `belay check` and `npm test` need no display.',
     );
   }
   checkChromiumSandbox(electron);

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
@@ -18,6 +19,7 @@ import { createWindow } from './window.ts';
 /** Runs the desktop app. `built` is the folder of the build. */
 export function runApplication(built: string, createBackend: (host: Host) => Backend): void {
   const launch = parseLaunch(process.argv, process.cwd(), process.defaultApp);
+  if (launch.check) return runCheck(built, launch.check);
   const userData = launch.userData ?? app.getPath('userData');
   mkdirSync(userData, { recursive: true, mode: 0o700 });
   app.setPath('userData', userData);
@@ -35,6 +37,13 @@ export function runApplication(built: string, createBackend: (host: Host) => Bac
       );
       app.exit(1);
     });
+}
+
+/** Blocks, so that Electron never comes to look for a display. */
+function runCheck(built: string, args: string[]): never {
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+  const { status } = spawnSync(process.execPath, [join(built, 'main/check.js'), ...args], { stdio: 'inherit', env });
+  process.exit(status ?? 2);
 }
 
 function start(

@@ -15,3 +15,10 @@ test.each([
 test('the app’s own path is no folder to open', () => {
   expect(parseLaunch(['electron', '.'], cwd, true)).toEqual({});
 });
+
+test('what follows `check` is its own, and a folder of that name needs a path', () => {
+  const check = ['--shell', 'zsh', 'ls -l'];
+  expect(parseLaunch(['belay', '--no-sandbox', 'check', ...check], cwd, false)).toEqual({ check });
+  expect(parseLaunch(['belay', './check'], cwd, false)).toEqual({ folder: resolve(cwd, 'check') });
+  expect(parseLaunch(['belay', '--user-data-dir', 'check'], cwd, false)).toEqual({ userData: resolve(cwd, 'check') });
+});

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { npm, Problem, root, run, say } from './run.mjs';
+import { isCheckout, npm, Problem, root, run, say } from './run.mjs';
 
 const sources = [
   'main',
@@ -46,5 +46,5 @@ export async function build() {
 }
 
 export async function buildIfStale() {
-  if (buildIsStale(root)) await build();
+  if (isCheckout && buildIsStale(root)) await build();
 }

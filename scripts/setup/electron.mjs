@@ -1,13 +1,15 @@
-import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { installPackage, packageAddress } from './conda.mjs';
 import { download } from './download.mjs';
-import { cache, capture, modules, Problem, say, which } from './run.mjs';
+import { cache, capture, packageFolder, Problem, say, which } from './run.mjs';
 
-const home = path.join(modules, 'electron');
-const dist = path.join(home, 'dist');
-const pathFile = path.join(home, 'path.txt');
+/** Electron's package, which must be installed by now, and the runtime in it. */
+export function electronPlaces() {
+  const home = packageFolder('electron');
+  return { home, dist: path.join(home, 'dist'), pathFile: path.join(home, 'path.txt') };
+}
 
 /** conda-forge has no Electron package, but this one is built around an Electron release. */
 const fallback = {
@@ -17,11 +19,13 @@ const fallback = {
 };
 
 function installed() {
+  const { dist, pathFile } = electronPlaces();
   const file = existsSync(pathFile) && path.join(dist, readFileSync(pathFile, 'utf8'));
   return file && existsSync(file) ? file : undefined;
 }
 
 async function copyFromCondaForge() {
+  const { dist, pathFile } = electronPlaces();
   const url = packageAddress(fallback.spec);
   const scratch = path.join(cache, 'electron');
   const archive = path.join(scratch, 'linux-64', path.posix.basename(url));
@@ -38,6 +42,15 @@ async function copyFromCondaForge() {
 }
 
 async function fetchElectron() {
+  const { home } = electronPlaces();
+  try {
+    accessSync(home, constants.W_OK);
+  } catch {
+    throw new Problem(
+      `Electron must be downloaded into ${home}, where you cannot write. Run \`belay check --help\` once as the user ` +
+        'who installed Belay.',
+    );
+  }
   say('Downloading Electron.');
   const { ok, stderr } = capture([process.execPath, path.join(home, 'install.js')]);
   if (ok) return;

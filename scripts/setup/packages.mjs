@@ -1,6 +1,6 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { modules, npm, Problem, root, run, say } from './run.mjs';
+import { modules, npm, packageFolder, Problem, root, run, say } from './run.mjs';
 
 /** @typedef {Record<string, { version?: string, integrity?: string, optional?: boolean }>} Packages */
 
@@ -42,15 +42,20 @@ export function packagesAreCurrent() {
   return matchesLock(readPackages(path.join(root, 'package-lock.json')), installed);
 }
 
-export async function installPackages() {
-  say('Installing packages.');
+/** Variables for an install. Node's own headers spare node-gyp a download. */
+export function withNodeHeaders() {
   const env = { ...process.env };
-  // Node's own headers spare node-gyp a download.
   const prefix = path.resolve(process.execPath, '../..');
   if (existsSync(path.join(prefix, 'include/node/node_api.h'))) env.npm_config_nodedir ??= prefix;
+  return env;
+}
+
+/** @param {string[]} more Further flags for npm. */
+export async function installPackages(...more) {
+  say('Installing packages.');
   // The engine warnings are about code that runs on Electron's Node, not on this one.
   const flags = ['--include=dev', '--include=optional', '--no-audit', '--no-fund', '--loglevel=error'];
-  if ((await run(npm('ci', ...flags), { env })) !== 0) {
+  if ((await run(npm('ci', ...flags, ...more), { env: withNodeHeaders() })) !== 0) {
     throw new Problem(
       'npm ci failed; its error is above. After a network error, check the connection and `npm config get registry`. ' +
         'After a "gyp" error, node-pty did not compile: it needs Python 3, make, a C++ compiler and the Node headers.',
@@ -61,7 +66,7 @@ export async function installPackages() {
 /** node-pty 1.1 ships its macOS helper without the execute bit, and no terminal starts without it. */
 export function mendSpawnHelper() {
   for (const arch of ['arm64', 'x64']) {
-    const helper = path.join(modules, `node-pty/prebuilds/darwin-${arch}/spawn-helper`);
-    if (existsSync(helper)) chmodSync(helper, 0o755);
+    const helper = path.join(packageFolder('node-pty'), `prebuilds/darwin-${arch}/spawn-helper`);
+    if (existsSync(helper) && !(statSync(helper).mode & 0o111)) chmodSync(helper, 0o755);
   }
 }

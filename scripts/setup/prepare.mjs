@@ -1,6 +1,6 @@
 import { ensureElectron } from './electron.mjs';
 import { installPackages, mendSpawnHelper, nodeProblem, packagesAreCurrent } from './packages.mjs';
-import { Problem, which } from './run.mjs';
+import { isCheckout, Problem, which } from './run.mjs';
 import { ensureSystem, missingLibraries } from './system.mjs';
 
 const linux = process.platform === 'linux';
@@ -11,7 +11,7 @@ const absent = (programs) => programs.filter((program) => !which(program));
 export async function preparePackages() {
   const problem = nodeProblem(process.versions.node);
   if (problem) throw new Problem(problem);
-  if (!packagesAreCurrent()) {
+  if (isCheckout && !packagesAreCurrent()) {
     // node-pty has prebuilt binaries for macOS and Windows only.
     if (linux) await ensureSystem('Compiling node-pty', () => absent(['c++', 'make', 'python3']));
     await installPackages();

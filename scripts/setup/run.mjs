@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { constants } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -12,10 +13,23 @@ export const root = path.resolve(fileURLToPath(import.meta.url), '../../..');
 export const typedIn = (process.cwd() === root && process.env.INIT_CWD) || process.cwd();
 export const modules = path.join(root, 'node_modules');
 export const cache = path.join(modules, '.cache', 'belay');
+/** An installed copy comes built and without its sources, and npm has chosen its packages. */
+export const isCheckout = existsSync(path.join(root, 'main'));
 export const isRoot = process.getuid?.() === 0;
 
 /** A failure whose message says what to do, so it is shown without a stack. */
 export class Problem extends Error {}
+
+/**
+ * An installed copy's packages may lie beside it.
+ * @param {string} name
+ */
+export function packageFolder(name) {
+  const places = createRequire(import.meta.url).resolve.paths(name) ?? [];
+  const found = places.map((place) => path.join(place, name)).find((folder) => existsSync(folder));
+  if (!found) throw new Problem(`The package ${name} is missing. Install Belay again, with its peer dependencies.`);
+  return found;
+}
 
 /** @param {string} message */
 export function say(message) {
