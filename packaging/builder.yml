@@ -11,10 +11,16 @@ files:
   - out
   - resources
   - '!**/*.{map,pdb}'
-  - '!**/node_modules/@node-llama-cpp/*-{cuda,cuda-ext,armv7l,riscv64}{,/**}'
+  - '!**/node_modules/@node-llama-cpp/*-cuda*{,/**}'
+  - '!**/node_modules/@node-llama-cpp/!(*-${arch}*){,/**}'
   # The source of llama.cpp, which Belay never compiles.
   - '!**/node_modules/node-llama-cpp/llama/gitRelease.bundle'
   - '!**/node_modules/node-pty/{deps,src,third_party}{,/**}'
+# The builder drops every .d.ts file, but these are the language server's standard library.
+extraResources:
+  - from: node_modules/@typescript
+    to: app/node_modules/@typescript
+    filter: '**/*.d.ts'
 
 electronFuses:
   # The sandbox, extensions, the built-in model, the watchdog and `belay check` run on Electron's Node.
@@ -32,6 +38,9 @@ linux:
   category: Development
   maintainer: Belay maintainers
   vendor: Belay
+appImage:
+  # The default is --no-sandbox.
+  executableArgs: []
 deb:
   recommends: [bubblewrap, socat, git]
 mac:
