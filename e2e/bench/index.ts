@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { activity } from './activity.ts';
+import { chats } from './chats.ts';
 import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
@@ -9,6 +10,7 @@ import { customizations } from './customizations.ts';
 import { extensions } from './extensions.ts';
 import { importing } from './import.ts';
 import { language } from './language.ts';
+import { longChats } from './long-chats.ts';
 import { mcp } from './mcp.ts';
 import { models } from './models.ts';
 import { pages } from './pages.ts';
@@ -40,11 +42,13 @@ const toolSearchFolder = positionals.find((_, index) => positionals[index - 1] =
 const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
   steps: toolSteps,
+  'long-chats': longChats,
   terminal,
   sandbox,
   language,
   undo,
   activity,
+  chats,
   mcp,
   extensions,
   models,
