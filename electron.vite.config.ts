@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { SCRIPTS } from './main/processes/scripts.ts';
 
 export default defineConfig({
   main: {
@@ -15,19 +16,7 @@ export default defineConfig({
       minify: true,
       rolldownOptions: {
         external: ['node-llama-cpp'],
-        input: {
-          index: 'main/index.ts',
-          check: 'main/cli/index.ts',
-          reaper: 'main/processes/reaper-main.ts',
-          activity: 'main/chat/activity/worker-main.ts',
-          archive: 'main/chat/archive/worker-main.ts',
-          codebase: 'main/workspace/codebase/worker-main.ts',
-          model: 'main/models/built-in/process-main.ts',
-          pages: 'main/web/reading/worker-main.ts',
-          sandbox: 'main/terminal/sandbox/process-main.ts',
-          extension: 'main/extensions/host/main.ts',
-          undo: 'main/workspace/undo/worker-main.ts',
-        },
+        input: { index: 'main/index.ts', ...SCRIPTS },
       },
     },
   },

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { type Backend, createBackend } from '../../main/chat/backend.ts';
 import type { Chat } from '../../main/chat/chat.ts';
+import { SCRIPTS } from '../../main/processes/scripts.ts';
 import { openStore } from '../../main/settings/store.ts';
 import type { Push } from '../../preload/contract/bridge.ts';
 import type { ChatOptions } from '../../preload/contract/chat.ts';
@@ -46,15 +47,7 @@ export async function startBackend({ files = {}, settings, servers, variables, h
       userData: scratch.userData,
       policyFile,
       resources: join(project, 'resources'),
-      reaperScript: join(project, 'main/processes/reaper-main.ts'),
-      codebaseScript: join(project, 'main/workspace/codebase/worker-main.ts'),
-      activityScript: join(project, 'main/chat/activity/worker-main.ts'),
-      archiveScript: join(project, 'main/chat/archive/worker-main.ts'),
-      undoScript: join(project, 'main/workspace/undo/worker-main.ts'),
-      sandboxScript: join(project, 'main/terminal/sandbox/process-main.ts'),
-      pagesScript: join(project, 'main/web/reading/worker-main.ts'),
-      extensionScript: join(project, 'main/extensions/host/main.ts'),
-      modelScript: join(project, 'main/models/built-in/process-main.ts'),
+      scriptFile: (name) => join(project, SCRIPTS[name]),
       variables: { ...scratch.variables, ...variables },
       store: openStore(stateFile, async (state) => writeFileSync(stateFile, JSON.stringify(state))),
       keychain: { get: async (id) => keys.get(id), set: async (id, key) => void keys.set(id, key) },

@@ -12,6 +12,7 @@ import { Library } from '../models/built-in/library.ts';
 import { createModels, type Keychain, type Models } from '../models/models.ts';
 import { Children } from '../processes/children.ts';
 import { createEnvironment, type Variables } from '../processes/environment.ts';
+import type { ScriptName } from '../processes/scripts.ts';
 import { CustomizationFiles } from '../settings/customizations/files.ts';
 import { providersOf } from '../settings/model-choice.ts';
 import { SettingsFiles } from '../settings/settings-files.ts';
@@ -40,15 +41,7 @@ export interface Host {
   userData: string;
   policyFile: string;
   resources: string;
-  reaperScript: string;
-  codebaseScript: string;
-  activityScript: string;
-  archiveScript: string;
-  undoScript: string;
-  sandboxScript: string;
-  pagesScript: string;
-  extensionScript: string;
-  modelScript: string;
+  scriptFile: (name: ScriptName) => string;
   variables: Variables;
   store: Store;
   keychain: Keychain;
@@ -71,12 +64,12 @@ export interface Backend extends ChatServices {
 
 /** All of Belay but its window. */
 export function createBackend(host: Host): Backend {
-  const { userData, store, publish, keychain, network, openBrowser } = host;
+  const { userData, store, publish, keychain, network, openBrowser, scriptFile } = host;
   const settingsFiles = new SettingsFiles(host, store);
-  const children = new Children(host.reaperScript);
+  const children = new Children(scriptFile('reaper'));
   const environment = createEnvironment(host.variables, children);
   const library = new Library({ folder: join(userData, 'models'), fetch: host.fetch, variable: environment.variable });
-  const builtIn = { engine: new Engine(host.modelScript), library };
+  const builtIn = { engine: new Engine(scriptFile('model')), library };
   const models = createModels({
     builtIn,
     providers: () => providersOf(settingsFiles.read(null)),
@@ -94,6 +87,7 @@ export function createBackend(host: Host): Backend {
     ...host,
     ...processes,
     settingsFiles,
+    extensionScript: scriptFile('extension'),
     requestModel: (asked) => models.request(asked),
     contextSize: (model) => models.contextSize(model) ?? ASSUMED_CONTEXT,
   });
@@ -115,6 +109,8 @@ export function createBackend(host: Host): Backend {
     sandboxes: new Sandboxes({
       ...host,
       ...processes,
+      sandboxScript: scriptFile('sandbox'),
+      reaperScript: scriptFile('reaper'),
       settings: (root) => settingsFiles.read(root),
       ownConfiguration: (root) => settingsFiles.ownConfiguration(root),
       isProtected: (route, settings) => {
@@ -123,21 +119,21 @@ export function createBackend(host: Host): Backend {
       },
     }),
     languageServers: new LanguageServers(processes),
-    codebase: new Codebase(host.codebaseScript, join(userData, 'codebase')),
+    codebase: new Codebase(scriptFile('codebase'), join(userData, 'codebase')),
     web: new Web({
       network,
-      reader: new PageReader(host.pagesScript),
+      reader: new PageReader(scriptFile('pages')),
       repositories: new Repositories(join(userData, 'repositories'), processes, network),
     }),
     toolSource: joinSources(servers, extensions),
     extensions,
-    undo: new UndoClient(host.undoScript, userData),
+    undo: new UndoClient(scriptFile('undo'), userData),
     openBrowser,
     publish,
   };
   const chats = new Chats(services);
-  const activity = new Activity(host.activityScript, databaseFile, () => ownSecrets(services));
-  const archive = new Archive(host.archiveScript, databaseFile);
+  const activity = new Activity(scriptFile('activity'), databaseFile, () => ownSecrets(services));
+  const archive = new Archive(scriptFile('archive'), databaseFile);
   return {
     ...services,
     activity,

@@ -5,6 +5,7 @@ import { app, dialog, Menu } from 'electron';
 import { z } from 'zod';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { Backend, Host } from '../chat/backend.ts';
+import type { ScriptName } from '../processes/scripts.ts';
 import { systemPolicyFile } from '../settings/policy.ts';
 import { realPath } from '../workspace/paths.ts';
 import { type Launch, parseLaunch } from './arguments.ts';
@@ -15,6 +16,8 @@ import { createNetwork } from './network.ts';
 import { appFetch, createKeychain, openAppStore, openBrowser } from './platform.ts';
 import { View } from './view.ts';
 import { createWindow } from './window.ts';
+
+const builtScript = (built: string, name: ScriptName): string => join(built, `main/${name}.js`);
 
 /** Runs the desktop app. `built` is the folder of the build. */
 export function runApplication(built: string, createBackend: (host: Host) => Backend): void {
@@ -42,7 +45,7 @@ export function runApplication(built: string, createBackend: (host: Host) => Bac
 /** Blocks, so that Electron never comes to look for a display. */
 function runCheck(built: string, args: string[]): never {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
-  const { status } = spawnSync(process.execPath, [join(built, 'main/check.js'), ...args], { stdio: 'inherit', env });
+  const { status } = spawnSync(process.execPath, [builtScript(built, 'check'), ...args], { stdio: 'inherit', env });
   process.exit(status ?? 2);
 }
 
@@ -58,15 +61,7 @@ function start(
     userData,
     policyFile: systemPolicyFile(),
     resources: join(built, '../resources'),
-    reaperScript: join(built, 'main/reaper.js'),
-    codebaseScript: join(built, 'main/codebase.js'),
-    activityScript: join(built, 'main/activity.js'),
-    archiveScript: join(built, 'main/archive.js'),
-    undoScript: join(built, 'main/undo.js'),
-    sandboxScript: join(built, 'main/sandbox.js'),
-    pagesScript: join(built, 'main/pages.js'),
-    extensionScript: join(built, 'main/extension.js'),
-    modelScript: join(built, 'main/model.js'),
+    scriptFile: (name) => builtScript(built, name),
     variables: process.env,
     store,
     keychain: createKeychain(store),
