@@ -58,7 +58,7 @@ async function openWindow([program = '', ...args]: string[], { root, userData, v
     exited.then(() => reject(new Error(`Belay ended: ${log}`)), reject);
   });
   const [context] = (await chromium.connectOverCDP(address)).contexts();
-  const page = context!.pages()[0] ?? (await context!.waitForEvent('page'));
+  const page = context.pages()[0] ?? (await context.waitForEvent('page'));
   page.setDefaultTimeout(60_000);
   const { send, ends, card, button, log, choose } = drive(undefined as never, page);
   const close = async () => {
