@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ChatDatabase } from '../../main/chat/database.ts';
 import type { ChatEvent } from '../../preload/contract/chat.ts';
 import { createScratch, type Scratch } from '../support/scratch.ts';
-import { median, memoryOf, print, withWindow } from './measure.ts';
+import { median, memoryOf, print, watchExport, withWindow } from './measure.ts';
 
 const CALLS_A_CHAT = 200;
 
@@ -54,15 +54,7 @@ export async function activity() {
             { text, expected },
           );
         const before = await memoryOf(app);
-        const delays = await app.evaluateHandle(
-          ({ dialog }, filePath) => {
-            dialog.showSaveDialog = async () => ({ canceled: false, filePath });
-            const histogram = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 1 });
-            histogram.enable();
-            return histogram;
-          },
-          join(scratch.base, 'activity.jsonl'),
-        );
+        const delays = await watchExport(app, join(scratch.base, 'activity.jsonl'));
         print(name('the first page, with the worker’s start'), await list('', 100), 'ms');
         print(name('the oldest call, searched at once'), await list('part0/', 1), 'ms');
         const searches: number[] = [];

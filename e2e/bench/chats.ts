@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { createScratch } from '../support/scratch.ts';
 import { storeChats } from '../support/stored-chats.ts';
-import { median, memoryOf, print, withWindow } from './measure.ts';
+import { median, memoryOf, print, watchExport, withWindow } from './measure.ts';
 
 const SENTENCE = 'The widget’s test fails when the cache is cold, so I changed `load()` to wait for it. ';
 
@@ -42,15 +42,7 @@ export async function chats() {
             { query, expected },
           );
         const before = await memoryOf(app);
-        const delays = await app.evaluateHandle(
-          ({ dialog }, filePath) => {
-            dialog.showSaveDialog = async () => ({ canceled: false, filePath });
-            const histogram = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 1 });
-            histogram.enable();
-            return histogram;
-          },
-          join(scratch.base, 'chat.md'),
-        );
+        const delays = await watchExport(app, join(scratch.base, 'chat.md'));
         print(name('a first hit, with the worker’s start'), await search('long-1.', 1), 'ms');
         print(name('then one in the oldest chat'), await search('part0-1.', 1), 'ms');
         const searches: number[] = [];

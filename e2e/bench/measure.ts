@@ -85,3 +85,13 @@ export async function steps(
     return arrived - (model.requests[index]?.finished ?? NaN);
   });
 }
+
+/** Answers the save dialog with this path, and records the main process's pauses from now on. */
+export function watchExport(app: ElectronApplication, path: string) {
+  return app.evaluateHandle(({ dialog }, filePath) => {
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+    const histogram = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 1 });
+    histogram.enable();
+    return histogram;
+  }, path);
+}
