@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { activity } from './activity.ts';
+import { bigChat } from './big-chat.ts';
 import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
@@ -40,6 +41,7 @@ const toolSearchFolder = positionals.find((_, index) => positionals[index - 1] =
 const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
   steps: toolSteps,
+  'big-chat': bigChat,
   terminal,
   sandbox,
   language,

@@ -1,13 +1,10 @@
-import { mkdirSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { launch } from '../support/launch.ts';
 import { everythingOverStdio } from '../support/mcp/servers.ts';
 import { createScratch } from '../support/scratch.ts';
-import { expect } from '../support/window.ts';
 import { median, print, steps, withWindow } from './measure.ts';
 import { measureLaunch } from './start-up.ts';
+import { cacheServers, configureServers } from './stored.ts';
 
 const SERVERS = 20;
 const LAUNCHES = 9;
@@ -28,8 +25,8 @@ async function bareCall(message: string): Promise<number> {
 
 function withServers(count: number) {
   const scratch = createScratch();
-  const servers = Object.fromEntries(Array.from({ length: count }, (_, index) => [`s${index}`, everythingOverStdio()]));
-  scratch.write({ [join(scratch.userData, 'mcp.json')]: JSON.stringify({ servers }), 'small.txt': 'text' });
+  configureServers(scratch, count);
+  scratch.write({ 'small.txt': 'text' });
   return scratch;
 }
 
@@ -51,15 +48,7 @@ export async function mcp() {
 
   const [many, none] = [withServers(SERVERS), withServers(0)];
   for (const scratch of [many, none]) scratch.configure('http://127.0.0.1:9/v1');
-  // The first launch lists the servers, and the later ones find their lists cached.
-  mkdirSync(join(many.userData, 'mcp-cache'));
-  const app = await launch(many);
-  await expect
-    .poll(() => readdirSync(join(many.userData, 'mcp-cache')).filter((name) => name.endsWith('.json')), {
-      timeout: 120_000,
-    })
-    .toHaveLength(SERVERS);
-  await app.close();
+  await cacheServers(many, SERVERS);
   await measureLaunch(none);
   const runs = [];
   for (let run = 0; run < LAUNCHES; run++)

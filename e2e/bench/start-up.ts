@@ -4,9 +4,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { build } from 'vite';
 import { launch } from '../support/launch.ts';
 import { createScratch, type Scratch } from '../support/scratch.ts';
-import { median, memoryOf, print } from './measure.ts';
+import { median, memoryOf, print, steps, withWindow } from './measure.ts';
+import { cacheServers, configureServers, storeChats } from './stored.ts';
 
 const RUNS = 9;
+const SERVERS = 20;
 const SETTLE_MS = 1500;
 
 export async function measureLaunch(scratch: Scratch, path?: string) {
@@ -25,6 +27,9 @@ export async function measureLaunch(scratch: Scratch, path?: string) {
 export async function startUp() {
   const [own, empty] = [createScratch(), createScratch()];
   own.configure('http://127.0.0.1:9/v1');
+  storeChats(own, Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`Chat ${index}`, 20])));
+  configureServers(own, SERVERS);
+  await cacheServers(own, SERVERS);
   const source = join(import.meta.dirname, 'empty-window');
   await build({ root: source, base: './', configFile: false, logLevel: 'error', build: { outDir: empty.root } });
   copyFileSync(join(source, 'main.mjs'), join(empty.root, 'main.mjs'));
@@ -34,17 +39,23 @@ export async function startUp() {
   // The first launch creates the data folder.
   runs.shift();
   print(
-    'Launch to a usable message box',
+    'Launch, with 1,000 chats and 20 servers',
     median(runs.map(({ belay }) => belay.time)),
     'ms',
     median(runs.map(({ floor }) => floor.time)),
   );
-  print(
-    'Memory at rest',
-    median(runs.map(({ belay }) => belay.memory)),
-    'MiB',
-    median(runs.map(({ floor }) => floor.memory)),
+  const floor = median(runs.map((run) => run.floor.memory));
+  print('Memory at rest', median(runs.map(({ belay }) => belay.memory)), 'MiB', floor);
+  await withWindow(
+    {},
+    async (bench) => {
+      await steps(bench, 3, ['run_in_terminal', { command: 'echo hi' }], /^hi/);
+      await bench.window.button('Dock beside the chat').click();
+      await bench.window.screen.getByText('echo hi').first().waitFor();
+      await delay(SETTLE_MS);
+      print('Memory with a chat and a terminal open', await memoryOf(bench.window.app), 'MiB', floor);
+    },
+    own,
   );
-  own.remove();
   empty.remove();
 }

@@ -11,9 +11,12 @@ export function toolSteps() {
       Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`src/${index % 50}/${index}.ts`, source(50)])),
     );
     const read: [string, object] = ['read_file', { filePath: 'small.ts' }];
+    const echo: [string, object] = ['run_in_terminal', { command: 'echo hi' }];
     const cases: [name: string, count: number, call: [string, object], expected: RegExp][] = [
-      ['read_file, 5 lines', 150, read, /value4 = 4/],
-      ['run_in_terminal, echo', 150, ['run_in_terminal', { command: 'echo hi' }], /^hi\nExit code: 0$/],
+      ...[50, 500].flatMap((count): typeof cases => [
+        [`read_file, 5 lines, over ${count} steps`, count, read, /value4 = 4/],
+        [`run_in_terminal, echo, over ${count} steps`, count, echo, /^hi\nExit code: 0$/],
+      ]),
       [
         'read_file, 20 lines at the end of 6 MB',
         30,
