@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { activity } from './activity.ts';
 import { bigChat } from './big-chat.ts';
+import { chats } from './chats.ts';
 import { codebaseScore } from './codebase-score.ts';
 import { codebase } from './codebase.ts';
 import { commands } from './commands.ts';
@@ -10,6 +11,7 @@ import { customizations } from './customizations.ts';
 import { extensions } from './extensions.ts';
 import { importing } from './import.ts';
 import { language } from './language.ts';
+import { longChats } from './long-chats.ts';
 import { mcp } from './mcp.ts';
 import { models } from './models.ts';
 import { pages } from './pages.ts';
@@ -42,11 +44,13 @@ const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
   steps: toolSteps,
   'big-chat': bigChat,
+  'long-chats': longChats,
   terminal,
   sandbox,
   language,
   undo,
   activity,
+  chats,
   mcp,
   extensions,
   models,

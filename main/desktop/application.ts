@@ -4,7 +4,7 @@ import { app, dialog, Menu } from 'electron';
 import { z } from 'zod';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { Backend, Host } from '../chat/backend.ts';
-import { systemPolicyFile } from '../settings/settings-files.ts';
+import { systemPolicyFile } from '../settings/policy.ts';
 import { realPath } from '../workspace/paths.ts';
 import { type Launch, parseLaunch } from './arguments.ts';
 import { createHandlers } from './handlers.ts';
@@ -52,6 +52,7 @@ function start(
     reaperScript: join(built, 'main/reaper.js'),
     codebaseScript: join(built, 'main/codebase.js'),
     activityScript: join(built, 'main/activity.js'),
+    archiveScript: join(built, 'main/archive.js'),
     undoScript: join(built, 'main/undo.js'),
     sandboxScript: join(built, 'main/sandbox.js'),
     pagesScript: join(built, 'main/pages.js'),
@@ -83,6 +84,8 @@ function start(
     const wanted = z.object({ folder: z.string() }).safeParse(data).data?.folder;
     if (wanted) open(wanted);
     shown.raise();
+    // On macOS, focusing a window does not bring its app before the terminal that asked.
+    if (process.platform === 'darwin') app.focus({ steal: true });
   });
 
   app.on('window-all-closed', () => app.quit());
