@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { createScratch } from '../support/scratch.ts';
 import { type Bench, median, memoryOf, print, quantile, steps, withWindow } from './measure.ts';
-import { storeChats } from './stored.ts';
+import { storeSized } from './stored.ts';
 
 const TOKENS_A_SECOND = 500;
 const KEYS = 200;
@@ -56,7 +56,7 @@ async function typeDuringReply({ window, model }: Bench) {
 /** Opening and typing in a chat of 10,000 messages, and memory over a long run. */
 export function bigChat() {
   const scratch = createScratch();
-  storeChats(scratch, { Short: 100, Long: 10_000, Other: 100 });
+  storeSized(scratch, { Short: 100, Long: 10_000, Other: 100 });
   scratch.write({ 'small.ts': 'export const value = 1;\n' });
   return withWindow(
     { 'chat.tools.global.autoApprove': false },

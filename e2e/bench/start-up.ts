@@ -5,7 +5,7 @@ import { build } from 'vite';
 import { launch } from '../support/launch.ts';
 import { createScratch, type Scratch } from '../support/scratch.ts';
 import { median, memoryOf, print, steps, withWindow } from './measure.ts';
-import { cacheServers, configureServers, storeChats } from './stored.ts';
+import { cacheServers, configureServers, storeSized } from './stored.ts';
 
 const RUNS = 9;
 const SERVERS = 20;
@@ -27,7 +27,7 @@ export async function measureLaunch(scratch: Scratch, path?: string) {
 export async function startUp() {
   const [own, empty] = [createScratch(), createScratch()];
   own.configure('http://127.0.0.1:9/v1');
-  storeChats(own, Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`Chat ${index}`, 20])));
+  storeSized(own, Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`Chat ${index}`, 20])));
   configureServers(own, SERVERS);
   await cacheServers(own, SERVERS);
   const source = join(import.meta.dirname, 'empty-window');

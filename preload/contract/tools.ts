@@ -113,9 +113,8 @@ export const CALL_TOOL = 'call_tool';
 export function realCall<Call extends { name: string; input: string }>(call: Call): Call {
   if (call.name !== CALL_TOOL) return call;
   try {
-    const { name, arguments: given } = z
-      .object({ name: z.string().min(1), arguments: z.unknown().optional() })
-      .parse(JSON.parse(call.input));
+    const { name, arguments: given } = JSON.parse(call.input) as Record<string, unknown>;
+    if (typeof name !== 'string' || !name) return call;
     return { ...call, name, input: typeof given === 'string' ? given : JSON.stringify(given ?? {}) };
   } catch {
     return call;
