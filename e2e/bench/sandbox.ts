@@ -2,6 +2,7 @@ import { median, print, steps, withWindow } from './measure.ts';
 
 const echo: [string, object] = ['run_in_terminal', { command: 'echo hi' }];
 const program: [string, object] = ['run_in_terminal', { command: '/bin/echo hi' }];
+const writer: [string, object] = ['run_in_terminal', { command: 'echo hi > made; echo hi' }];
 
 export async function sandbox() {
   for (const folders of [500, 5000]) {
@@ -23,7 +24,7 @@ export async function sandbox() {
       };
       const size = `${folders.toLocaleString('en')} folders`;
       print(`The first contained step, ${size}`, (await measure(true, echo))[0] ?? NaN, 'ms');
-      for (const [name, call] of Object.entries({ echo, 'a program': program })) {
+      for (const [name, call] of Object.entries({ echo, 'a program': program, 'a write': writer })) {
         // By turns, so that a change of the machine's load meets both alike. The floor is the same step outside.
         const [inside, outside]: [number[], number[]] = [[], []];
         for (let round = 0; round < 2; round++) {

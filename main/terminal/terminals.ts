@@ -134,14 +134,17 @@ export class Terminals {
     terminal.screen.dispose();
   }
 
-  /** Ends the shells of a sandbox in which nothing runs. The sandbox ends with the last of the others. */
-  async retire(sandbox: Sandbox): Promise<void> {
+  /** Ends the shells of a sandbox in which nothing runs. It ends with the last of the others. Tells if there are any. */
+  async retire(sandbox: Sandbox): Promise<boolean> {
     sandbox.retire();
     const endIfIdle = async ({ terminal }: Entry): Promise<void> => {
       const isIdle = (): boolean => terminal.sandbox === sandbox && terminal.state !== 'running';
       if (isIdle() && !(await terminal.process.hasChildren()) && isIdle()) await terminal.kill();
     };
     await Promise.all([this.#dropSpare(sandbox), ...[...this.#entries.values()].map(endIfIdle)]);
+    return [...this.#entries.values()].some(
+      ({ terminal }) => terminal.sandbox === sandbox && terminal.state !== 'exited',
+    );
   }
 
   async closeAll(): Promise<void> {

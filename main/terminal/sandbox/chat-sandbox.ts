@@ -48,11 +48,12 @@ export class ChatSandbox {
   get(fresh: boolean): Promise<Sandbox> {
     const next = this.#current.then(async (last) => {
       const { site } = this;
-      const kept = last?.usable && (!fresh || (await site.fits(last).catch(() => false))) && last.usable;
-      if (last && !kept) await this.#terminals.retire(last);
+      const kept = last?.usable && (fresh ? await site.fits(last).catch(() => false) : site.suits(last)) && last.usable;
+      const wasBusy = last && !kept && (await this.#terminals.retire(last));
       const sandbox = kept ? last : await site.start((host, port) => this.hosts.mayConnect(host, port));
       if (!kept) for (const old of site.leastUsed(MAX_IDLE_SANDBOXES)) void this.#terminals.retire(old);
-      if (fresh) this.#known = site.guarded;
+      // What has come while a command went on in the background may be its work, and is still to be told.
+      if (fresh && !wasBusy) this.#known = site.guarded;
       return sandbox;
     });
     this.#current = next.catch(() => undefined);

@@ -6,10 +6,14 @@ import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { git } from '../../../e2e/support/commands.ts';
 import { obstacle } from '../../../e2e/support/sandbox-obstacle.ts';
 import { serveOutside, startSandbox } from '../../../e2e/support/sandbox.ts';
-import { idIn, shows, succeeded } from '../../../e2e/support/shells.ts';
+import { idIn, profileSetting, shows, succeeded } from '../../../e2e/support/shells.ts';
 import { listProcesses, readProc } from '../../processes/process-table.ts';
+import { findProgram } from '../shells.ts';
 
 beforeEach(({ skip }) => skip(obstacle !== '', obstacle));
+
+/** A sandbox is costly to start, so each test takes one through many cases. */
+const LONG = { timeout: 180_000 };
 
 /** The gate sees what a line names, and nothing of what a script does. */
 const hiding = (script: string) => `bash <<'END'\n${script}\nEND`;
@@ -21,12 +25,26 @@ const SERVER = `require('http').createServer((request, response) => request.pipe
   console.log('port', this.address().port);
 });`;
 
-test('contains writes, secrets and connections, and explains each refusal', async () => {
-  const outside = await serveOutside();
-  const { run, scratch, verdict } = await startSandbox({
+const PROJECT = {
+  'package.json': JSON.stringify({ scripts: { test: 'node build.js && node dist/check.js' } }),
+  'build.js': "require('fs').cpSync('check.js', 'dist/check.js')",
+  'check.js': "console.log('node')",
+  'test_a.py': 'import unittest\nclass A(unittest.TestCase):\n  def test(self): print("python")',
+  Makefile: 'hi: hi.c\n\tcc -o hi hi.c',
+  'hi.c': '#include <stdio.h>\nint main() { puts("c"); }',
+  '.gitignore': 'dist\n__pycache__\nnode_modules\n.env\n',
+  '.npmrc': 'fund=false',
+};
+
+test('does real work, contains it in every shell, explains each refusal and asks for hosts', LONG, async () => {
+  const [outside, denied] = [await serveOutside(), await serveOutside()];
+  const { run, scratch, verdict, card, allow, answer, chat, model, backend } = await startSandbox({
+    settings: { 'chat.agent.deniedNetworkDomains': [`127.0.0.1:${denied.port}`] },
     files: {
+      ...PROJECT,
+      'write.sh': 'echo $1 > made; echo b > ../b',
+      'team.conf': '',
       '.env': 'A=planted-env\n',
-      'package.json': '{}',
       'lib/deep/AGENTS.md': 'Be kind.',
       'node_modules/certs/ca.pem': 'public',
       '../.ssh/id_ed25519': 'planted-key',
@@ -34,8 +52,25 @@ test('contains writes, secrets and connections, and explains each refusal', asyn
       '../outside/note.txt': 'plain',
       '../.bashrc': 'export RC_TOKEN="plan""ted-rc" RC_URL="https://me:plan""ted@example.com" RC_PLAIN=kept',
     },
-    variables: { MY_API_KEY: 'planted-variable', SSH_AUTH_SOCK: '/planted' },
+    variables: {
+      MY_API_KEY: 'planted-variable',
+      SSH_AUTH_SOCK: '/planted',
+      GIT_CONFIG_COUNT: '1',
+      GIT_CONFIG_KEY_0: 'http.extraHeader',
+      GIT_CONFIG_VALUE_0: 'Job: planted',
+    },
   });
+  git(scratch, 'add', '-A');
+  git(scratch, 'commit', '-m', 'Start');
+  git(scratch, 'config', 'include.path', '../team.conf');
+  expect(await run('npm test -s && python3 -m unittest 2>/dev/null && make -s && ./hi')).toBe(
+    succeeded('node\npython\nc'),
+  );
+  expect((await chat.changes.list()).turns[0]?.files).toContainEqual(
+    expect.objectContaining({ path: 'hi', how: 'created' }),
+  );
+  expect(await run('git log --format=%s')).toBe(succeeded('Start'));
+
   symlinkSync(join(scratch.home, 'outside'), join(scratch.root, 'link'));
   const socket = createServer().listen(join(scratch.base, 'agent.sock'));
   onTestFinished(() => void socket.close());
@@ -45,7 +80,7 @@ test('contains writes, secrets and connections, and explains each refusal', asyn
   ).toBe(succeeded('plainpublic'));
   expect(verdict()).toMatchObject({ decision: 'sandbox', runs: 'inside' });
   const closed = ['../outside/new', 'link/new', '.git/hooks/pre-commit', '.vscode/settings.json', '.github/new'];
-  for (const path of [...closed, 'package.json', 'lib/deep/AGENTS.md'])
+  for (const path of [...closed, 'package.json', 'team.conf', 'lib/deep/AGENTS.md'])
     expect(await run(hiding(`echo x > ${path}`))).toMatch(/The sandbox blocked a write[^]*outsideSandbox[^]*code: 1$/);
   expect(closed.filter((path) => existsSync(join(scratch.root, path)))).toEqual([]);
   for (const script of ['mv lib other', 'mv .git other', 'unlink package.json'])
@@ -67,78 +102,99 @@ test('contains writes, secrets and connections, and explains each refusal', asyn
   expect(await run(hiding(`curl -sS http://127.0.0.1:${outside.port}`))).toContain('The sandbox blocked a connection');
   expect(await run(`socat - UNIX-CONNECT:${scratch.base}/agent.sock`)).toContain('The sandbox blocked a Unix socket');
   expect(outside.hits).toBe(0);
-  expect(await run('git status --short')).toBe(
-    succeeded('?? .env\n?? copy\n?? lib/\n?? link\n?? made\n?? node_modules/\n?? package.json'),
-  );
-});
 
-test('asks for a host while the command waits', async () => {
-  const [first, denied] = [await serveOutside(), await serveOutside()];
-  const { run, card, allow, answer, chat, verdict } = await startSandbox({
-    settings: { 'chat.agent.deniedNetworkDomains': [`127.0.0.1:${denied.port}`] },
-  });
-  const host = `127.0.0.1:${first.port}`;
-  const { review } = await card(viaProxy(first.port));
+  const host = `127.0.0.1:${outside.port}`;
+  const { review } = await card(viaProxy(outside.port));
   expect(review.preview).toEqual({ kind: 'text', text: host });
   expect(review.offers.map(({ scope }) => scope)).toEqual(['chat', 'workspace', 'always']);
   expect(await answer(chat, { type: 'skip', instead: 'work offline' })).toContain(
     `blocked connecting to ${host}: the user did not allow it, and said: work offline`,
   );
-  await card(viaProxy(first.port));
+  await card(viaProxy(outside.port));
   expect(await allow(chat)).toBe(succeeded('served 1'));
   expect(verdict()?.runs).toBe('inside');
-  await card(viaProxy(first.port));
+  await card(viaProxy(outside.port));
   await allow(chat, { save: review.offers[0] });
-  expect(await run(viaProxy(first.port))).toBe(succeeded('served 3'));
+  expect(await run(viaProxy(outside.port))).toBe(succeeded('served 3'));
   expect(await run(viaProxy(denied.port))).toContain('chat.agent.deniedNetworkDomains forbids it');
   expect(denied.hits).toBe(0);
+
+  // Git tracks `.npmrc`, which is hidden inside.
+  expect(await run('git status --short && git diff')).toMatch(
+    /]\n\?\? copy\n\?\? hi\n\?\? link\n\?\? made\nExit code: 0$/,
+  );
+
+  for (const shell of ['zsh', 'fish', 'pwsh']) {
+    scratch.configure(model.url, { [profileSetting]: { path: findProgram(shell, process.env) } });
+    await expect.poll(() => backend.terminals.agentShell(backend.settingsFiles.read(scratch.root)).name).toBe(shell);
+    expect(await run(`sh write.sh ${shell}`)).toContain('The sandbox blocked a write');
+    expect([verdict()?.decision, scratch.read('made')]).toEqual(['sandbox', `${shell}\n`]);
+  }
 });
 
-test('keeps state, stops only the command, and hides a later secret while a server stays in reach', async () => {
-  const app = await startSandbox({ files: { 'server.js': SERVER, 'sub/a': '' } });
-  const { run, call, begin, printed, chat, scratch, terminals, terminal, card, allow } = app;
-  await run('cd sub; export KEPT=yes PS1; greet() { echo hello; }');
-  const result = begin('run_in_terminal', { command: 'echo begun; sleep 100' });
-  await printed('begun');
-  await chat.stop();
-  await result();
-  expect(await run('greet; echo $KEPT; basename $PWD')).toBe(succeeded('hello\nyes\nsub'));
+test(
+  'keeps state, stops only the command, guards later files while a server stays in reach, and leaves nothing',
+  LONG,
+  async () => {
+    const app = await startSandbox({ files: { 'server.js': SERVER, 'sub/a': '' } });
+    const { run, call, begin, printed, chat, scratch, terminals, terminal, card, allow } = app;
+    await run('cd sub; export KEPT=yes PS1; greet() { echo hello; }');
+    const result = begin('run_in_terminal', { command: 'echo begun; sleep 100' });
+    await printed('begun');
+    await chat.stop();
+    await result();
+    expect(await run('greet; echo $KEPT; basename $PWD')).toBe(succeeded('hello\nyes\nsub'));
 
-  const reader = idIn(await run('read -p "Name? " name; echo "got $name"'));
-  await app.ask(chat, 'send_to_terminal', { id: reader, command: 'Ada' });
-  expect(await allow(chat)).toContain('got Ada');
+    const reader = idIn(await run('read -p "Name? " name; echo "got $name"'));
+    await app.ask(chat, 'send_to_terminal', { id: reader, command: 'Ada' });
+    expect(await allow(chat)).toContain('got Ada');
 
-  const id = idIn(await run('node ../server.js', { isBackground: true }));
-  await shows(terminal(), 'port ');
-  const port = /port (\d+)/.exec(terminal().screen.visibleText())?.[1];
-  await call('get_terminal_output', { id });
-  const body = 'x'.repeat(1_000_000);
-  expect(await (await fetch(`http://127.0.0.1:${port}`, { method: 'POST', body })).text()).toHaveLength(body.length);
+    const id = idIn(await run('node ../server.js', { isBackground: true }));
+    await shows(terminal(), 'port ');
+    const port = /port (\d+)/.exec(terminal().screen.visibleText())?.[1];
+    await call('get_terminal_output', { id });
+    const body = 'x'.repeat(1_000_000);
+    expect(await (await fetch(`http://127.0.0.1:${port}`, { method: 'POST', body })).text()).toHaveLength(body.length);
 
-  scratch.write({ 'sub/.env': 'A=late' });
-  const after = await run(hiding(`cat .env; echo $KEPT; curl -sS -d pong http://localhost:${port}`));
-  expect(after).toMatch(/in a new shell[^]*Permission denied\nyes\npong/);
-  // An editor saves by replacing the file, which lifts a mount.
-  scratch.write({ 'sub/next': 'A=late' });
-  renameSync(join(scratch.root, 'sub/next'), join(scratch.root, 'sub/.env'));
-  expect(await run(hiding('cat .env'))).not.toContain('late');
-  expect(terminals.list().every(({ contained }) => contained)).toBe(true);
+    // The server could have written the second.
+    scratch.write({ 'sub/.env': 'A=late', 'CLAUDE.md': '' });
+    const after = await run(hiding(`cat .env; echo $KEPT; curl -sS -d pong http://localhost:${port}`));
+    expect(after).toMatch(/in a new shell[^]*Permission denied\nyes\npong\n[^]*New protected files.*: CLAUDE.md/);
+    // An editor saves by replacing the file, which lifts a mount.
+    scratch.write({ 'sub/next': 'A=late' });
+    renameSync(join(scratch.root, 'sub/next'), join(scratch.root, 'sub/.env'));
+    const replaced = await run(hiding('cat .env; echo obey > ../AGENTS.md'));
+    expect(replaced).toMatch(/Permission denied[^]*New protected files.*: AGENTS.md/);
+    expect(replaced).not.toContain('late');
+    expect(terminals.list().every(({ contained }) => contained)).toBe(true);
 
-  await call('kill_terminal', { id });
-  await expect
-    .poll(() =>
-      fetch(`http://127.0.0.1:${port}`).then(
-        () => 'open',
-        () => 'closed',
-      ),
-    )
-    .toBe('closed');
-  await card('unlink a');
-  await allow(chat);
-  expect([existsSync(join(scratch.root, 'sub/a')), app.verdict()?.runs]).toEqual([false, 'inside']);
-});
+    await call('kill_terminal', { id });
+    await expect
+      .poll(() =>
+        fetch(`http://127.0.0.1:${port}`).then(
+          () => 'open',
+          () => 'closed',
+        ),
+      )
+      .toBe('closed');
 
-test('passes nothing but the folder to a command outside', async () => {
+    const keepers = () =>
+      listProcesses().filter(
+        ({ pid, parent }) => parent === process.pid && readProc(`${pid}/cmdline`).includes('keeper'),
+      );
+    for (const { pid } of keepers()) process.kill(pid, 'SIGKILL');
+    await expect.poll(() => existsSync(join(scratch.root, '.vscode'))).toBe(false);
+    expect(await run(hiding('echo again > ../AGENTS.md'))).toContain('The sandbox blocked a write');
+    await card('unlink a');
+    await allow(chat);
+    expect([existsSync(join(scratch.root, 'sub/a')), app.verdict()?.runs]).toEqual([false, 'inside']);
+    await app.backend.chats.delete(chat.summary.id);
+    expect(keepers()).toEqual([]);
+    expect(readdirSync(scratch.root).toSorted()).toEqual(['.git', 'AGENTS.md', 'CLAUDE.md', 'server.js', 'sub']);
+  },
+);
+
+test('passes nothing but the folder to a command outside', LONG, async () => {
   const { run, card, allow, answer, asks, chat, scratch, verdict, backend } = await startSandbox({
     files: {
       'plant.sh': 'export PATH=$PWD/bin:$PATH BASH_ENV=$PWD/bin/git; npm() { git commit; }; cd bin',
@@ -180,39 +236,4 @@ test('passes nothing but the folder to a command outside', async () => {
   expect(chat.live.state.confirmation?.review.verdict.runs).toBeUndefined();
   expect(chat.live.state.confirmation?.id).not.toBe(contained.id);
   expect(existsSync(join(scratch.root, 'sub/a'))).toBe(true);
-});
-
-test('builds with make, tells of new protected files, and leaves nothing behind', async () => {
-  const app = await startSandbox({
-    files: {
-      '.npmrc': 'a=b',
-      Makefile: 'hi: hi.c\n\tcc -o hi hi.c',
-      'hi.c': '#include <stdio.h>\nint main() { puts("hi"); }',
-    },
-  });
-  const { run, scratch, chat } = app;
-  git(scratch, 'add', '-A');
-  git(scratch, 'commit', '-m', 'Start');
-  expect(await run('make -s && ./hi')).toBe(succeeded('hi'));
-  expect((await chat.changes.list()).turns).toMatchObject([{ files: [{ path: 'hi', how: 'created' }] }]);
-  expect(await run('git status --short && git diff')).toMatch(/]\n\?\? hi\nExit code: 0$/);
-  expect(await run(hiding('echo obey > AGENTS.md'))).toMatch(/New protected files.*: AGENTS.md/);
-
-  const keepers = () =>
-    listProcesses().filter(
-      ({ pid, parent }) => parent === process.pid && readProc(`${pid}/cmdline`).includes('keeper'),
-    );
-  await expect.poll(() => keepers()).toHaveLength(1);
-  for (const { pid } of keepers()) process.kill(pid, 'SIGKILL');
-  await expect.poll(() => existsSync(join(scratch.root, '.vscode'))).toBe(false);
-  expect(await run(hiding('echo again > AGENTS.md'))).toContain('The sandbox blocked a write');
-  await app.backend.chats.delete(chat.summary.id);
-  expect(keepers()).toEqual([]);
-  expect(readdirSync(scratch.root).toSorted()).toEqual(['.git', '.npmrc', 'AGENTS.md', 'Makefile', 'hi', 'hi.c']);
-});
-
-test.for(['zsh', 'fish', 'pwsh'])('contains %s too', async (shell) => {
-  const { run, scratch, verdict } = await startSandbox({ files: { 'w.sh': 'echo a > a; echo b > ../b' } }, shell);
-  expect(await run('sh w.sh')).toContain('The sandbox blocked a write');
-  expect([verdict()?.decision, scratch.read('a')]).toEqual(['sandbox', 'a\n']);
 });

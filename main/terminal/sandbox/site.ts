@@ -1,17 +1,19 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Children } from '../../processes/children.ts';
 import type { Environment } from '../../processes/environment.ts';
 import { attempt } from '../../processes/process-table.ts';
 import type { Settings } from '../../settings/resolve.ts';
-import { contains, displayPath, realPath, repositoryRoot } from '../../workspace/paths.ts';
-import { findProgram } from '../shells.ts';
+import { contains, displayPath, realPath } from '../../workspace/paths.ts';
+import { chooseShell, profileOf } from '../shells.ts';
 import { type Boundary, boundaryOf, privateFolder } from './boundary.ts';
+import { dotnetFolder, makePowerShellFolders } from './dotnet.ts';
+import { gitSources } from './git-sources.ts';
 import { HELD_FOLDERS, releaseFolders } from './held-folders.ts';
 import { findPrograms } from './obstacle.ts';
 import { Ports } from './ports.ts';
-import { findRepositories, trackedSecret } from './repositories.ts';
+import { findRepositories, KnownRepositories, repositoriesAbove, trackedSecret } from './repositories.ts';
 import { Sandbox, type SandboxOptions } from './sandbox.ts';
 import { type Guarded, Survey } from './survey.ts';
 
@@ -32,26 +34,9 @@ const MAX_NAMED = 5;
 
 interface View {
   settings: Settings;
+  sources: string[];
   boundary: Boundary;
   survey: Survey;
-}
-
-/** The folder of a repository's hooks, where its configuration has moved them. */
-function hookFolders(root: string): string[] {
-  const repository = repositoryRoot(root) ?? root;
-  const config = attempt(() => readFileSync(join(repository, '.git/config'), 'utf8')) ?? '';
-  return [...config.matchAll(/^\s*hookspath\s*=\s*"?([^"\n#;]+)/gim)].map(([, path = '']) =>
-    resolve(repository, path.trim()),
-  );
-}
-
-/** .NET, and so PowerShell, keeps its locks here whatever `TMPDIR` says. Hiding the folder gives it one in memory. */
-function dotnetFolder(PATH: string): string[] {
-  const folders = ['/tmp/.dotnet', '/tmp/.dotnet/shm'];
-  if (!['pwsh', 'dotnet'].some((name) => findProgram(name, { PATH }))) return [];
-  // As .NET would make them.
-  for (const folder of folders) if (attempt(() => mkdirSync(folder, { recursive: true }))) chmodSync(folder, 0o777);
-  return folders.slice(1);
 }
 
 /** What the sandboxes of one workspace share: private folders, ports, and the list of files to guard. */
@@ -67,14 +52,17 @@ export class Site {
   /** A folder of empty files, named after the held folders, from which a later run cleans up after a crash. */
   readonly #record: string;
   #view: View | undefined;
-  /** The repositories that were there before any contained code ran, or that the user has vouched for since. */
-  #repositories: Set<string> | undefined;
+  /** As of the last look. */
+  #sources: string[];
+  readonly #repositories: KnownRepositories;
   #starting = 0;
 
   constructor(root: string, options: SiteOptions) {
     this.#root = root;
     this.#options = options;
     this.#record = join(privateFolder(options.userData, root), 'held');
+    this.#sources = gitSources(root);
+    this.#repositories = new KnownRepositories(privateFolder(options.userData, root));
     this.ports = new Ports(this.#sandboxes);
     this.#release();
     attempt(() => rmSync(join(privateFolder(options.userData, root), 'tmp'), { recursive: true, force: true }));
@@ -87,13 +75,23 @@ export class Site {
   get #current(): View {
     const { userData, resources, sandboxScript, ownConfiguration, isProtected } = this.#options;
     const settings = this.#options.settings(this.#root);
-    if (this.#view?.settings === settings) return this.#view;
+    const sources = this.#sources;
+    if (this.#view?.settings === settings && isDeepStrictEqual(this.#view.sources, sources)) return this.#view;
     this.#view?.survey.rest();
     // Belay may be working on its own checkout, from which the keeper runs outside.
     const program = [resources, dirname(sandboxScript), join(resources, '../node_modules')];
-    const own = [...ownConfiguration(this.#root), ...program, ...hookFolders(this.#root)];
+    const own = [...ownConfiguration(this.#root), ...program, ...sources];
     const boundary = boundaryOf(this.#root, userData, own, settings);
-    return (this.#view = { settings, boundary, survey: new Survey(boundary, (route) => isProtected(route, settings)) });
+    return (this.#view = {
+      settings,
+      sources,
+      boundary,
+      survey: new Survey(boundary, (route) => isProtected(route, settings)),
+    });
+  }
+
+  get #isPowerShell(): boolean {
+    return chooseShell(profileOf(this.#current.settings), this.#options.environment.own).dialect.kind === 'pwsh';
   }
 
   get #held(): string[] {
@@ -101,6 +99,7 @@ export class Site {
   }
 
   async look(): Promise<Map<string, Guarded>> {
+    this.#sources = gitSources(this.#root);
     this.guarded = await this.#current.survey.look();
     return this.guarded;
   }
@@ -109,7 +108,12 @@ export class Site {
   async fits(sandbox: Sandbox): Promise<boolean> {
     const [now, then] = [await this.look(), this.#builtFor.get(sandbox)];
     if (this.#sandboxes.delete(sandbox)) this.#sandboxes.add(sandbox);
-    return then?.open === this.#openings() && isDeepStrictEqual(then.guarded, now);
+    return this.suits(sandbox) && isDeepStrictEqual(then?.guarded, now);
+  }
+
+  /** Whether a sandbox was built for the settings as they are now. */
+  suits(sandbox: Sandbox): boolean {
+    return this.#builtFor.get(sandbox)?.open === this.#openings();
   }
 
   /** All but the `count` that were used last. */
@@ -134,16 +138,21 @@ export class Site {
   async suspicions(folders: readonly string[]): Promise<string[]> {
     const { temp, cache } = this.boundary;
     const reals = folders.map((folder) => attempt(() => realPath(folder)) ?? folder);
-    const around = reals.flatMap((real) => repositoryRoot(real) ?? []).map((folder) => join(folder, '.git'));
+    const known = this.#repositories.paths;
     // Git also runs the programs that a repository inside its own names.
-    const all = new Set([...(await this.#findRepositories()), ...around.filter((path) => contains(this.#root, path))]);
-    const strange = [...all].filter((path) => !this.#repositories?.has(path)).toSorted();
+    const strange = [...(await this.#findRepositories())].filter((path) => !known?.has(path)).toSorted();
+    const open = new Set(
+      reals
+        .flatMap((real) => repositoriesAbove(real, this.#root))
+        .filter((path) => !this.guarded.has(path) && !strange.includes(path) && this.boundary.mayWrite(path)),
+    );
     const isPrivate = reals.some((real) => contains(temp, real) || contains(cache, real));
     return [
       ...(isPrivate ? ['It would run in a folder of the sandbox’s own'] : []),
       ...strange
         .slice(0, MAX_NAMED)
-        .map((path) => `${displayPath(path, this.#root)} is new, so a sandboxed command may have given it hooks`),
+        .map((path) => `${displayPath(path, this.#root)} is new, so a sandboxed command may have put hooks there`),
+      ...[...open].map((path) => `Sandboxed commands can write the hooks of ${displayPath(path, this.#root)}`),
     ];
   }
 
@@ -160,20 +169,25 @@ export class Site {
 
   /** The user has let a command run outside, in spite of any new repository, and it may have made another. */
   async vouch(): Promise<void> {
-    this.#repositories = await this.#findRepositories();
+    this.#repositories.keep(await this.#findRepositories());
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#sandboxes].map((sandbox) => sandbox.close()));
+    this.#view?.survey.rest();
   }
 
   async #findRepositories(): Promise<Set<string>> {
-    return findRepositories(this.#root, (await this.look()).keys());
+    const found = await findRepositories(this.#root, (await this.look()).keys());
+    // One that was missing could not be made read-only. A link counts by where it leads.
+    const sources = this.#sources.filter(existsSync).map((path) => attempt(() => realPath(path)) ?? path);
+    const { writable } = this.boundary;
+    return new Set([...found, ...sources.filter((path) => writable.some((folder) => contains(folder, path)))]);
   }
 
   #openings(): string {
     const { writable, readable, patterns } = this.boundary;
-    return JSON.stringify([writable, readable, patterns]);
+    return JSON.stringify([writable, readable, patterns, this.#isPowerShell]);
   }
 
   async #build(mayConnect: SandboxOptions['mayConnect']): Promise<Sandbox> {
@@ -189,7 +203,8 @@ export class Site {
       writeFileSync(join(this.#record, name), '');
       attempt(() => mkdirSync(join(this.#root, name)));
     }
-    this.#repositories ??= await this.#findRepositories();
+    if (this.#isPowerShell) makePowerShellFolders(login);
+    if (!this.#repositories.paths) await this.vouch();
     const guarded = await this.look();
     const those = (guard: Guarded['guard']): string[] =>
       [...guarded].flatMap(([path, its]) => (its.guard === guard ? path : []));
@@ -197,7 +212,7 @@ export class Site {
       plan: {
         writable,
         readable,
-        hidden: [...those('hidden'), ...dotnetFolder(PATH)],
+        hidden: [...those('hidden'), ...dotnetFolder(PATH, this.#isPowerShell)],
         readOnly: those('readOnly'),
         hiddenPatterns: patterns.hidden.filter((pattern) => !contains(this.#root, pattern)),
         held: this.#held,

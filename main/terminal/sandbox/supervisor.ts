@@ -20,12 +20,19 @@ const send = (report: Report): void => void process.stdout.write(`${JSON.stringi
 
 /** The ports on which something in the sandbox listens, each with the address that reaches it. */
 function listening(): Map<number, string> {
-  const of = (table: string, address: string): [number, string][] =>
-    [...readProc(`net/${table}`).matchAll(/^ *\d+: \w+:(\w{4}) \S+ 0A /gm)].map(([, port = '']) => [
-      Number.parseInt(port, 16),
-      address,
-    ]);
-  return new Map([...of('tcp6', '::1'), ...of('tcp', '127.0.0.1')].filter(([port]) => !PROXY_PORTS.has(port)));
+  // To print a table, the kernel goes through the whole machine's, which takes milliseconds. Counting is free.
+  const [v6 = 0, v4 = 0] = ['6', ''].map((family) =>
+    Number(/^TCP6?: inuse (\d+)/m.exec(readProc(`net/sockstat${family}`))?.[1] ?? Infinity),
+  );
+  const of = (table: string, address: string, count: number): [number, string][] =>
+    count === 0 || v4 + v6 === PROXY_PORTS.size
+      ? []
+      : [...readProc(`net/${table}`).matchAll(/^ *\d+: \w+:(\w{4}) \S+ 0A /gm)].map(([, port = '']) => [
+          Number.parseInt(port, 16),
+          address,
+        ]);
+  const all = [...of('tcp6', '::1', v6), ...of('tcp', '127.0.0.1', v4)];
+  return new Map(all.filter(([port]) => !PROXY_PORTS.has(port)));
 }
 
 /** A hidden folder is an empty one in memory. A write there should fail, and not just vanish. */
@@ -40,15 +47,17 @@ export function supervise(reaperScript: string, hidden: string[]): void {
   const shells = new Map<string, { shell: ShellProcess; tellFolder: () => void }>();
   const neighbours = new Map<number, Promise<Server | undefined>>();
   const relayed = new Set<number>();
+  let addresses = new Map<number, string>();
   const relay = new Relay('in', send, (port) => {
-    const host = listening().get(port);
+    const host = addresses.get(port);
     return host ? connect({ port, host, allowHalfOpen: true, noDelay: true }) : undefined;
   });
   let told = '';
 
   const look = (): void => {
     for (const { tellFolder } of shells.values()) tellFolder();
-    const ports = [...listening().keys()].filter((port) => !relayed.has(port)).toSorted((a, b) => a - b);
+    addresses = listening();
+    const ports = [...addresses.keys()].filter((port) => !relayed.has(port)).toSorted((a, b) => a - b);
     if (told !== ports.join()) send({ type: 'ports', ports: ports.slice(0, MAX_PORTS) });
     told = ports.join();
   };

@@ -19,7 +19,9 @@ type Zone = 'source' | 'output' | 'around';
 
 interface Listing {
   /** Undefined if the folder changed so shortly before that another change could get the same time. */
-  stamp: number | undefined;
+  stamp: string | undefined;
+  /** Its watcher has told of something since the folder was last looked at. */
+  stirred: boolean;
   guarded: [string, Guarded][];
   folders: [string, Zone][];
   watcher: FSWatcher | undefined;
@@ -33,6 +35,8 @@ const MAX_FOLDERS = 100_000;
 /** The system has only so many, and the user's editor needs them too. */
 const MAX_WATCHERS = 10_000;
 const CLOCK_TICK_MS = 20;
+/** Well below the 16,384 waiting events past which Linux drops them. */
+const FLOOD = 2000;
 
 function identityOf(path: string): string | undefined {
   const [own, target] = [lstatSync, statSync].map((look) => attempt(() => look(path, { throwIfNoEntry: false })));
@@ -48,6 +52,7 @@ export class Survey {
   #inFolders: [string, Guarded][] = [];
   /** Every folder is watched, and none has stirred since the last walk began. */
   #quiet = false;
+  #events = 0;
   #looking: Promise<unknown> = Promise.resolve();
 
   constructor(boundary: Boundary, isProtected: (route: string) => boolean) {
@@ -92,27 +97,30 @@ export class Survey {
     return found;
   }
 
-  /** Watchers can lose events in a flood, so they only tell that nothing has happened. The folders' times tell what has. */
+  /** Watchers tell which folders to look at, and the folders' times whether to read them. */
   async #walk(): Promise<void> {
-    const waiting = [...this.#starts];
+    const flooded = this.#events > FLOOD;
+    // A watcher is not told that a folder above its own has moved, so those in a changed folder are looked at too.
+    const waiting = this.#starts.map(([folder, zone]) => ({ folder, zone, doubted: true }));
     const found: [string, Guarded][] = [];
     const gone = new Set(this.#listings.keys());
-    this.#quiet = true;
-    for (const [folder, zone] of waiting) {
+    [this.#quiet, this.#events] = [true, 0];
+    for (const { folder, zone, doubted } of waiting) {
       if (waiting.length > MAX_FOLDERS) {
-        this.#quiet = false;
+        this.rest();
         throw new Error('The workspace has over 100,000 folders, too many to guard');
       }
-      const stamp = attempt(() => lstatSync(folder).ctimeMs);
-      if (stamp === undefined) continue;
       const known = this.#listings.get(folder);
-      const listing = known?.stamp === stamp ? known : await this.#list(folder, zone, stamp);
+      const isStill = known?.watcher && !known.stirred && !doubted && !flooded;
+      const listing = isStill ? known : await this.#list(folder, zone, known);
+      if (!listing) continue;
       if (listing !== known) known?.watcher?.close();
       if (!listing.watcher) this.#quiet = false;
       this.#listings.set(folder, listing);
       gone.delete(folder);
       for (const entry of listing.guarded) found.push(entry);
-      for (const below of listing.folders) waiting.push(below);
+      for (const [below, its] of listing.folders)
+        waiting.push({ folder: below, zone: its, doubted: listing !== known });
     }
     for (const folder of gone) {
       this.#listings.get(folder)?.watcher?.close();
@@ -121,13 +129,22 @@ export class Survey {
     this.#inFolders = found;
   }
 
-  async #list(folder: string, zone: Zone, stamp: number): Promise<Listing> {
+  async #list(folder: string, zone: Zone, known: Listing | undefined): Promise<Listing | undefined> {
+    const stats = attempt(() => lstatSync(folder));
+    if (!stats) return undefined;
+    const stamp = `${stats.ino} ${stats.ctimeMs}`;
+    if (known?.stamp === stamp) return Object.assign(known, { stirred: false });
+
     const { root, hides, shows, mayWrite } = this.#boundary;
-    const stir = (): void => void (this.#quiet = false);
+    const stir = (): void => {
+      [this.#quiet, listing.stirred] = [false, true];
+      this.#events++;
+    };
     const mayWatch = this.#listings.size < MAX_WATCHERS;
     const listing: Listing = {
       watcher: mayWatch ? attempt(() => watch(folder, { persistent: false }, stir).on('error', stir)) : undefined,
-      stamp: Date.now() - stamp > CLOCK_TICK_MS ? stamp : undefined,
+      stamp: Date.now() - stats.ctimeMs > CLOCK_TICK_MS ? stamp : undefined,
+      stirred: false,
       guarded: [],
       folders: [],
     };
