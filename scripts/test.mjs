@@ -21,7 +21,9 @@ const checks = [
  */
 async function prepareTests(programs) {
   const shells = process.platform === 'win32' ? [] : ['zsh', 'fish'];
-  const electron = await prepare([...programs, ...shells, ...(process.platform === 'linux' ? ['bwrap', 'socat'] : [])]);
+  const electron = await prepare([...programs, ...shells]);
+  if (process.platform === 'linux')
+    await prepare(['bwrap', 'socat']).catch((error) => say(`The sandbox's tests will be skipped. ${error.message}`));
   const pwsh = findOrInstall('pwsh', 'powershell');
   if (!pwsh) {
     throw new Problem(
