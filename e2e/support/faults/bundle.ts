@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import { build } from 'vite';
 import config from '../../../electron.vite.config.ts';
+import { SCRIPTS } from '../../../main/processes/scripts.ts';
 import manifest from '../../../package.json' with { type: 'json' };
-import { sources } from '../sources.ts';
+
+const project = join(import.meta.dirname, '../../..');
 
 /** Bundles what every life of the app loads, which from source would take most of a run's time. */
 export async function bundleHost() {
-  const outDir = join(import.meta.dirname, '../../../node_modules/.cache/belay/faults');
-  const input = { host: join(import.meta.dirname, 'host.ts'), undo: sources.undoScript, reaper: sources.reaperScript };
+  const outDir = join(project, 'node_modules/.cache/belay/faults');
+  const sources = Object.fromEntries(Object.entries(SCRIPTS).map(([name, file]) => [name, join(project, file)]));
+  const input = { host: join(import.meta.dirname, 'host.ts'), undo: sources.undo, reaper: sources.reaper };
   await build({
     configFile: false,
     logLevel: 'error',
@@ -19,7 +22,12 @@ export async function bundleHost() {
       rolldownOptions: { input, output: { entryFileNames: '[name].mjs', chunkFileNames: '[name]-[hash].mjs' } },
     },
   });
-  const scripts = { ...sources, undoScript: join(outDir, 'undo.mjs'), reaperScript: join(outDir, 'reaper.mjs') };
+  const scripts = {
+    ...sources,
+    undo: join(outDir, 'undo.mjs'),
+    reaper: join(outDir, 'reaper.mjs'),
+    resources: join(project, 'resources'),
+  };
   return { file: join(outDir, 'host.mjs'), scripts };
 }
 export type Bundle = Awaited<ReturnType<typeof bundleHost>>;

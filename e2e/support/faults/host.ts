@@ -7,7 +7,6 @@ import type { Network } from '../../../main/web/network.ts';
 import type { Push } from '../../../preload/contract/bridge.ts';
 import { messageOf } from '../../../preload/contract/errors.ts';
 import type { Answer } from '../../../preload/contract/permissions.ts';
-import type { Bundle } from './bundle.ts';
 
 export type Order =
   | { type: 'send'; text: string }
@@ -16,6 +15,7 @@ export type Order =
 export type Report = Push | { type: 'ready'; warnings: string[] } | { type: 'sent'; text: string };
 
 const [userData = '', root = '', scripts = ''] = process.argv.slice(2);
+const files = JSON.parse(scripts) as Record<string, string>;
 const stateFile = join(userData, 'state.json');
 // As in the app, nothing reaches the window before the code that published it has returned.
 const report = (message: Report) => void setImmediate(() => process.send?.(message));
@@ -23,7 +23,8 @@ const offline = () => Promise.reject(new Error('A fault run has no web.'));
 const network: Network = { get: offline, resolve: offline, proxyFor: offline };
 
 const { chats, warnings } = createBackend({
-  ...(JSON.parse(scripts) as Bundle['scripts']),
+  resources: files.resources,
+  scriptFile: (name) => files[name],
   userData,
   policyFile: join(userData, 'policy.json'),
   variables: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
