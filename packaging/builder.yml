@@ -26,7 +26,7 @@ electronFuses:
   # The sandbox, extensions, the built-in model, the watchdog and `belay check` run on Electron's Node.
   runAsNode: true
   # The page's modules and workers load from files.
-  grantFileProtocolExtraPrivileges: true
+  grantFileProtocolExtraPrivileges: false
   enableNodeOptionsEnvironmentVariable: false
   enableNodeCliInspectArguments: false
   # Changing a fuse breaks the signature without which Apple silicon starts nothing.

@@ -11,12 +11,12 @@ const REST_MS = 30_000;
 /** From the click on a chat to the frame after its last reply is in the page. */
 function open({ window }: Bench, title: string): Promise<number> {
   return window.page.evaluate(async (name) => {
-    const item = [...document.querySelectorAll('button')].find((button) => button.textContent?.trim() === name);
+    const item = [...document.querySelectorAll('button')].find((button) => button.textContent.trim() === name);
     if (!item) throw new Error(`There is no chat ${name}.`);
     const began = performance.now();
     item.click();
     do await new Promise(requestAnimationFrame);
-    while (!document.querySelector('[role=log]')?.textContent?.includes(`End of ${name}.`));
+    while (!document.querySelector('[role=log]')?.textContent.includes(`End of ${name}.`));
     await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - began;
   }, title);

@@ -32,7 +32,7 @@ import { UndoClient } from '../workspace/undo/client.ts';
 import { Activity } from './activity/activity.ts';
 import { Archive } from './archive/archive.ts';
 import { Chats } from './chats.ts';
-import { ChatDatabase } from './database.ts';
+import { openDatabase } from './damage/open.ts';
 import { ASSUMED_CONTEXT } from './outfit.ts';
 import { type ChatServices, ownSecrets } from './services.ts';
 
@@ -59,6 +59,8 @@ export interface Backend extends ChatServices {
   activity: Activity;
   archive: Archive;
   servers: Servers;
+  /** What was found damaged at the start. */
+  warnings: string[];
   close: () => Promise<void>;
 }
 
@@ -92,7 +94,7 @@ export function createBackend(host: Host): Backend {
     contextSize: (model) => models.contextSize(model) ?? ASSUMED_CONTEXT,
   });
   const databaseFile = join(userData, 'chats.db');
-  const database = new ChatDatabase(databaseFile);
+  const { database, warning } = openDatabase(databaseFile);
   const services = {
     userData,
     database,
@@ -141,6 +143,7 @@ export function createBackend(host: Host): Backend {
     builtIn,
     chats,
     servers,
+    warnings: [warning, store.warning].filter((text) => text !== undefined),
     close: async () => {
       await chats.stopAll();
       await Promise.all([

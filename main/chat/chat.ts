@@ -175,7 +175,7 @@ export class Chat {
     const { items, openCalls, dueCompaction } = this.#loaded;
     const isOwed = openCalls.size > 0 || dueCompaction !== undefined || this.live.state.queued.length > 0;
     const answered = items.at(-1)?.kind === 'reply' && !isOwed;
-    this.#end({ reason: answered ? 'done' : 'interrupted' });
+    this.#wrapUp({ reason: answered ? 'done' : 'interrupted' });
   }
 
   async destroy(): Promise<void> {
@@ -244,7 +244,7 @@ export class Chat {
     const history = this.#loaded;
     const seq = this.#services.database.append(this.#stored.id, { event, detail });
     history.add({ event, detail });
-    this.#publish({ type: 'event', seq, event });
+    this.#services.database.onceStored(() => this.#publish({ type: 'event', seq, event }));
   }
 
   #showQueue(): void {
@@ -253,8 +253,10 @@ export class Chat {
 
   #update(change: Partial<ChatSummary>): void {
     this.#services.database.save({ ...this.#stored, ...change });
-    this.#stored = { ...this.#stored, ...change };
-    this.#announce();
+    this.#services.database.onceStored(() => {
+      this.#stored = { ...this.#stored, ...change };
+      this.#announce();
+    });
   }
 
   #publish(update: ChatUpdate): void {

@@ -46,6 +46,7 @@ export interface StoredEvent {
 export class ChatDatabase {
   readonly #database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
+  readonly #afterCommit: (() => void)[] = [];
 
   constructor(file: string) {
     this.#database = new DatabaseSync(file);
@@ -66,11 +67,19 @@ export class ChatDatabase {
     try {
       const value = work();
       this.#database.exec('COMMIT');
+      for (const job of this.#afterCommit.splice(0)) job();
       return value;
     } catch (error) {
+      this.#afterCommit.length = 0;
       if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
       throw error;
     }
+  }
+
+  /** For showing a write, which inside a transaction may yet be taken back. */
+  onceStored(job: () => void): void {
+    if (this.#database.isTransaction) this.#afterCommit.push(job);
+    else job();
   }
 
   /** The newest first. A chat that never got a message is left out. */

@@ -13,6 +13,7 @@ import { createHandlers } from './handlers.ts';
 import { serve } from './ipc.ts';
 import { installMenu } from './menu.ts';
 import { createNetwork } from './network.ts';
+import { registerPageScheme } from './page.ts';
 import { appFetch, createKeychain, openAppStore, openBrowser } from './platform.ts';
 import { View } from './view.ts';
 import { createWindow } from './window.ts';
@@ -29,6 +30,7 @@ export function runApplication(built: string, createBackend: (host: Host) => Bac
   // Two apps on one data folder would each take the other's running turns for crashed ones.
   if (!app.requestSingleInstanceLock({ folder: launch.folder })) return app.quit();
   Menu.setApplicationMenu(null);
+  registerPageScheme();
   app
     .whenReady()
     .then(() => start(built, { ...launch, userData: realPath(userData) }, createBackend))
@@ -83,7 +85,7 @@ function start(
     }
   };
   open(folder ?? store.get('workspace'));
-  if (store.warning) shown.report(store.warning);
+  for (const warning of backend.warnings) shown.report(warning);
   app.on('second-instance', (_event, _argv, _cwd, data) => {
     const wanted = z.object({ folder: z.string() }).safeParse(data).data?.folder;
     if (wanted) open(wanted);

@@ -58,7 +58,8 @@ function describeDuration(ms: number): string {
 /** Why it ran, where that is not plain from the call itself. */
 function whyOf({ decision }: Call): ReactNode {
   if (decision?.outcome === 'allowed') return decision.editedInput ? 'Edited and allowed by you' : 'Allowed by you';
-  if (decision?.outcome !== 'unasked' || !['run', 'fetch', 'consult'].includes(decision.label.action)) return undefined;
+  if (decision?.outcome !== 'unasked' || !['run', 'fetch', 'consult', 'call'].includes(decision.label.action))
+    return undefined;
   if (decision.verdict.decision === 'sandbox' && decision.verdict.reasons.length === 1) return undefined;
   // What the user has set up tells more than a default does.
   const reasons = decision.verdict.reasons.toSorted(

@@ -38,13 +38,23 @@ function describeEnd({ command: { end }, terminal }: Job): string {
 
 const trimmed = (output: string): string => output.replace(/^\s*\n/, '').trimEnd();
 
+/** npm says this after a workspace's script has failed, at a length that would push the reason out of the row. */
+const NPM_TRAILER = /\nnpm (error|ERR!) Lifecycle script .*(\nnpm .*)*$/;
+
 function summaryOf({ terminal, command }: Job, output: string, note: string | undefined): CallSummary {
   return {
     note: note ?? (terminal.integrated ? undefined : `no exit code: ${terminal.shell.name} has no shell integration`),
     exitCode: command.end?.exitCode,
     durationMs: command.end && command.durationMs,
     terminalId: terminal.id,
-    tail: output.slice(-TAIL_LENGTH).split('\n').slice(-TAIL_LINES).join('\n').toWellFormed(),
+    tail: output
+      .slice(-4 * TAIL_LENGTH)
+      .replace(NPM_TRAILER, '')
+      .slice(-TAIL_LENGTH)
+      .split('\n')
+      .slice(-TAIL_LINES)
+      .join('\n')
+      .toWellFormed(),
   };
 }
 
