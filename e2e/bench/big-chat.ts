@@ -15,8 +15,9 @@ function open({ window }: Bench, title: string): Promise<number> {
     if (!item) throw new Error(`There is no chat ${name}.`);
     const began = performance.now();
     item.click();
+    const isShown = () => document.querySelector('[role=log]')?.textContent.includes(`End of ${name}.`);
     do await new Promise(requestAnimationFrame);
-    while (!document.querySelector('[role=log]')?.textContent.includes(`End of ${name}.`));
+    while (!isShown());
     await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - began;
   }, title);
