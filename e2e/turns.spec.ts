@@ -92,6 +92,7 @@ test('chats run at the same time, are marked, and can be renamed, found and dele
 
   await page.getByRole('searchbox').fill('on');
   await expect(button(/^Two/)).toBeHidden();
+  await page.getByRole('searchbox').clear();
   // By keyboard, since another test's window can end a hover.
   await button(/^One/).press('ArrowRight');
   await choose('Chat actions', 'Rename');
@@ -102,7 +103,6 @@ test('chats run at the same time, are marked, and can be renamed, found and dele
   await button('Delete').click();
   await expect(button(/^Only/)).toBeHidden();
   await expect.poll(() => model.requests[0]?.closed).toBe(true);
-  await page.getByRole('searchbox').clear();
   await button(/^Two/).click();
   await expect(card).toBeVisible();
 });

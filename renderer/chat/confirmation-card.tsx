@@ -62,6 +62,7 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
   const { question, explanation, preview, verdict, offers } = review;
   return (
     <fieldset ref={card} className="notice asking card stack" aria-label="Confirm tool call">
+      <SandboxOffer preview={preview} />
       <div className="line">
         {parameters.length > 0 && (
           <IconButton
@@ -114,7 +115,6 @@ export function ConfirmationCard({ chatId, confirmation }: { chatId: string; con
           onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && skip()}
         />
       </div>
-      <SandboxOffer preview={preview} />
     </fieldset>
   );
 }

@@ -95,14 +95,20 @@ export function openDisplay(id: string, element: HTMLElement, onFind: () => void
   terminal.onData((data) => act('terminal.input', { id, data }));
   terminal.onResize((size) => act('terminal.resize', { id, ...size }));
   terminal.onSelectionChange(() => act('terminal.select', { id, text: terminal.getSelection() }));
+  // A write, or a frame, can end after the terminal has left the screen.
+  const scroll = (line?: number): void => {
+    if (!terminal.element?.isConnected) return;
+    if (line === undefined) terminal.scrollToBottom();
+    else terminal.scrollToLine(line);
+  };
   terminalViewers.set(id, (output) => {
     if (output.type === 'data') return terminal.write(output.data, () => act('terminal.drawn', { id }));
     terminal.write(`\x1bc${output.data}`, () => {
       const line = output.line ?? scrolledTo.get(id);
       scrolledTo.delete(id);
-      if (line === undefined) terminal.scrollToBottom();
+      if (line === undefined) scroll();
       // xterm learns the height of what was written with its next frame, and would not scroll past the old one.
-      else requestAnimationFrame(() => terminal.scrollToLine(line));
+      else requestAnimationFrame(() => scroll(line));
     });
   });
 
