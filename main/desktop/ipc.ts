@@ -14,6 +14,8 @@ export type Handlers = {
 };
 
 const FRAME_MS = 16;
+/** Rows that follow each other faster than this cannot be read, and drawing each takes time from the next step. */
+const ROWS_MS = 80;
 
 const isRequest = (name: unknown): name is RequestName => typeof name === 'string' && Object.hasOwn(requests, name);
 
@@ -32,18 +34,30 @@ export function serve(window: BrowserWindow, handlers: Handlers): void {
   });
 }
 
-/** Sends pushes in order, at most one batch a frame. One that follows a quiet frame goes at once. */
+function isOfStep(push: Push): boolean {
+  if (push.type === 'state') return Object.keys(push.change).join() === 'terminals';
+  return push.type === 'chat' && ['event', 'live', 'discard'].includes(push.update.type);
+}
+
+/** Sends pushes in order: at most once a frame, and those of tool steps less often. One that follows a pause goes at once. */
 export function batchedSender(window: BrowserWindow): (push: Push) => void {
   let batch: Push[] = [];
-  let lastSent = 0;
+  let [lastSent, due] = [0, Infinity];
+  let timer: NodeJS.Timeout | undefined;
   const send = (): void => {
+    if (batch.length === 0) return;
+    clearTimeout(timer);
     if (!window.isDestroyed()) window.webContents.send('push', batch);
-    [batch, lastSent] = [[], performance.now()];
+    [batch, lastSent, due] = [[], performance.now(), Infinity];
   };
   return (push) => {
-    if (batch.push(push) > 1) return;
-    const wait = lastSent + FRAME_MS - performance.now();
-    if (wait > 0) setTimeout(send, wait);
+    batch.push(push);
+    const wanted = lastSent + (isOfStep(push) ? ROWS_MS : FRAME_MS);
+    if (wanted >= due) return;
+    due = wanted;
+    clearTimeout(timer);
+    const wait = due - performance.now();
+    if (wait > 0) timer = setTimeout(send, wait);
     else setImmediate(send);
   };
 }

@@ -144,6 +144,8 @@ export class ShellProcess {
   /** The command goes through a file, where no line editor, history expansion or length limit can touch it. */
   dispatch(command: string): void {
     if (this.#discarding) this.removeFiles();
+    // ext4 flushes a file that is cut and written again, which takes longer than most commands.
+    else rmSync(this.#commandFile, { force: true });
     writeFileSync(this.#commandFile, `${command}\n`, { mode: 0o600 });
     this.write(`${this.#shell.dialect.trigger}\r`);
   }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { accessSync, constants, readFileSync, type Stats, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { accessSync, closeSync, constants, openSync, readFileSync, readSync, type Stats, statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 
 /** Larger files can be read in parts, but not edited. */
@@ -83,15 +83,17 @@ export async function readLines(path: string, range: LineRange, signal: AbortSig
     [number, line, lineLength] = [number + 1, '', 0];
   };
 
-  const file = await open(path);
+  // Most files are one chunk, for which the trips to the thread pool would take longer than the reading.
+  const file = openSync(path, 'r');
   try {
     // Files under /proc and the like report a size of 0.
     const buffer = Buffer.allocUnsafe(Math.min(size || CHUNK_BYTES, CHUNK_BYTES));
     let decoder: TextDecoder | undefined;
     let strict: TextDecoder | undefined;
     for (let position = 0; position < (size || Infinity);) {
+      if (position > 0) await setImmediate();
       signal.throwIfAborted();
-      const bytes = buffer.subarray(0, (await file.read(buffer)).bytesRead);
+      const bytes = buffer.subarray(0, readSync(file, buffer));
       if (bytes.length === 0) break;
       hash.update(bytes);
       decoder ??= decoderFor(bytes);
@@ -112,7 +114,7 @@ export async function readLines(path: string, range: LineRange, signal: AbortSig
         return { size, binary: false, lines, shortened, undecodable };
     }
   } finally {
-    await file.close();
+    closeSync(file);
   }
   if (lineLength > 0) endLine();
   return { size, binary: false, lines, shortened, undecodable, total: number - 1, hash: hash.digest('hex') };
