@@ -93,6 +93,7 @@ test('chats run at the same time, are marked, and can be renamed, found and dele
   await page.getByRole('searchbox').fill('on');
   await expect(button(/^Two/)).toBeHidden();
   await page.getByRole('searchbox').clear();
+  await button(/^One/).click();
   // By keyboard, since another test's window can end a hover.
   await button(/^One/).press('ArrowRight');
   await choose('Chat actions', 'Rename');

@@ -1,5 +1,8 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import type { ScriptName } from '../processes/scripts.ts';
+
+export const builtScript = (built: string, name: ScriptName): string => join(built, `main/${name}.js`);
 
 export interface Launch {
   folder?: string;

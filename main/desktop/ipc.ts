@@ -20,14 +20,14 @@ const ROWS_MS = 80;
 const isRequest = (name: unknown): name is RequestName => typeof name === 'string' && Object.hasOwn(requests, name);
 
 /** Answers the page of this window alone, and only with arguments of the declared shape. */
-export function serve(window: BrowserWindow, handlers: Handlers): void {
+export function serve(window: BrowserWindow, handlers: () => Promise<Handlers>): void {
   ipcMain.handle('request', async (event, name: unknown, argument: unknown): Promise<Outcome<unknown>> => {
     try {
       if (event.senderFrame !== window.webContents.mainFrame || !isRequest(name))
         throw new Error('The request was refused.');
       const { data, error } = requests[name].safeParse(argument);
       if (error) throw new Error(error.issues.map(({ message }) => message).join('; '));
-      return { value: await (handlers[name] as (argument: unknown) => unknown)(data) };
+      return { value: await ((await handlers())[name] as (argument: unknown) => unknown)(data) };
     } catch (error) {
       return { error: messageOf(error) };
     }
