@@ -4,6 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { startBackend } from '../../e2e/support/backend.ts';
 import { filesystem } from '../../e2e/support/mcp/servers.ts';
 import { treeOf } from '../../e2e/support/trees.ts';
+import { CLOCK_LAG_MS } from '../workspace/undo/attribution.ts';
 
 const calling = (name: string, input: object) => ({ calls: [[name, input]] as [string, object][] });
 const create = (filePath: string) => ({ filePath, content: 'new\n' });
@@ -95,6 +96,8 @@ test('a subagent’s edits are undone with the turn, and what the user saves whi
       await chat.changes.list();
       scratch.write({ a: 'one, says the user', mine: '' });
       before = treeOf(scratch.root);
+      const saved = Date.now();
+      await vi.waitUntil(() => Date.now() > saved + 2 * CLOCK_LAG_MS);
       return calling('multi_replace_string_in_file', { replacements });
     },
     calling('create_directory', { dirPath: 'x/y' }),
