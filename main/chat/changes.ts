@@ -3,6 +3,7 @@ import type { Changes, FileDiff, UndoAnswer, UndoOutcome, UndoTarget } from '../
 import type { ChatSummary } from '../../preload/contract/chat.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { Fact } from '../approvals/facts.ts';
+import { unlessAborted } from '../processes/waiting.ts';
 import type { Run } from '../tools/tool.ts';
 import type { UndoClient } from '../workspace/undo/client.ts';
 import { reachOf } from './call-reach.ts';
@@ -110,13 +111,11 @@ export class ChatChanges {
   }
 
   async #waitFor(saved: Promise<void>, signal: AbortSignal): Promise<void> {
-    const { promise: stopped, resolve: stop } = Promise.withResolvers<unknown>();
     const timer = setTimeout(() => this.#show({ saving: true }), SHOW_WAIT_AFTER_MS);
-    signal.addEventListener('abort', stop);
-    await Promise.race([saved, stopped]);
-    signal.removeEventListener('abort', stop);
-    clearTimeout(timer);
-    if (this.#scene.live.state.changes?.saving) this.#show({ saving: false });
+    await unlessAborted(saved, signal).finally(() => {
+      clearTimeout(timer);
+      if (this.#scene.live.state.changes?.saving) this.#show({ saving: false });
+    });
     signal.throwIfAborted();
   }
 

@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import type { Content } from '../../preload/contract/content.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import type { ToolInput } from '../../preload/contract/permissions.ts';
 import { CALL_TOOL } from '../../preload/contract/tools.ts';
+import { newCallId } from '../models/call-id.ts';
 import type { ExternalRun } from '../tools/external.ts';
 import type { Selection } from '../tools/selection.ts';
 import type { CallResult } from '../tools/tool.ts';
@@ -14,10 +14,6 @@ export type RunCall = (call: ToolCall, offered: Selection, scene: Scene, sooner?
 
 /** Tools that call each other must come to an end. */
 const MAX_DEPTH = 5;
-
-export function newCallId(): string {
-  return `call_${randomUUID().replaceAll('-', '')}`;
-}
 
 export function callOf(call: Pick<ToolCall, 'name' | 'input'>): ToolCall {
   return { type: 'call', id: newCallId(), ...call };

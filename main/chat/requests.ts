@@ -1,6 +1,7 @@
 import type { LiveState } from '../../preload/contract/chat.ts';
 import type { ReplyPart, ToolCall } from '../../preload/contract/models.ts';
 import { CALL_TOOL } from '../../preload/contract/tools.ts';
+import { newCallId } from '../models/call-id.ts';
 import { ModelError, type ModelRequest } from '../models/request.ts';
 import type { Selection } from '../tools/selection.ts';
 import { withToolNames } from './briefing.ts';
@@ -8,7 +9,6 @@ import { textOf } from './context/items.ts';
 import { type Frame, isTooLong, Room } from './context/room.ts';
 import { demandAnswer } from './endings.ts';
 import { guide, remark } from './guidance.ts';
-import { newCallId } from './own-calls.ts';
 import type { Scene } from './scene.ts';
 import { systemPrompt } from './system-prompt.ts';
 

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Content } from '../../preload/contract/content.ts';
 import type { ToolInput } from '../../preload/contract/permissions.ts';
+import { unlessAborted } from '../processes/waiting.ts';
 import type { ExternalResult, ExternalRun, ExternalTool } from '../tools/external.ts';
 import type { Account } from './client/account.ts';
 import type { Definition, Listing } from './client/cache.ts';
 import type { Connection } from './client/connection.ts';
 import { type Challenge, reason, SessionLost, SignInNeeded, Unreachable } from './client/failures.ts';
-import { duration, LIMITS, type Limits, unlessAborted } from './client/limits.ts';
+import { duration, LIMITS, type Limits } from './client/limits.ts';
 import { Log } from './client/log.ts';
 import { Memory } from './client/memory.ts';
 import type { McpServer, Prompt, Resource, ServerOptions, ServerStatus, Target } from './server-types.ts';

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import type { LanguageModelV4StreamPart, SharedV4ProviderMetadata } from '@ai-sdk/provider';
 import type { Prose, ProviderData, ReplyPart, ToolCall } from '../../preload/contract/models.ts';
+import { newCallId } from './call-id.ts';
 import type { Message, ModelRequest, Reply } from './request.ts';
 
 type Finish = Extract<LanguageModelV4StreamPart, { type: 'finish' }>;
@@ -21,7 +21,7 @@ function callIds(id: string, parts: ReplyPart[], messages: readonly Message[]): 
   const isTaken =
     hasCall(parts, id) || messages.some((message) => message.role === 'assistant' && hasCall(message.parts, id));
   if (PORTABLE_ID.test(id) && !isTaken) return { id };
-  return { id: `call_${randomUUID().replaceAll('-', '')}`, ...(id && { providerId: id }) };
+  return { id: newCallId(), ...(id && { providerId: id }) };
 }
 
 /** A part's data comes in pieces: an item id at its start, say, and a signature at its end. */

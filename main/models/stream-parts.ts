@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import type { LanguageModelV4StreamPart, LanguageModelV4ToolResultPart } from '@ai-sdk/provider';
 import type { ProviderData, Usage } from '../../preload/contract/models.ts';
+import { newCallId } from './call-id.ts';
 
 // For the models that Belay speaks to without a package of the SDK.
 
@@ -14,7 +14,7 @@ export function statusPart(status: string | undefined): LanguageModelV4StreamPar
 }
 
 export function callPart(toolName: string, input: unknown, providerMetadata?: ProviderData): LanguageModelV4StreamPart {
-  const toolCallId = `call_${randomUUID().replaceAll('-', '')}`;
+  const toolCallId = newCallId();
   return { type: 'tool-call', toolCallId, toolName, input: JSON.stringify(input ?? {}), providerMetadata };
 }
 

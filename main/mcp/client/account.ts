@@ -3,9 +3,10 @@ import { refreshAuthorization } from '@modelcontextprotocol/sdk/client/auth.js';
 import { OAuthError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
 import type { OAuthClientInformationMixed } from '@modelcontextprotocol/sdk/shared/auth.js';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { unlessAborted } from '../../processes/waiting.ts';
 import type { ServerOptions, Target } from '../server-types.ts';
 import { type Challenge, reason } from './failures.ts';
-import { duration, type Limits, unlessAborted } from './limits.ts';
+import { duration, type Limits } from './limits.ts';
 import { beginSignIn, type Grant } from './sign-in.ts';
 import { bounded, reach, webAddress } from './web.ts';
 

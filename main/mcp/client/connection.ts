@@ -6,6 +6,7 @@ import { LATEST_PROTOCOL_VERSION, McpError, type Progress } from '@modelcontextp
 import { z } from 'zod';
 import type { Content } from '../../../preload/contract/content.ts';
 import type { ToolInput } from '../../../preload/contract/permissions.ts';
+import { unlessAborted } from '../../processes/waiting.ts';
 import type { ExternalResult, ExternalRun } from '../../tools/external.ts';
 import { rootsOf } from '../roots.ts';
 import type { Resource, ServerOptions, Target } from '../server-types.ts';
@@ -15,7 +16,7 @@ import { fromPrompt, fromResources } from './content.ts';
 import { Exchange } from './exchange.ts';
 import { excerpt, HttpFailure, needsNewerRevision, reason, SignInNeeded } from './failures.ts';
 import { createHttpTransport } from './http.ts';
-import { duration, type Limits, unlessAborted } from './limits.ts';
+import { duration, type Limits } from './limits.ts';
 import { expand, listAll, listResources } from './lists.ts';
 import type { Log } from './log.ts';
 import { createClient } from './questions.ts';

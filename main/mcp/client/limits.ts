@@ -24,14 +24,3 @@ export type Limits = typeof LIMITS;
 export function duration(ms: number): string {
   return ms > MINUTE ? `${Math.round(ms / MINUTE)} minutes` : `${ms / 1000} seconds`;
 }
-
-/** Stops waiting, with the signal's reason, for work that others may still want. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}

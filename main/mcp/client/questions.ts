@@ -10,10 +10,10 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../../package.json' with { type: 'json' };
+import { unlessAborted } from '../../processes/waiting.ts';
 import type { ExternalRun, FormReply } from '../../tools/external.ts';
 import { fromPart } from './content.ts';
 import { Exchange } from './exchange.ts';
-import { unlessAborted } from './limits.ts';
 import { webAddress } from './web.ts';
 
 const UNSURE = 'This server is running several calls, so this request may belong to another chat.';

@@ -1,8 +1,8 @@
 import { auth, type OAuthClientProvider, type OAuthDiscoveryState } from '@modelcontextprotocol/sdk/client/auth.js';
 import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { unlessAborted } from '../../processes/waiting.ts';
 import { type Challenge, reason, Unreachable } from './failures.ts';
-import { unlessAborted } from './limits.ts';
 import { codeIn, listen, type Loopback } from './loopback.ts';
 import { webAddress } from './web.ts';
 
