@@ -2,7 +2,7 @@ import type { RuleName } from '../../preload/contract/permissions.ts';
 import { withinTimeLimit } from '../settings/bounded-regex.ts';
 import { approves, matchesLine, readKey } from '../settings/command-keys.ts';
 import type { Settings } from '../settings/resolve.ts';
-import { allParts } from '../shell/part.ts';
+import { allParts, textOfWords } from '../shell/part.ts';
 import { dangers } from '../shell/programs/dangers.ts';
 import type { Argument } from '../shell/usage.ts';
 import type { CommandFact, PartFact } from './command-facts.ts';
@@ -130,10 +130,7 @@ function match({ commandLine, parts, shell }: CommandFact, rules: readonly Comma
 
   const asks = (rule: CommandRule, { text, words, spellings }: PartFact): boolean => {
     const forms = [words, ...spellings];
-    if (rule.pattern)
-      return [text, ...forms.map((form) => form.map((word) => word ?? '…').join(' '))].some((form) =>
-        tests(rule, form),
-      );
+    if (rule.pattern) return [text, ...forms.map(textOfWords)].some((form) => tests(rule, form));
     return [...forms, text.split(' ')].some((form) => mayStartWith(form, rule, fold));
   };
 

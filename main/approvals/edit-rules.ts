@@ -6,12 +6,16 @@ type EditRule = Sourced<boolean> & { glob: string; matches: (name: string) => bo
 
 const compiled = new WeakMap<Settings, EditRule[]>();
 
-/** A rule that asks ignores case, since the file system may, and also covers what is in a folder that it names. */
-function matcher(glob: string, allows: boolean): EditRule['matches'] {
-  const route = glob.trim().replace(/^\.?\/|\/$/g, '');
-  if (!route) return () => false;
-  const options = { dot: true, nonegate: true, flags: allows ? 's' : 'is' };
-  return picomatch(allows || route.endsWith('*') ? route : [route, `${route}/**`], options);
+/** What a rule's key stands for. One that asks also covers what is in a folder that it names. */
+export function globsOf(key: string, allows: boolean): string[] {
+  const route = key.trim().replace(/^\.?\/|\/$/g, '');
+  if (!route) return [];
+  return allows || route.endsWith('*') ? [route] : [route, `${route}/**`];
+}
+
+/** A rule that asks ignores case, since the file system may. */
+function matcher(key: string, allows: boolean): EditRule['matches'] {
+  return picomatch(globsOf(key, allows), { dot: true, nonegate: true, flags: allows ? 's' : 'is' });
 }
 
 function rulesOf(settings: Settings): EditRule[] {

@@ -4,7 +4,7 @@ import type { Secret } from '../workspace/env-files.ts';
 import type { CommandFact, Run } from './command-facts.ts';
 import { factOfFile, type FileFact, type Places, type UnresolvedFact } from './file-facts.ts';
 import type { UrlFact } from './judge-url.ts';
-import { secretIn } from './secrets-in-text.ts';
+import { secretFinder } from './secrets-in-text.ts';
 
 /** An effect, with everything about it that had to be looked up. */
 export type Fact =
@@ -24,7 +24,7 @@ export function gatherFacts(
     effects.map(async (effect) => {
       if (effect.kind === 'run') return examine(effect);
       if (effect.kind === 'fetch' && effect.step === 'request' && !effect.kept)
-        return { ...effect, secret: secretIn(effect.subject, await secrets())?.name };
+        return { ...effect, secret: secretFinder(await secrets())(effect.subject)?.name };
       return 'path' in effect ? factOfFile(effect.kind, effect.path, places) : effect;
     }),
   );

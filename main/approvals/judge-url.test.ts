@@ -7,7 +7,7 @@ import { isPrivateAddress, isPrivateHost, webUrl } from './addresses.ts';
 import { decide } from './decide.ts';
 import type { Rules } from './findings.ts';
 import { offersFor } from './offers.ts';
-import { secretIn } from './secrets-in-text.ts';
+import { secretFinder } from './secrets-in-text.ts';
 
 const layer = (rules: object = {}) => ({
   assignments: Object.entries(rules).map(([entry, value]) => ({ key: 'chat.tools.urls.autoApprove', entry, value })),
@@ -182,8 +182,9 @@ test('a secret is found in a URL however it is encoded and wherever it starts', 
       whole.toString('base64url'),
       whole.toString('hex'),
     ];
-    for (const form of forms) expect(secretIn(`https://a.test/?q=${form}`, [{ name: 'KEY', value }])?.name).toBe('KEY');
+    for (const form of forms)
+      expect(secretFinder([{ name: 'KEY', value }])(`https://a.test/?q=${form}`)?.name).toBe('KEY');
   });
   await fc.assert(property, { seed: 7, numRuns: 200 });
-  expect(secretIn('https://ollama.com/docs', [{ name: 'key', value: 'ollama' }])).toBeUndefined();
+  expect(secretFinder([{ name: 'key', value: 'ollama' }])('https://ollama.com/docs')).toBeUndefined();
 });

@@ -1,5 +1,14 @@
 import { type Approval, type UrlEffect, urlStep, type UrlStep } from '../../preload/contract/permissions.ts';
-import { hostOf, matchUrl, readPattern, type UrlPattern, valueFor } from '../settings/url-patterns.ts';
+import type { SettingSource } from '../../preload/contract/settings.ts';
+import type { Settings, Sourced } from '../settings/resolve.ts';
+import {
+  hostOf,
+  matchUrl,
+  readPattern,
+  type UrlPattern,
+  type UrlRuleValue,
+  valueFor,
+} from '../settings/url-patterns.ts';
 import { isLocalSuffix, isPrivateHost } from './addresses.ts';
 import { allowed, byApproval, type Finding, firm, flagged, type Rules, sourceWords, uncovered } from './findings.ts';
 
@@ -18,6 +27,15 @@ function isSameAddress(from: URL, to: URL): boolean {
   return bare(from) === bare(to);
 }
 
+/** The first match wins, so the layer that counts for more goes first. */
+export const byUrlPrecedence = (a: { source: SettingSource }, b: { source: SettingSource }): number =>
+  Number(a.source === 'user') - Number(b.source === 'user');
+
+/** In the order in which they are tried. */
+export function urlRules(settings: Settings): [pattern: string, rule: Sourced<UrlRuleValue>][] {
+  return [...settings['chat.tools.urls.autoApprove']].toSorted(([, a], [, b]) => byUrlPrecedence(a, b));
+}
+
 export function judgeUrl(fact: UrlEffect, { settings, approvals, trustedDomains = [] }: Rules): Finding {
   const { step, resolvesTo, redirectedFrom } = fact;
   if (fact.kept) return allowed('Fetched earlier in this chat, so nothing is sent');
@@ -32,11 +50,7 @@ export function judgeUrl(fact: UrlEffect, { settings, approvals, trustedDomains 
     return false;
   };
 
-  // The first match wins, so the layer that counts for more goes first.
-  const rules = [...settings['chat.tools.urls.autoApprove']].toSorted(
-    ([, a], [, b]) => Number(a.source === 'user') - Number(b.source === 'user'),
-  );
-  for (const [key, { value, source }] of rules) {
+  for (const [key, { value, source }] of urlRules(settings)) {
     const name = `${key} (chat.tools.urls.autoApprove in ${sourceWords[source]})`;
     const approves = valueFor(value, step);
     if (approves && covers(key)) return allowed(`Allowed by ${name}`);

@@ -33,7 +33,3 @@ export function secretFinder(secrets: readonly Secret[]): (text: string) => Secr
     return secrets.find((_, at) => needles[at]?.some((needle) => forms.some((form) => form.includes(needle))));
   };
 }
-
-export function secretIn(url: string, secrets: readonly Secret[]): Secret | undefined {
-  return secretFinder(secrets)(url);
-}

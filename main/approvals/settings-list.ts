@@ -5,6 +5,7 @@ import { identify, type Layers, resolveSettings, type Settings, type Sourced } f
 import { declarations, PROFILE_KEY, type SettingKey } from '../settings/schema.ts';
 import { type UrlRuleValue, valueFor } from '../settings/url-patterns.ts';
 import { sourceWords } from './findings.ts';
+import { byUrlPrecedence } from './judge-url.ts';
 import { listRules } from './rule-list.ts';
 import { commandShadows, fileShadows, type Shadows, urlShadows } from './shadows.ts';
 
@@ -109,10 +110,7 @@ export function listSettings(layers: Layers, settings: Settings): ShownSetting[]
     .map(([key, declaration]): ShownSetting => {
       let values = all(key);
       if (key === COMMANDS) values = commandValues([...values, ...all(FORMER_COMMANDS)], settings);
-      // In the order in which they are tried.
-      if (key === URLS)
-        values = values.map(urlValue).toSorted((a, b) => Number(a.source === 'user') - Number(b.source === 'user'));
-
+      if (key === URLS) values = values.map(urlValue).toSorted(byUrlPrecedence);
       const shown = present(key, declaration);
       if (key in shadowFinders && values.filter(({ source }) => source !== 'default').length > MAX_COMPARED)
         return { ...shown, values, remark: `Shadowed rules are flagged only in lists of up to ${MAX_COMPARED}.` };

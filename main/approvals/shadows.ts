@@ -5,7 +5,8 @@ import type { Settings } from '../settings/resolve.ts';
 import { matchUrl, readPattern, type UrlPattern, valueFor } from '../settings/url-patterns.ts';
 import { isPrivateHost } from './addresses.ts';
 import { type CommandRule, commandRules } from './command-rules.ts';
-import { editRule } from './edit-rules.ts';
+import { editRule, globsOf } from './edit-rules.ts';
+import { urlRules } from './judge-url.ts';
 
 /** By a rule's key, the rule that decides in its place. A rule that loses only some of its cases is not among them. */
 export type Shadows = Map<string, { entry: string; source: SettingSource }>;
@@ -49,12 +50,10 @@ function addressesOf({ protocol, labels, anyDepth, port, path }: UrlPattern): UR
 
 /** The first match wins, and a workspace's rules come first. */
 export function urlShadows(settings: Settings): Shadows {
-  const rules = [...settings['chat.tools.urls.autoApprove']]
-    .toSorted(([, a], [, b]) => Number(a.source === 'user') - Number(b.source === 'user'))
-    .flatMap(([entry, rule]) => {
-      const pattern = readPattern(entry);
-      return 'mistake' in pattern ? [] : [{ entry, ...rule, pattern, site: pattern.labels.slice(-2).join('.') }];
-    });
+  const rules = urlRules(settings).flatMap(([entry, rule]) => {
+    const pattern = readPattern(entry);
+    return 'mistake' in pattern ? [] : [{ entry, ...rule, pattern, site: pattern.labels.slice(-2).join('.') }];
+  });
   const shadows: Shadows = new Map();
   for (const [index, { entry, value, pattern, site }] of rules.entries()) {
     const addresses = addressesOf(pattern);
@@ -79,10 +78,9 @@ export function urlShadows(settings: Settings): Shadows {
 
 /** Paths at the edges of what a glob covers. None for a glob with more than stars and braces. */
 function pathsOf(glob: string, allows: boolean): string[] {
-  const route = glob.trim().replace(/^\.?\/|\/$/g, '');
-  if (/[?[(\\]/.test(route)) return [];
+  if (/[?[(\\]/.test(glob)) return [];
   const paths = [];
-  const open = allows || route.endsWith('*') ? [route] : [route, `${route}/**`];
+  const open = globsOf(glob, allows);
   for (const each of open) {
     if (open.length > MAX_SAMPLES * 4) return [];
     const wildcard = /\{([^{}]*)\}|\*\*\/?|\*/.exec(each);

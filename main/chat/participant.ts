@@ -5,7 +5,7 @@ import type { Extensions } from '../extensions/extensions.ts';
 import type { ParticipantRequest, ParticipantResult, Prompt } from '../extensions/protocol.ts';
 import type { Use } from '../extensions/requests.ts';
 import { ModelError } from '../models/request.ts';
-import { maskResult } from '../tools/masks.ts';
+import { masker } from '../tools/masks.ts';
 import { ASSUMED_CONTEXT } from './outfit.ts';
 import { OwnCalls, type RunCall } from './own-calls.ts';
 import type { Scene } from './scene.ts';
@@ -79,8 +79,8 @@ export async function askParticipant(scene: Scene, signal: AbortSignal, runCall:
     ),
   };
 
-  const secrets = await equipment.secrets();
-  const hide = (text: string): string => found.session.hide(maskResult({ text }, secrets, []).text);
+  const mask = masker(await equipment.secrets());
+  const hide = (text: string): string => found.session.hide(mask?.(text) ?? text);
   let said = '';
   const logDraft = (): void => {
     const parts = live.draft.filter(({ text }) => text.trim()).map((part) => ({ ...part, text: hide(part.text) }));

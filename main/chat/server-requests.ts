@@ -5,7 +5,7 @@ import type { Inquiry, InquiryReply } from '../../preload/contract/questions.ts'
 import type { Message } from '../models/request.ts';
 import type { Interruption } from '../tools/consent.ts';
 import type { ExternalRun, FormReply, SampleRequest } from '../tools/external.ts';
-import { maskResult } from '../tools/masks.ts';
+import { masker } from '../tools/masks.ts';
 import { parametersOf } from '../tools/parameters.ts';
 import { mistakesIn } from '../tools/validation.ts';
 import type { AcceptHook } from './live.ts';
@@ -68,10 +68,10 @@ export class ServerRequests {
     const isUnderWay = this.#status !== undefined;
     this.#status = status;
     if (isUnderWay) return;
-    const secrets = await this.#scene.equipment.secrets();
+    const mask = masker(await this.#scene.equipment.secrets());
     const { message, fraction } = this.#status;
     this.#status = undefined;
-    const masked = maskResult({ text: message.slice(0, MAX_STATUS_LENGTH) }, secrets, []).text;
+    const masked = (mask?.(message) ?? message).slice(0, MAX_STATUS_LENGTH);
     if (!this.#closed) this.#scene.live.set({ status: { callId: this.#callId, message: masked, fraction } });
   }
 

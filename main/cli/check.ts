@@ -1,10 +1,12 @@
-import { resolve, win32 } from 'node:path';
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ShellKind, Verdict } from '../../preload/contract/permissions.ts';
 import { visible } from '../../preload/contract/text.ts';
+import { programName } from '../shell/part.ts';
+import { lookUp } from '../shell/programs/program.ts';
 import { createChecker } from './checker.ts';
 
 const USAGE = `Usage: belay check [--workspace DIR] [--shell NAME] [--level LEVEL] [--user-data-dir DIR] [--json] COMMAND
@@ -44,11 +46,7 @@ function describe({ decision, reasons }: Verdict): string {
 }
 
 function shellNamed(name: string): ShellKind {
-  const base = win32
-    .basename(name)
-    .toLowerCase()
-    .replace(/\.exe$/, '');
-  const kind = Object.hasOwn(shells, base) ? shells[base] : undefined;
+  const kind = lookUp(shells, programName(name));
   if (!kind) throw new Error(`There is no shell "${name}". Use bash, zsh, fish or pwsh.`);
   return kind;
 }
@@ -66,8 +64,10 @@ export async function check(args: string[], { stdin, stdout, stderr }: Streams):
   } as const;
   try {
     const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-    if (values.help) stdout.write(USAGE);
-    if (values.help) return 0;
+    if (values.help) {
+      stdout.write(USAGE);
+      return 0;
+    }
     const [command] = positionals;
     // Joining words would lose their quotes, and so judge another command.
     if (positionals.length > 1) throw new Error('Put the command in quotes, as one argument.');

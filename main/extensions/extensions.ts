@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, unwatchFile, watchFile } from 'node:fs';
+import { readdirSync, unwatchFile, watchFile } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RequestOf } from '../../preload/contract/bridge.ts';
@@ -10,6 +10,7 @@ import {
   type Participant,
 } from '../../preload/contract/extensions.ts';
 import { revokeServerApprovals } from '../approvals/saved.ts';
+import { attempt } from '../processes/process-table.ts';
 import { fileVersion } from '../settings/file-version.ts';
 import { type ExternalTool, sameUntilChanged, type ToolSource } from '../tools/external.ts';
 import { type Manifest, readManifest } from './manifest.ts';
@@ -28,15 +29,6 @@ interface Installed {
   manifest?: Manifest;
   failure?: string;
   sessions: Map<string | null, Session>;
-}
-
-/** Every request to the model asks for the tools, so a folder that cannot be listed counts as empty. */
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 /** The installed extensions. Each workspace runs its own process of one, since that is told its folder when it starts. */
@@ -238,7 +230,8 @@ export class Extensions implements ToolSource {
     const version = fileVersion(this.folder);
     const isWhole = [...this.#installed.values()].every(({ manifest }) => manifest);
     if (this.#isClosed || (version === this.#version && isWhole)) return this.#installed;
-    const entries = entriesOf(this.folder);
+    // Every request to the model asks for the tools, so a folder that cannot be listed counts as empty.
+    const entries = attempt(() => readdirSync(this.folder, { withFileTypes: true })) ?? [];
     const keys = entries.filter((entry) => !entry.isFile() && !entry.name.startsWith('.')).map(({ name }) => name);
     const versionOf = (key: string): string => fileVersion(join(this.folder, key, 'package.json'));
     for (const [key, installed] of this.#installed)

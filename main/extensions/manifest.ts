@@ -1,8 +1,9 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { getNodeValue } from 'jsonc-parser';
 import { z } from 'zod';
 import type { ExtensionInfo } from '../../preload/contract/extensions.ts';
 import { asList, asSchema, isRecord } from '../../preload/contract/json-schema.ts';
+import { firstMistake } from '../settings/first-mistake.ts';
 import { readJsonc } from '../settings/jsonc-file.ts';
 
 const text = z.string().catch('');
@@ -78,7 +79,7 @@ export interface Manifest {
 
 function readObject(path: string): Record<string, unknown> | undefined {
   const { root, error } = readJsonc(path);
-  if (error) throw new Error(`Line ${error.line} of its ${path.split(/[\\/]/).at(-1)}: ${error.message}.`);
+  if (error) throw new Error(`Line ${error.line} of its ${basename(path)}: ${error.message}.`);
   return root && (getNodeValue(root) as Record<string, unknown>);
 }
 
@@ -89,10 +90,6 @@ function translated(json: Record<string, unknown>, strings: Record<string, unkno
   }) as Record<string, unknown>;
 }
 
-function mistakeOf({ issues: [issue] }: z.ZodError): string {
-  return `${issue?.path.join('.')}: ${issue?.message}`;
-}
-
 /** Throws if the folder holds no extension. A faulty contribution costs only itself. */
 export function readManifest(folder: string): Manifest {
   const written = readObject(join(folder, 'package.json'));
@@ -101,7 +98,7 @@ export function readManifest(folder: string): Manifest {
   if (!json.contributes && !asSchema(json.engines).vscode)
     throw new Error('Its package.json has neither "engines.vscode" nor "contributes", so it is no extension.');
   const { data: head, error } = header.safeParse(json);
-  if (!head) throw new Error(`Its package.json has a mistake in ${mistakeOf(error)}.`);
+  if (!head) throw new Error(`Its package.json has a mistake in ${firstMistake(error)}.`);
 
   const contributes = asSchema(json.contributes);
   const caveats: string[] = [];
@@ -109,7 +106,7 @@ export function readManifest(folder: string): Manifest {
     [contributes[kind] ?? []].flat().flatMap((entry, index) => {
       const parsed = type.safeParse(entry);
       if (!parsed.success)
-        caveats.push(`Entry ${index + 1} of ${kind} is left out, for its ${mistakeOf(parsed.error)}.`);
+        caveats.push(`Entry ${index + 1} of ${kind} is left out, for its ${firstMistake(parsed.error)}.`);
       return parsed.success ? [parsed.data] : [];
     });
   const tools = [...new Map(entries('languageModelTools', tool).map((each) => [each.name, each])).values()];

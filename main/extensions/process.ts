@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Family } from '../processes/children.ts';
 import type { Variables } from '../processes/environment.ts';
+import { startChild } from '../processes/start-child.ts';
 import { type Handlers, link, type Link } from './link.ts';
 import type { AppSide, HostSide } from './protocol.ts';
 
@@ -40,15 +40,13 @@ export class ExtensionProcess {
     const { script, cwd, env, family, handlers, onOutput } = options;
     this.#options = options;
     this.#ended.promise.catch(() => undefined);
-    const child = spawn(process.execPath, [script], {
+    const child = startChild(process.execPath, [script], {
       cwd,
-      env: { ...env, ...family.env, ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-      // Its own session marks what it starts. On Windows, only a child that is not detached ends with the app.
-      detached: process.platform !== 'win32',
-      windowsHide: true,
+      family,
+      onExit: (ended) => void (this.#checked = ended.then((how) => this.#end(how))),
     });
-    if (child.pid) family.started(child.pid);
     for (const stream of [child.stdout, child.stderr])
       stream?.setEncoding('utf8').on('data', (text: string) => {
         onOutput(text);
@@ -56,14 +54,7 @@ export class ExtensionProcess {
         stream.pause();
         setImmediate(() => stream.resume());
       });
-    const drained = new Promise((resolve) => child.on('close', resolve));
     child.on('error', (error) => child.pid ?? void this.#end(`could not be started: ${error.message}`));
-    child.on('exit', (code, signal) => {
-      family.exited();
-      const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      // A process that it left behind may hold the pipes open.
-      this.#checked = Promise.race([drained, delay(CHECK_MS)]).then(() => this.#end(how));
-    });
     this.#link = link<AppSide, HostSide>(child, handlers, async (handle) => {
       this.#served.add(handle);
       try {

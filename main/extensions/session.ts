@@ -5,7 +5,7 @@ import { type ExtensionQuestion, type ExtensionReply, originIdOf } from '../../p
 import { unlessAborted } from '../processes/waiting.ts';
 import { defaultModel, modelsOf } from '../settings/model-choice.ts';
 import type { ExternalTool, ToolInfo } from '../tools/external.ts';
-import { maskResult } from '../tools/masks.ts';
+import { masker } from '../tools/masks.ts';
 import { Attention } from './attention.ts';
 import { ExtensionSettings } from './configuration.ts';
 import type { Manifest } from './manifest.ts';
@@ -113,7 +113,7 @@ export class Session {
 
   hide(text: string): string {
     const secrets = this.memory.knownSecrets.map((value) => ({ name: 'extension_secret', value }));
-    return maskResult({ text }, secrets, []).text;
+    return masker(secrets)?.(text) ?? text;
   }
 
   answer(request: ParticipantRequest, chat: Use): Promise<ParticipantResult> {

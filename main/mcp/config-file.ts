@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { findNodeAtLocation, getNodeValue, type JSONPath, type Node } from 'jsonc-parser';
 import type { ServerInput } from '../../preload/contract/mcp.ts';
 import type { SettingsProblem } from '../../preload/contract/settings.ts';
+import { firstMistake } from '../settings/first-mistake.ts';
 import { lineAt, NOT_UTF8, properties, readJsonc, UNDECODABLE } from '../settings/jsonc-file.ts';
-import { type Definition, definition, describeMistake, inputDefinition } from './definition.ts';
+import { type Definition, definition, inputDefinition } from './definition.ts';
 
 export const MAX_SERVERS = 200;
 const MAX_ENTRY_LENGTH = 20_000;
@@ -56,7 +57,7 @@ export function readConfig(file: string, sectionsOf = properties): ConfigFile {
     if (servers.size >= MAX_SERVERS) return report(node, `${name}: a file can hold ${MAX_SERVERS} servers at most`);
     if (node.length > MAX_ENTRY_LENGTH) return report(node, `${name}: an entry can hold 20,000 characters at most`);
     const { data, error } = definition.safeParse(getNodeValue(node));
-    if (error) return report(node, `${name}: ${describeMistake(error)}`, error.issues[0]?.path);
+    if (error) return report(node, `${name}: ${firstMistake(error)}`, error.issues[0]?.path);
     if (JSON.stringify([name, data]).includes(UNDECODABLE)) return report(node, `${name}: ${NOT_UTF8}`);
     if (!name.trim()) return report(node, 'A server needs a name');
     servers.set(name, { name, file, group, line: lineAt(text, node.offset), definition: data });
@@ -64,7 +65,7 @@ export function readConfig(file: string, sectionsOf = properties): ConfigFile {
   const readInput = (node: Node): void => {
     const { data, error } = inputDefinition.safeParse(getNodeValue(node));
     if (data) inputs.push(data);
-    else report(node, `inputs: ${describeMistake(error)}`, error.issues[0]?.path);
+    else report(node, `inputs: ${firstMistake(error)}`, error.issues[0]?.path);
   };
 
   const top = sectionsOf(root);

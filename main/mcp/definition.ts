@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Remote } from './server-types.ts';
 
 const text = z.union([z.string(), z.number(), z.boolean()], { error: 'expected text' }).transform(String);
 
@@ -65,12 +66,7 @@ export type Definition = { tools?: string[]; disabled?: true } & (
       env: Record<string, string | null>;
       envFile?: string;
     }
-  | {
-      type: 'http' | 'sse';
-      url: string;
-      headers: Record<string, string>;
-      oauth?: { clientId?: string; clientSecret?: string; scope?: string; callbackPort?: number };
-    }
+  | Remote
 );
 
 /** Keys that Belay does not know belong to other apps. */
@@ -134,9 +130,4 @@ export function textsOf(server: Definition): [text: string, name: string][] {
   const texts: [string, string][] = [];
   mapTexts(server, (text, name) => (texts.push([text, name]), text));
   return texts;
-}
-
-/** The first mistake, after the path to it. */
-export function describeMistake({ issues: [issue] }: z.ZodError): string {
-  return [issue?.path.join('.'), issue?.message.replace(/^Invalid input: /, '')].filter(Boolean).join(': ');
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { ServerInput } from '../../preload/contract/mcp.ts';
@@ -29,7 +29,7 @@ export interface Identified extends Configured {
   fingerprint: string;
 }
 
-const digest = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+const digest = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts));
 
 /** Starts every id that the server of this key has, whatever its entry says and whichever folder is open. */
 export const idPrefix = (key: string): string => digest(key).slice(0, 12);

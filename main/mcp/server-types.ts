@@ -1,20 +1,26 @@
-import type { Content } from '../../preload/contract/content.ts';
-import type { Prompt, Resource } from '../../preload/contract/mcp.ts';
 import type { Children } from '../processes/children.ts';
-import type { ExternalTool, Origin } from '../tools/external.ts';
+import type { Origin } from '../tools/external.ts';
 import type { Limits } from './client/limits.ts';
 
-/** How to reach a server, with every variable filled in. */
-export type Target =
-  /** `env` is the whole environment. `command` may be a bare name, to be found on its PATH. */
-  | { type: 'stdio'; command: string; args: string[]; cwd: string; env: Record<string, string> }
+export interface Remote {
   /** `http` tries Streamable HTTP, and then SSE. */
-  | {
-      type: 'http' | 'sse';
-      url: string;
-      headers: Record<string, string>;
-      oauth?: { clientId?: string; clientSecret?: string; scope?: string; callbackPort?: number };
-    };
+  type: 'http' | 'sse';
+  url: string;
+  headers: Record<string, string>;
+  oauth?: { clientId?: string; clientSecret?: string; scope?: string; callbackPort?: number };
+}
+
+/** `env` is the whole environment. `command` may be a bare name, to be found on its PATH. */
+export interface Command {
+  type: 'stdio';
+  command: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+/** How to reach a server, with every variable filled in. */
+export type Target = Command | Remote;
 
 export interface ServerOptions {
   origin: Origin;
@@ -43,27 +49,4 @@ export interface ServerStatus {
   signedIn: boolean;
   /** The sign-in that `signIn` began waits for the browser. */
   inBrowser?: true;
-}
-
-export type { Prompt, Resource };
-
-/** One configured server. Creating it does no work; whatever needs it running starts it. */
-export interface McpServer {
-  readonly status: ServerStatus;
-  /** From the server or its cache. Undefined if it has never been listed. */
-  readonly tools: readonly ExternalTool[] | undefined;
-  readonly prompts: readonly Prompt[];
-  readonly hasResources: boolean;
-  /** Tokens that it holds, to be masked. */
-  readonly secrets: string[];
-  log: () => string;
-  /** Never rejects: the outcome is in `status`. It never opens the browser. */
-  start: () => Promise<void>;
-  stop: () => Promise<void>;
-  signIn: () => Promise<void>;
-  cancelSignIn: () => void;
-  signOut: () => Promise<void>;
-  getPrompt: (name: string, values: Record<string, string>) => Promise<Content[]>;
-  listResources: () => Promise<Resource[]>;
-  readResource: (uri: string, values?: Record<string, string>) => Promise<Content[]>;
 }

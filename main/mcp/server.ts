@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Content } from '../../preload/contract/content.ts';
+import type { Prompt, Resource } from '../../preload/contract/mcp.ts';
 import type { ToolInput } from '../../preload/contract/permissions.ts';
 import { unlessAborted } from '../processes/waiting.ts';
 import type { ExternalResult, ExternalRun, ExternalTool } from '../tools/external.ts';
@@ -10,18 +11,18 @@ import { type Challenge, reason, SessionLost, SignInNeeded, Unreachable } from '
 import { duration, LIMITS, type Limits } from './client/limits.ts';
 import { Log } from './client/log.ts';
 import { Memory } from './client/memory.ts';
-import type { McpServer, Prompt, Resource, ServerOptions, ServerStatus, Target } from './server-types.ts';
+import type { ServerOptions, ServerStatus, Target } from './server-types.ts';
 
 /** One sign-in, and one more for a scope that the call turns out to need. */
 const SIGN_INS_PER_CALL = 2;
 const NOTICES_SHOWN = 5;
 
 export function createServer(options: ServerOptions): McpServer {
-  return new Server(options);
+  return new McpServer(options);
 }
 
-/** Opens a connection when one is needed, and never by itself, so a server that crashes cannot loop. */
-class Server implements McpServer {
+/** One configured server. It connects when something needs it, and never by itself, so one that crashes cannot loop. */
+export class McpServer {
   readonly #options: ServerOptions;
   readonly #limits: Limits;
   readonly #log: Log;
@@ -46,6 +47,7 @@ class Server implements McpServer {
     return { ...this.#status, signedIn: this.#memory.known.signedIn };
   }
 
+  /** From the server or its cache. Undefined if it has never been listed. */
   get tools(): readonly ExternalTool[] | undefined {
     return this.#memory.tools;
   }
@@ -58,12 +60,14 @@ class Server implements McpServer {
     return this.#memory.known.listing?.hasResources ?? false;
   }
 
+  /** Tokens that it holds, to be masked. */
   get secrets(): string[] {
     return this.#account?.secrets ?? [];
   }
 
   readonly log = (): string => this.#log.text;
 
+  /** Never rejects: the outcome is in `status`. It never opens the browser. */
   readonly start = async (): Promise<void> => {
     this.#failedStarts.count = 0;
     await this.#connect().catch(() => {});

@@ -1,8 +1,9 @@
 import { getNodeValue } from 'jsonc-parser';
 import { z } from 'zod';
+import { firstMistake } from '../settings/first-mistake.ts';
 import { parseJsonc } from '../settings/jsonc-file.ts';
 import { GROUPS } from './config-file.ts';
-import { type Definition, definition, describeMistake } from './definition.ts';
+import { type Definition, definition } from './definition.ts';
 import { CODEX_TABLE, fromCodex } from './snippet-codex.ts';
 import { fromCommand, wordsOf } from './snippet-command.ts';
 
@@ -85,7 +86,7 @@ function collect(value: unknown, key: string | undefined, into: Snippet): void {
   }
   const name = key ?? z.string().safeParse(fields.name).data;
   const { data, error } = definition.safeParse(fields);
-  if (error) throw new Error([name, describeMistake(error)].filter(Boolean).join(': '));
+  if (error) throw new Error([name, firstMistake(error)].filter(Boolean).join(': '));
   into.servers.push([name?.trim() || nameFor(data), data]);
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SettingsProblem } from '../../preload/contract/settings.ts';
 import { fileVersion } from '../settings/file-version.ts';
-import type { ExternalTool } from '../tools/external.ts';
+import { type ExternalTool, sameUntilChanged } from '../tools/external.ts';
 import { isBroadFolder } from '../workspace/paths.ts';
 import { configFiles, readConfig } from './config-file.ts';
 import { Entry, type EntryServices } from './entry.ts';
@@ -22,6 +22,7 @@ export class WorkspaceServers {
   readonly #configFiles: string[];
   readonly #onChange: () => void;
   readonly #stopping = new Set<Promise<void>>();
+  readonly #steady = sameUntilChanged<ExternalTool>();
   #versions: string | undefined;
   #rules: unknown[] = [];
   #tools: readonly ExternalTool[] = [];
@@ -46,8 +47,7 @@ export class WorkspaceServers {
     if (!this.#toolsAreStale) return this.#tools;
     const tools = this.entries.flatMap((entry) => entry.tools ?? []);
     this.#toolsAreStale = false;
-    const same = tools.length === this.#tools.length && tools.every((tool, index) => tool === this.#tools[index]);
-    return same ? this.#tools : (this.#tools = tools);
+    return (this.#tools = this.#steady(this.#root, tools));
   }
 
   /** Those that may run, and whose tools are not known. */

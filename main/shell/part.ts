@@ -8,6 +8,11 @@ export function blankPart(text: string, more: Partial<Part> = {}): Part {
   return { text, words: [], spellings: [], assignments: [], inner: [], files: [], sweeps: [], folders: [], ...more };
 }
 
+/** Words as a line of text, with a mark for each that is unknown. */
+export function textOfWords(words: readonly Argument[]): string {
+  return words.map((word) => word ?? '…').join(' ');
+}
+
 /** The name by which the tables know a program, however its path is written. */
 export function programName(written: string): string {
   return (written.split(/[\\/]/).at(-1) ?? '').toLowerCase().replace(/\.(exe|cmd|bat|com)$/, '');

@@ -1,16 +1,15 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { refreshAuthorization } from '@modelcontextprotocol/sdk/client/auth.js';
 import { OAuthError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
 import type { OAuthClientInformationMixed } from '@modelcontextprotocol/sdk/shared/auth.js';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { unlessAborted } from '../../processes/waiting.ts';
-import type { ServerOptions, Target } from '../server-types.ts';
+import type { Remote, ServerOptions } from '../server-types.ts';
 import { type Challenge, reason } from './failures.ts';
 import { duration, type Limits } from './limits.ts';
 import { beginSignIn, type Grant } from './sign-in.ts';
 import { bounded, reach, webAddress } from './web.ts';
 
-export type Remote = Extract<Target, { url: string }>;
 type AccountOptions = Pick<ServerOptions, 'fetch' | 'keychain'> & { limits: Limits; onChange: () => void };
 
 interface Flow {
@@ -34,7 +33,7 @@ export class Account {
     this.remote = remote;
     this.#options = options;
     // The names of secrets are not encrypted, and an address may hold a key.
-    this.#id = `mcp-oauth:${createHash('sha256').update(webAddress(remote.url).href).digest('hex')}`;
+    this.#id = `mcp-oauth:${hash('sha256', webAddress(remote.url).href)}`;
   }
 
   get accessToken(): string | undefined {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Content } from '../../../preload/contract/content.ts';
+import { firstMistake } from '../../settings/first-mistake.ts';
 import type { ExternalResult } from '../../tools/external.ts';
 
 /** What every provider accepts. */
@@ -44,12 +45,8 @@ const text = (text: string): Content => ({ type: 'text', text });
 
 export function parseAnswer<T>(schema: z.ZodType<T>, answer: unknown): T {
   const { data, error } = schema.safeParse(answer);
-  if (error) throw new Error(`The server's answer is malformed: ${firstIssue(error)}`);
+  if (error) throw new Error(`The server's answer is malformed: ${firstMistake(error)}`);
   return data;
-}
-
-export function firstIssue({ issues: [issue] }: z.ZodError): string {
-  return [issue?.path.join('.'), issue?.message].filter(Boolean).join(': ');
 }
 
 function fromBinary(name: string, data: string, mediaType = 'unknown type'): Content {

@@ -1,3 +1,5 @@
+import { messageOf } from '../../../preload/contract/errors.ts';
+
 export interface Challenge {
   resourceMetadataUrl?: URL;
   scope?: string;
@@ -34,7 +36,7 @@ export function excerpt(text: string, length = 500): string {
 
 export function reason(error: unknown): string {
   // Each SDK that an error passes through adds this prefix again.
-  return excerpt((error instanceof Error ? error.message : String(error)).replace(/^(MCP error -?\d+: )+/, ''), 4000);
+  return excerpt(messageOf(error).replace(/^(MCP error -?\d+: )+/, ''), 4000);
 }
 
 export function tooLarge(bytes: number): string {

@@ -2,7 +2,8 @@ import { extractWWWAuthenticateParams } from '@modelcontextprotocol/sdk/client/a
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { type FetchLike, isWithinOrigin, type Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { Account, Remote } from './account.ts';
+import type { Remote } from '../server-types.ts';
+import type { Account } from './account.ts';
 import { watchEvents } from './event-stream.ts';
 import { Exchange } from './exchange.ts';
 import { HttpFailure, reason, SessionLost, SignInNeeded } from './failures.ts';

@@ -1,9 +1,10 @@
 import { UriTemplate } from '@modelcontextprotocol/sdk/shared/uriTemplate.js';
 import type { ServerCapabilities } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import type { Resource } from '../server-types.ts';
+import type { Resource } from '../../../preload/contract/mcp.ts';
+import { firstMistake } from '../../settings/first-mistake.ts';
 import type { Listing } from './cache.ts';
-import { firstIssue, optionalText, parseAnswer } from './content.ts';
+import { optionalText, parseAnswer } from './content.ts';
 import { excerpt, reason } from './failures.ts';
 import type { Limits } from './limits.ts';
 
@@ -53,7 +54,7 @@ async function list<T>(
     const found = parseAnswer(z.array(z.unknown()), answer[key] ?? []);
     for (const raw of found.slice(0, limits.entries - count)) {
       const { data, error } = schema.safeParse(raw);
-      if (error) notices.push(`Left out ${nameOf(raw)} of its ${key}: ${firstIssue(error)}.`);
+      if (error) notices.push(`Left out ${nameOf(raw)} of its ${key}: ${firstMistake(error)}.`);
       else entries.push(data);
     }
     count += found.length;

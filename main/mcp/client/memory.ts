@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ExternalTool, Origin } from '../../tools/external.ts';
+import { type ExternalTool, type Origin, sameUntilChanged } from '../../tools/external.ts';
 import { type Definition, type Known, readCache, writeCache } from './cache.ts';
 import { reason } from './failures.ts';
 import type { Log } from './log.ts';
@@ -15,9 +15,10 @@ interface MemoryOptions {
 /** What a server last offered, in this run or an earlier one. Its tools stay the same objects until they change. */
 export class Memory {
   readonly #options: MemoryOptions;
+  readonly #steady = sameUntilChanged<ExternalTool>();
   #known: Known | undefined;
   #byName = new Map<string, { definition: Definition; tool: ExternalTool }>();
-  #tools: ExternalTool[] | undefined;
+  #tools: readonly ExternalTool[] | undefined;
   #saved: Promise<void> | undefined;
 
   constructor(options: MemoryOptions) {
@@ -58,10 +59,10 @@ export class Memory {
       return { definition, tool: { ...described, origin, call: bind(definition) } };
     });
     this.#byName = new Map(entries.map((entry) => [entry.definition.name, entry]));
-    const tools = entries.map(({ tool }) => tool);
-    if (tools.length !== this.#tools?.length || tools.some((tool, index) => tool !== this.#tools?.[index])) {
-      this.#tools = tools;
-    }
+    this.#tools = this.#steady(
+      null,
+      entries.map(({ tool }) => tool),
+    );
     return (this.#known = known);
   }
 }

@@ -5,14 +5,12 @@ import { stripVTControlCharacters } from 'node:util';
 import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import spawn from 'cross-spawn';
 import type { Family } from '../../processes/children.ts';
-import type { Target } from '../server-types.ts';
+import { startChild } from '../../processes/start-child.ts';
+import type { Command } from '../server-types.ts';
 import { excerpt, tooLarge } from './failures.ts';
 import { errorInstead, Lines } from './lines.ts';
 import type { Log } from './log.ts';
-
-type Command = Extract<Target, { type: 'stdio' }>;
 
 interface StdioOptions {
   family: Family;
@@ -54,23 +52,14 @@ export class StdioTransport implements Transport {
     const { family, onLost } = this.#options;
     // The system reports this as a missing command.
     if (!existsSync(cwd)) throw new Error(`The folder ${cwd} does not exist. Correct "cwd".`);
-    // Its own session marks what it starts. On Windows, only a child that is not detached ends with the app.
-    const detached = process.platform !== 'win32';
-    const child = spawn(command, args, { cwd, env: { ...env, ...family.env }, detached, windowsHide: true });
-    this.#child = child;
-    if (child.pid) family.started(child.pid);
-
-    const drained = new Promise((resolve) => child.on('close', resolve));
+    const child = (this.#child = startChild(command, args, {
+      cwd,
+      env,
+      family,
+      onExit: (ended) => void ended.then((how) => onLost(new Error(`The server ${how}.${this.lastOutput}`))),
+    }));
     this.#exited = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
     child.on('error', (error) => onLost(new Error(whyNotStarted(command, error))));
-    child.on('exit', (code, signal) => {
-      const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      family.exited();
-      // A process that it left behind may hold the pipes open.
-      void Promise.race([drained, delay(EXIT_MS)]).then(() =>
-        onLost(new Error(`The server ${how}.${this.lastOutput}`)),
-      );
-    });
     // A broken pipe means an exit, which says more.
     child.stdin?.on('error', () => {});
     child.stderr?.setEncoding('utf8').on('data', (text: string) => this.#print(text));

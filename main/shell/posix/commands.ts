@@ -1,7 +1,7 @@
 import type { Command } from 'unbash';
 import type { Part } from '../analysis.ts';
 import { type Flow, stay } from '../flow.ts';
-import { addUsage, blankPart, locate, programName } from '../part.ts';
+import { addUsage, blankPart, locate, programName, textOfWords } from '../part.ts';
 import { usageOf } from '../programs/index.ts';
 import type { Argument, Usage } from '../usage.ts';
 import { changeFolder } from './change-folder.ts';
@@ -143,7 +143,7 @@ function runWrapped(walker: Walker, part: Part, { wrapped = [] }: Usage, scope: 
       continue;
     }
     const words: Argument[] = command.words;
-    const inner = blankPart(words.map((word) => word ?? '…').join(' '), {
+    const inner = blankPart(textOfWords(words), {
       words,
       assignments: [...(command.assignments ?? [])],
     });

@@ -1,16 +1,20 @@
 import { relative } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { createScratch } from '../../../e2e/support/scratch.ts';
+import { BARE_SHELL } from '../../approvals/command-facts.ts';
+import { worldOf } from '../../approvals/world.ts';
 import { allParts } from '../part.ts';
 import { analysePowerShell } from './analyse.ts';
-import { worldAt } from './test-world.ts';
 
 const scratch = createScratch();
 scratch.write({ 'README.md': '', '.env': '', 'server.key': '', 'src/a.ts': '', 'src/b.js': '', 'odd/-x': '' });
 afterAll(scratch.remove);
 
 async function look(line, platform = 'linux', defined = {}) {
-  const world = { ...worldAt(scratch.root, scratch.home), definitions: (name) => defined[name] ?? [] };
+  const world = worldOf(
+    { ...BARE_SHELL, variables: { HOME: scratch.home }, definitions: (name) => defined[name] ?? [] },
+    scratch.root,
+  );
   const { parts, failure } = await analysePowerShell(line, world, platform);
   const all = allParts(parts);
   const short = (path) => (path === undefined ? '?' : relative(scratch.root, path).replaceAll('\\', '/') || '.');

@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import type { Part } from '../analysis.ts';
-import { addUsage, blankPart, programName } from '../part.ts';
+import { addUsage, blankPart, programName, textOfWords } from '../part.ts';
 import { usageOf } from '../programs/index.ts';
 import type { Argument, Usage, Wrapped } from '../usage.ts';
 import { findstrUsage } from './findstr.ts';
@@ -80,7 +80,7 @@ function wrappedPart(wrapped: Wrapped, folders: Part['folders'], isWindows: bool
   if ('script' in wrapped)
     return blankPart(wrapped.script ?? '', { opaque: true, doubt: 'It hands text to another shell', folders });
   const { words, assignments = [] } = wrapped;
-  const part = blankPart(words.map((word) => word ?? '…').join(' '), { words, assignments, folders });
+  const part = blankPart(textOfWords(words), { words, assignments, folders });
   if (words[0] === undefined) part.doubt = 'It is not known which program it runs';
   else addProgram(part, folders, isWindows, depth + 1);
   return part;

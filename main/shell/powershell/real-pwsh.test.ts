@@ -4,18 +4,19 @@ import { rgPath } from '@vscode/ripgrep';
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { createScratch } from '../../../e2e/support/scratch.ts';
+import { BARE_SHELL } from '../../approvals/command-facts.ts';
+import { worldOf } from '../../approvals/world.ts';
 import { allParts } from '../part.ts';
 import { builtInAlias } from './aliases.ts';
 import { analysePowerShell } from './analyse.ts';
 import { findParameter, signatureOf } from './binding.ts';
 import { CMDLETS } from './cmdlets.ts';
-import { worldAt } from './test-world.ts';
 
 const scratch = createScratch();
 const FILES = ['.env', 'a.ts', 'B.TS', 'c.key', 'src/a.ts', 'src/.env', 'src/d.ts/e.key', 'src/f/c.key', 'g.ts/h.key'];
 scratch.write(Object.fromEntries(FILES.map((name) => [name, 'secret'])));
 afterAll(scratch.remove);
-const world = worldAt(scratch.root, scratch.home);
+const world = () => worldOf({ ...BARE_SHELL, variables: { HOME: scratch.home } }, scratch.root);
 
 /** One process answers for all `inputs`. The script sees each as `$item`. */
 function askPwsh(inputs, script) {
@@ -147,7 +148,7 @@ function isAccountedFor({ kind, start, end, words, detail }, parts, text) {
 test('PowerShell finds nothing in an understood line that the analysis did not name', async () => {
   const understood = [];
   for (const text of new Set(await fc.sample(fc.oneof(damaged, damaged, scrambled), { seed: 4, numRuns: 8000 }))) {
-    const { parts, failure } = await analysePowerShell(text, world);
+    const { parts, failure } = await analysePowerShell(text, world());
     if (!failure) understood.push({ text, parts });
   }
   const answers = askPwsh(
@@ -241,7 +242,7 @@ test('every file that a listing sends to Select-String is read or swept', async 
     return listings.get(args.join());
   };
   for (const [index, line] of lines.entries()) {
-    const parts = allParts((await analysePowerShell(line, world)).parts);
+    const parts = allParts((await analysePowerShell(line, world())).parts);
     const reads = parts.flatMap(({ files }) => files.filter(({ access }) => access === 'read').map(({ path }) => path));
     const named = [...reads, ...parts.flatMap(({ sweeps }) => sweeps.flatMap(listed))].map((path) => resolve(path));
     missed.push(...answers[index].paths.filter((path) => !named.includes(path)).map((path) => `${line}: ${path}`));

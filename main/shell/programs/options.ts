@@ -76,15 +76,14 @@ export function pathsOf(access: Access, args: Argument[]): Paths {
   return args.filter((path) => path !== '-' && path !== '').map((path) => ({ access, path }));
 }
 
-export function has({ options }: Parsed, names: string): boolean {
-  const wanted = declarations(names);
-  return options.some(({ name }) => wanted.has(name));
-}
-
 /** The given options that `table` declares, in their order. */
 export function among({ options }: Parsed, table: OptionTable): Option[] {
   const wanted = declarations(table);
   return options.filter(({ name }) => wanted.has(name));
+}
+
+export function has(parsed: Parsed, names: string): boolean {
+  return among(parsed, names).length > 0;
 }
 
 export function valuesOf(parsed: Parsed, names: string): Argument[] {
