@@ -70,7 +70,9 @@ describe('in the chat’s live shell', () => {
   test('what an approved command changed counts for the next: aliases, options and the folder', async () => {
     const { asks, approve } = await setUp();
     expect([await asks('wc notes.txt'), await asks('cat *local'), await asks('ls')]).toEqual([false, false, false]);
-    await approve('alias wc=./setup.sh; shopt -s dotglob');
+    expect(await asks('echo "$(ls src)"')).toBe(false);
+    await approve('alias wc=./setup.sh echo=cat; shopt -s dotglob');
+    expect(await asks('echo "$(ls src)"')).toBe(true);
     expect([await asks('wc notes.txt'), await asks('cat *local')]).toEqual([true, true]);
     await approve('cd ..');
     expect([await asks('ls'), await asks('cd project && ls')]).toEqual([true, false]);

@@ -103,6 +103,67 @@ describe('with the default rules', () => {
       ],
     }));
 
+  test.each(['bash', 'zsh'] as const)('quoted output may be printed or compared in %s, and nothing else', (shell) =>
+    setUp({ [RULES]: { 'echo stop': false } }, shell).check({
+      runs: [
+        'echo at "$(git rev-parse HEAD)"',
+        'echo -n "$PWD has $(ls src | wc -l) files" > count.txt',
+        `printf '%s\\n' "$(date +%F)"`,
+        'for f in src/*.ts; do echo - "$f has $(wc -l < "$f")"; done',
+        'test -z "$(git status --porcelain)" && [ "$(git branch --show-current)" = main ]',
+        '[[ -n "$(ls src)" ]]',
+      ],
+      asks: [
+        'echo "$(ls)"',
+        'echo a "$(cat .env)"',
+        'echo a "$(make)"',
+        'echo a $(cat notes.txt)',
+        'echo a "$(cat notes.txt)"*',
+        'echo a "$(ls) $TOKEN"',
+        'echo a "$(ls)" $TOKEN',
+        'echo a "$(ls)" <<< "$TOKEN"',
+        'echo a "$(ls)" > "$(ls)"',
+        'echo a "$(ls # )\n)"',
+        'echo a "$(case a in a) ls;; esac)"',
+        'echo a "$(ls)" | sh',
+        'cat "$(echo .env)"',
+        '"$(echo ls)"',
+        'printf "$(cat notes.txt)" a',
+        'printf -- "$(cat notes.txt)" a',
+        'printf %d "$(cat notes.txt)"',
+        'test "$(cat notes.txt)" a',
+        'test a "$(cat notes.txt)" b',
+        '[ "$(cat notes.txt)" -eq 1 ]',
+        '[ -f "$(cat notes.txt)" ]',
+        '[[ -f "$(cat notes.txt)" ]]',
+      ],
+    }),
+  );
+
+  test.each(['bash', 'zsh'] as const)('text that the shell joins hides no variable and no file in %s', (shell) =>
+    setUp({}, shell).check({
+      runs: [
+        'ls \\\n  src &&\\\n  pwd',
+        "echo 'a\\\nb'",
+        "cat <<'EOF' > made.h\n#define A b\\\nc\nEOF",
+        'git log HEAD@{1}..HEAD@{0}',
+        'head -n 2 &>made.txt notes.txt',
+      ],
+      asks: [
+        'echo $\\\nTOKEN',
+        'echo "$\\\n\\\n{TOKEN}"',
+        'echo $HOME\\\n_TOKEN',
+        'echo a "$(echo $\\\nTOKEN)"',
+        `echo "'$\\\nTOKEN'"`,
+        'cat .env\\',
+        'echo > package.json\\',
+        'cat {\\.\\.\\.\\.}env',
+        'grep -e 2&>made.txt -e .env',
+        'cat {"...."}env',
+      ],
+    }),
+  );
+
   test('cd is followed, both ways where it may fail', () =>
     setUp().check({
       runs: ['cd src; ls ..', 'cd missing && cat ../README.md', '(cd src); cat README.md'],

@@ -157,6 +157,7 @@ const { line: lines } = fc.letrec<Record<'line' | 'list' | 'command' | 'simple' 
           'for f in evil; do @1\ndone',
           'case x in x) @1\n;; esac',
           '! @1',
+          'echo "$(@1)"',
           '[[ -f a.txt ]] && @1',
         ),
         weight: 3,

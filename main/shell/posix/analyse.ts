@@ -9,7 +9,7 @@ import { simpleCommand } from './commands.ts';
 import { isOrdinaryVariable } from './hazards.ts';
 import { addRedirection, UNKNOWN_VALUE } from './redirections.ts';
 import { type Scope, Walker } from './walker.ts';
-import { type Dialect, expandWord, plainValue } from './words.ts';
+import { type Dialect, expandWord, isQuotedOutput, plainValue } from './words.ts';
 
 const MAX_ROUNDS = 300;
 
@@ -195,6 +195,7 @@ function test(walker: Walker, part: Part, expression: TestExpression, scope: Sco
   const inner = (child: TestExpression): void => walker.nested(() => test(walker, part, child, scope, cwd));
   switch (expression.type) {
     case 'TestUnary':
+      if (/^-[nz]$/.test(expression.operator) && isQuotedOutput(expression.operand, walker.context(scope, cwd))) return;
       return operands([expression.operand], !/^-[nzotvR]$/.test(expression.operator));
     case 'TestBinary':
       return operands([expression.left, expression.right], /^-(nt|ot|ef)$/.test(expression.operator));

@@ -1,6 +1,8 @@
 import { syntaxOf } from '../glob.ts';
 
 const MAX_WORDS = 1000;
+/** zsh takes the dots for a range even if they are quoted, which puts other characters between them here. */
+const DOTS = /\.[\\\0]*\./;
 
 function choices(inside: string): string[] | undefined {
   const syntax = syntaxOf(inside);
@@ -8,7 +10,7 @@ function choices(inside: string): string[] | undefined {
     let end = -1;
     return syntax.split(',').map(({ length }) => inside.slice(end + 1, (end += length + 1)));
   }
-  if (!syntax.includes('..')) return [`{${inside}}`];
+  if (!DOTS.test(inside)) return [`{${inside}}`];
   const [, from, to] = /^(0|[1-9]\d{0,5})\.\.(0|[1-9]\d{0,5})$/.exec(inside)?.map(Number) ?? [];
   if (from === undefined || to === undefined || Math.abs(to - from) >= MAX_WORDS) return undefined;
   return Array.from({ length: Math.abs(to - from) + 1 }, (_, step) => String(from + step * Math.sign(to - from)));
@@ -18,7 +20,8 @@ function choices(inside: string): string[] | undefined {
 export function expandBraces(pattern: string): string[] | undefined {
   const syntax = syntaxOf(pattern);
   const [first, last] = [syntax.indexOf('{'), syntax.lastIndexOf('}')];
-  if (first < 0 || !/,|\.\./.test(syntax.slice(first, Math.max(first, last)))) return [pattern];
+  if (first < 0 || last < first) return [pattern];
+  if (!syntax.slice(first, last).includes(',') && !DOTS.test(pattern.slice(first, last))) return [pattern];
   if (/[{}]/.test(syntax.replace(/\{[^{}]+\}/g, ''))) return undefined;
   let [words, from] = [[''], 0];
   for (const { index, 0: group } of syntax.matchAll(/\{[^{}]+\}/g)) {

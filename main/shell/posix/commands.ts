@@ -1,16 +1,20 @@
 import type { Command } from 'unbash';
-import type { Part } from '../analysis.ts';
+import type { Part, World } from '../analysis.ts';
 import { type Flow, stay } from '../flow.ts';
 import { addUsage, blankPart, locate, programName, textOfWords } from '../part.ts';
+import { TAKES_ANY_TEXT } from '../programs/basics.ts';
 import { usageOf } from '../programs/index.ts';
+import { lookUp } from '../programs/program.ts';
 import type { Argument, Usage } from '../usage.ts';
 import { changeFolder } from './change-folder.ts';
 import { addRedirection, UNKNOWN_VALUE } from './redirections.ts';
 import type { Scope, Walker } from './walker.ts';
-import { type Expansion, expandWord } from './words.ts';
+import { type Expansion, expandWord, isQuotedOutput } from './words.ts';
 
 const DECLARING = ['export', 'declare', 'typeset', 'local', 'readonly'];
 const STAND_IN = '\0';
+/** It is no number, option or operator. */
+const ANY_TEXT = '…';
 const FOLDER_CHANGERS = ['cd', 'pushd', 'popd'];
 /** Builtins that can give a loop's variable another value. */
 const SETTING = [
@@ -42,6 +46,7 @@ export function simpleCommand(walker: Walker, command: Command, scope: Scope, cw
   const forWords =
     name?.text === 'echo' ? { ...context, variables: new Map([...context.variables, ['?', '0']]) } : context;
   const expansions: Expansion[] = [];
+  let outputs = 0;
   for (const node of written) {
     const [only, second] = node.type === 'Word' ? (node.parts ?? []) : [];
     if (node.type === 'Assignment') part.assignments.push(node.name);
@@ -49,7 +54,11 @@ export function simpleCommand(walker: Walker, command: Command, scope: Scope, cw
     if (node.type === 'Assignment') expansions.push({ values: [undefined], globs: [] });
     else if (only?.type === 'ProcessSubstitution' && !second)
       expansions.push({ values: [STREAMS[only.operator]], globs: [] });
-    else expansions.push(expandWord(node, forWords));
+    else {
+      const expansion = expandWord(node, forWords);
+      expansions.push(expansion);
+      if (expansion.values.includes(undefined) && isQuotedOutput(node, forWords)) outputs++;
+    }
   }
   part.words = expansions.flatMap(({ values }) => values);
   for (const redirection of redirects) addRedirection(part, redirection, context);
@@ -61,16 +70,27 @@ export function simpleCommand(walker: Walker, command: Command, scope: Scope, cw
     return stay([cwd]);
   }
 
+  const { words } = part;
+  if (outputs > 0 && takesAsText(words, outputs, walker.world)) part.words = words.map((word) => word ?? ANY_TEXT);
   const flow = invoke(walker, part, scope, cwd, {
     aliases: scope.aliases && name.text === part.words[0],
     functions: true,
     builtins: true,
   });
+  // To a `false` rule, an unknown word may still be anything.
+  part.words = words;
   if (part.words[0] !== 'echo' && !globs.every(({ matches }) => servesAsPaths(matches, part, cwd))) {
     part.doubt ??= 'A pattern matches files where something else than a path belongs';
   }
   // A redirection can fail, and the command then does not run.
   return redirects.length > 0 ? { ...flow, failed: [...flow.failed, cwd] } : flow;
+}
+
+/** Whether the only unknown words are these `outputs`, and it does not matter what they hold. */
+function takesAsText([name = '', ...args]: readonly Argument[], outputs: number, world: World): boolean {
+  const isBuiltIn = world.definitions(name).length === 0;
+  const unknown = args.filter((argument) => argument === undefined).length;
+  return isBuiltIn && unknown === outputs && lookUp(TAKES_ANY_TEXT, name)?.(args) === true;
 }
 
 /** The order of matches depends on the locale, so it must not matter which of them comes first. */

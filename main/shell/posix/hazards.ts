@@ -39,6 +39,11 @@ export function hazardOf(node: SyntaxNode): string | undefined {
       return node.text.startsWith('${') ? 'This substitution can change the shell itself' : undefined;
     case 'FileDescriptor':
       return node.end - node.pos > 1 ? 'Some shells take this number for an argument' : undefined;
+    case 'Command': {
+      const starts = new Set(node.redirects.filter(({ operator }) => operator.startsWith('&')).map(({ pos }) => pos));
+      const isJoined = node.args.some(({ text, end }) => starts.has(end) && /^\d+$/.test(text));
+      return isJoined ? 'Some shells take the number before &> for a part of it' : undefined;
+    }
     case 'FileDescriptorVariable':
       return 'Sets a variable and leaves a file open';
     case 'Function':

@@ -4,6 +4,7 @@ import type { Definition, Part, World } from '../analysis.ts';
 import { type Flow, type Folders, stay } from '../flow.ts';
 import { blankPart } from '../part.ts';
 import type { Argument } from '../usage.ts';
+import { hasUnclearContinuation } from './continuations.ts';
 import { firstDifference } from './dialects.ts';
 import { hazardOf } from './hazards.ts';
 import type { Dialect, Expansion, WordContext } from './words.ts';
@@ -95,6 +96,8 @@ export class Walker {
   read(scope: Scope, cwd: string | undefined, dialect = this.#dialect): Flow {
     const script = parse(scope.source);
     const flow = this.visit(script, scope, [cwd]);
+    if (hasUnclearContinuation(scope.source, script))
+      throw new Error('It has a backslash at its end, or continues a line in the middle of a word');
     const difference = firstDifference(script, dialect, this.world);
     if (!difference) return flow;
     throw new Error(

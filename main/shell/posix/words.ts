@@ -86,6 +86,19 @@ function globOptions({ dialect, world: { options, variables } }: WordContext): G
   };
 }
 
+/** Shells differ on where a substitution ends if it holds a parenthesis, a comment or a here-document. */
+const SIMPLE_SUBSTITUTION = /^\$\((?!.*<<)[^()#`\n]*\)$/;
+
+/** Whether a word is one argument of known text and the output of commands, which are judged in their own right. */
+export function isQuotedOutput(word: Word, context: WordContext): boolean {
+  const [only, second] = word.parts ?? [];
+  const isAccountedFor = (part: WordPart): boolean =>
+    part.type === 'CommandExpansion'
+      ? SIMPLE_SUBSTITUTION.test(part.text)
+      : patternOf(part, true, context) !== undefined;
+  return only?.type === 'DoubleQuoted' && !second && only.parts.every(isAccountedFor);
+}
+
 /** The one value of a word where the shell neither splits nor globs, as in `[[ ]]`. */
 export function plainValue(word: Word, context: WordContext): Argument {
   const pattern = wordPattern(word, context);

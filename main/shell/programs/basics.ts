@@ -54,6 +54,20 @@ export const findsPrograms: Meaning = ({ operands }) => ({
   ),
 });
 
+function comparesText([first, second, ...rest]: readonly Argument[]): boolean {
+  return rest.length === 0
+    ? first === '-n' || first === '-z'
+    : rest.length === 1 && (second === '=' || second === '!=');
+}
+
+/** Whether a command only prints or compares its unknown arguments, given that each is exactly one argument. */
+export const TAKES_ANY_TEXT: Record<string, (args: readonly Argument[]) => boolean> = {
+  echo: () => true,
+  printf: ([format]) => format !== undefined && format !== '--',
+  test: comparesText,
+  '[': (args) => args.at(-1) === ']' && comparesText(args.slice(0, -1)),
+};
+
 /** Programs that open no files. */
 export const basics: Programs = {
   ...named('echo true false : exit', { usage: () => ({}) }),
