@@ -156,6 +156,7 @@ describe('with the default rules', () => {
         'echo a "$(echo $\\\nTOKEN)"',
         `echo "'$\\\nTOKEN'"`,
         'cat .env\\',
+        'cat ""~/outside/private.txt',
         'echo > package.json\\',
         'cat {\\.\\.\\.\\.}env',
         'grep -e 2&>made.txt -e .env',

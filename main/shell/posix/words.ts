@@ -22,7 +22,7 @@ export interface Expansion {
   globs: { pattern: string; matches: string[]; read: string[] }[];
 }
 
-/** Stands where quotes were, so that `""` stays an argument and `""~` is no home folder. No line holds a NUL. */
+/** Stands where quotes were, so that `""` stays an argument and `""~` differs from `~`. No line holds a NUL. */
 const QUOTES = '\0';
 
 /** What splitting and globbing leave as it is. */
@@ -74,7 +74,7 @@ function wordPattern(word: Word, context: WordContext): string | undefined {
 function withHome(pattern: string, { world }: WordContext): string | undefined {
   const syntax = syntaxOf(pattern);
   // Whether these are expanded depends on the shell and its options.
-  if (/^~[^/]|=(.*:)?~/s.test(syntax)) return undefined;
+  if (/^~[^/]|=(.*:)?~/s.test(syntax) || /(^|[=:])'+~/.test(syntax.replaceAll(QUOTES, "'"))) return undefined;
   return (syntax.startsWith('~') ? escape(world.home) + pattern.slice(1) : pattern).replaceAll(QUOTES, '');
 }
 
