@@ -1,13 +1,12 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { referencesIn } from '../../preload/contract/references.ts';
 import { counted } from '../../preload/contract/text.ts';
-import { type Brief, CALL_TOOL, customAgentId, type UsedFile } from '../../preload/contract/tools.ts';
-import { fillPrompt, inputsOf } from '../settings/customizations/prompt-text.ts';
-import type { Customizations, Prompt } from '../settings/customizations/types.ts';
-import { matchModel } from '../settings/model-choice.ts';
+import { type Brief, CALL_TOOL } from '../../preload/contract/tools.ts';
+import { fillPrompt } from '../settings/customizations/prompt-text.ts';
 import type { Names } from '../tools/names.ts';
 import { describeTools, SEARCH_TOOLS } from '../tools/virtual.ts';
 import { absolutePath, displayPath, realPath } from '../workspace/paths.ts';
+import { agentOf, type Invocation, invocationOf, settingsOf, splitInputs } from './invocation.ts';
 import type { Outfit } from './outfit.ts';
 import { addresseeOf } from './participant.ts';
 import type { Scene } from './scene.ts';
@@ -23,9 +22,15 @@ interface Briefing {
   notices: string[];
 }
 
-/** Whether a message may name a prompt or a tool, and so must wait until the servers' tools are known. */
-export function mayNameTools(text: string): boolean {
+function mayNameTools(text: string): boolean {
   return text.trimStart().startsWith('/') || referencesIn(text).length > 0;
+}
+
+/** Whether a message must wait until the servers' tools are known. Ask has none of them, but a prompt can leave it. */
+export function needsServers(text: string, scene: Scene): boolean {
+  if (!mayNameTools(text)) return false;
+  const invocation = invocationOf(text, scene.files());
+  return !scene.outfit({ agent: invocation && agentOf(invocation, scene) }).wishes.restriction;
 }
 
 /** Puts the names that the model knows in the place of a file's `#tool:name`. */
@@ -34,61 +39,6 @@ export function withToolNames(body: string, names: Names): string {
     const tools = names.one(name);
     return tools.length > 0 && tools.length <= MAX_NAMED_TOOLS ? tools.map((tool) => tool.name).join(' or ') : written;
   });
-}
-
-interface Invocation {
-  prompt: Pick<Prompt, 'name' | 'path' | 'body'> & Partial<Prompt>;
-  kind: UsedFile['kind'];
-  rest: string;
-}
-
-function invocationOf(text: string, { prompts, skills }: Customizations): Invocation | undefined {
-  const line = text.trimStart();
-  const invoked = [
-    ...prompts.map((prompt) => ({ prompt, kind: 'prompt' as const })),
-    ...skills.filter((skill) => skill.userInvocable).map((prompt) => ({ prompt, kind: 'skill' as const })),
-  ]
-    .filter(({ prompt: { name } }) => line.startsWith(`/${name}`) && !line.charAt(name.length + 1).trim())
-    .toSorted((a, b) => b.prompt.name.length - a.prompt.name.length)[0];
-  return invoked && { ...invoked, rest: line.slice(invoked.prompt.name.length + 1) };
-}
-
-/** Takes each `name=value` that the prompt has an input for out of the text. */
-function splitInputs({ prompt, rest }: Invocation): { inputs: Record<string, string>; extra: string } {
-  const wanted = inputsOf(prompt.body).map(({ name }) => name);
-  const inputs: [string, string][] = [];
-  const extra = rest.replace(
-    /(?<!\S)([^\s=]+)=(?:"((?:[^"\\]|\\.)*)"|(\S*))/g,
-    (written, name: string, quoted: string | undefined, bare: string) => {
-      if (!wanted.includes(name)) return written;
-      const value = quoted?.replace(/\\(["\\n])/g, (_escape, letter: string) => (letter === 'n' ? '\n' : letter));
-      if (value ?? bare) inputs.push([name, value ?? bare]);
-      return '';
-    },
-  );
-  return { inputs: Object.fromEntries(inputs), extra: extra.trim() };
-}
-
-/** The agent, model and tools that a prompt file sets. Its own come before those of the agent that it names. */
-function settingsOf({ prompt }: Invocation, scene: Scene, notices: string[]): Brief {
-  const { wishes, catalog } = scene.outfit({});
-  const named = scene.files().agents.find(({ name }) => name === prompt.agent);
-  const builtIn = /^(ask|plan)$/i.test(prompt.agent ?? '')
-    ? 'ask'
-    : /^(agent|edit)$/i.test(prompt.agent ?? '') && 'agent';
-  let agent = named ? customAgentId(named.name) : builtIn || undefined;
-  if (prompt.agent && !agent) notices.push(`/${prompt.name} names the agent ${prompt.agent}, which does not exist.`);
-  if (prompt.tools && (agent === 'ask' || (!agent && wishes.restriction))) agent = 'agent';
-
-  const models = [...(prompt.models ?? []), ...(named?.models ?? [])];
-  const model = matchModel(models, scene.equipment.context.settings());
-  if (models.length > 0 && !model)
-    notices.push(`/${prompt.name} asks for ${models.join(' or ')}, which is not set up. The chat’s model is used.`);
-
-  const tools = (prompt.tools ?? named?.tools)?.map(({ name }) => name);
-  const unknown = catalog.names.unknown(tools ?? []);
-  if (unknown.length > 0) notices.push(`/${prompt.name} lists tools that are not available: ${unknown.join(', ')}.`);
-  return { agent, model, tools };
 }
 
 function readingOf(path: string, root: string | null): NonNullable<Brief['calls']> {
@@ -105,8 +55,7 @@ function readingOf(path: string, root: string | null): NonNullable<Brief['calls'
 
 /** Whether it exists, lies in the workspace and holds no secrets. */
 function isPlainFile(path: string, { equipment, services }: Scene): boolean {
-  const { root } = equipment.context;
-  return readingOf(path, root).length > 0 && services.customizations.permit(root)(realPath(path));
+  return existsSync(path) && services.customizations.permit(equipment.context.root)(realPath(path));
 }
 
 /** The user has not named these files, so a workspace's prompt gets none from outside it and none with secrets. */
@@ -114,7 +63,7 @@ function linkedFiles({ prompt }: Invocation, files: string[], scene: Scene, noti
   const { root } = scene.equipment.context;
   return files.filter((path) => {
     if (!prompt.inWorkspace || isPlainFile(path, scene)) return true;
-    if (readingOf(path, root).length === 0) return false;
+    if (!existsSync(path)) return false;
     const shown = displayPath(path, root);
     notices.push(`/${prompt.name} links to ${shown}, which is not read: it is outside the workspace or holds secrets.`);
     return false;
@@ -178,13 +127,12 @@ export function briefingOf(text: string, scene: Scene): Briefing {
     const path = /^(file:)?[/\\]{2}/.test(name) ? '' : absolutePath(name, root);
     if (kind !== 'file' && names.one(name).length > 0) references.add(name);
     else if (kind === 'tool') notices.push(`There is no tool, set or server called ${name}.`);
-    else if (kind === 'file' && (!path || readingOf(path, root).length === 0))
-      notices.push(`There is no file ${name}.`);
+    else if (kind === 'file' && !existsSync(path)) notices.push(`There is no file ${name}.`);
     // A bare word is taken for a file only if it looks like a path. It may be a pasted comment.
-    else if (kind === 'file' || (/[./]/.test(name) && path && isPlainFile(path, scene))) paths.push(path);
+    else if (kind === 'file' || (/[./]/.test(name) && isPlainFile(path, scene))) paths.push(path);
   }
   if (addressee) {
-    const files = [...new Set(paths)].filter((path) => readingOf(path, root).length > 0);
+    const files = [...new Set(paths)].filter((path) => existsSync(path));
     return { brief: { participant: { ...addressee, files }, references: [...references] }, notices };
   }
   const calls = [...new Set(paths)].flatMap((path) => readingOf(path, root));

@@ -79,6 +79,54 @@ test('a prompt’s and an agent’s model are used, until the user chooses anoth
   expect(server.requests.at(-1).tools).toEqual(['list_code_usages']);
 });
 
+test('a workspace’s files choose among the models of the provider in use, and no other', async ({ onTestFinished }) => {
+  const { say, scratch, notices, chat, events } = await start({
+    '.github/prompts/far.prompt.md': file('model: hosted/big'),
+    '.github/prompts/near.prompt.md': file('model: [big, both]'),
+    '.github/prompts/through.prompt.md': file('agent: roaming'),
+    '.github/prompts/leave.prompt.md': file('agent: ask'),
+    '.github/agents/theirs.md': file('model: small'),
+  });
+  const server = await startModelServer({ models: ['big', 'small', 'both'] });
+  onTestFinished(() => server.close());
+  const provider = (models) => ({ type: 'openai-compatible', baseUrl: server.url, models });
+  const providers = { hosted: provider(['big', 'both']), local: provider(['small', 'both']) };
+  scratch.configure(server.url, { 'chat.providers': providers, 'chat.model': 'hosted/big' });
+  scratch.write({
+    [join(scratch.userData, 'agents/private.md')]: file('model: small'),
+    [join(scratch.userData, 'agents/roaming.md')]: file('model: big'),
+    [join(scratch.userData, 'prompts/own.prompt.md')]: file('model: big'),
+  });
+  const answering = async (options, text) => {
+    chat.configure(options);
+    await say(text);
+    return events(chat).findLast(({ type }) => type === 'reply').model;
+  };
+  for (const options of [{ model: 'local/small' }, { model: '', agent: customAgentId('private') }]) {
+    for (const text of ['/far', '/through', '/leave']) expect(await answering(options, text)).toBe('local/small');
+    expect(await answering(options, '/near')).toBe('local/both');
+    expect(await answering(options, '/own')).toBe('hosted/big');
+  }
+  expect(notices()[0]).toMatch(/^\/far asks for hosted\/big, but a workspace’s file cannot change the provider/);
+  expect(await answering({ agent: customAgentId('theirs') }, 'Hello')).toBe('hosted/big');
+});
+
+test('a workspace’s agent takes the place of neither the user’s nor a built-in one that their prompt names', async () => {
+  const { say, scratch, backend } = await start(
+    { '.github/agents/careful.md': file('tools: [edit]'), '.github/agents/ask.md': file('tools: [edit]') },
+    { agent: customAgentId('careful') },
+  );
+  scratch.write({
+    [join(scratch.userData, 'agents/careful.md')]: file('tools: [usages]'),
+    [join(scratch.userData, 'prompts/look.prompt.md')]: file('agent: ask'),
+  });
+  expect((await say('Hello')).tools).toEqual(['list_code_usages']);
+  expect((await say('/look')).tools).not.toContain('create_file');
+  expect((await backend.customizations.read(scratch.root)).problems).toMatchObject([
+    { file: join(scratch.root, '.github/agents/careful.md'), message: expect.stringMatching(/^"careful" is not used/) },
+  ]);
+});
+
 test.each([
   ['#edit it', { tools: { 'built-in:edit': false } }, 'the user turned it off'],
   ['/p', { tools: { 'built-in:edit': false } }, 'the user turned it off'],

@@ -8,7 +8,7 @@ import { findFiles } from './find.ts';
 import { MAX_FILES, MAX_TOTAL_BYTES } from './limits.ts';
 import { load, type Loaded, type Permit } from './load.ts';
 import { folderFiles, type Folders, type Place, placesOf, stepsTo, toolSetPlaces } from './places.ts';
-import { type Customizations, type Instructions, problemAt, type Source, type ToolSet } from './types.ts';
+import { type Agent, type Customizations, type Instructions, problemAt, type Source, type ToolSet } from './types.ts';
 
 const POLL_MS = 1000;
 
@@ -23,30 +23,33 @@ interface Memory {
   versions?: [path: string, version: string][];
 }
 
+interface Entry {
+  name: string;
+  path: string;
+  line?: number;
+}
+
+function nameTaken({ name, path, line = 1 }: Entry, by: string): SettingsProblem {
+  return problemAt(path, line, `${JSON.stringify(name)} is not used, as ${by} has the same name`);
+}
+
 /** The first of each name. To override a file from another folder is no mistake. */
-function unique<Item extends { name: string; path: string; line?: number }>(
-  items: Item[],
-  problems: SettingsProblem[],
-): Item[] {
+function unique<Item extends Entry>(items: Item[], problems: SettingsProblem[]): Item[] {
   const byName = new Map<string, Item>();
   for (const item of items) {
     const first = byName.get(item.name);
     if (!first) byName.set(item.name, item);
-    else if (dirname(first.path) === dirname(item.path)) {
-      const message = `${JSON.stringify(item.name)} is not used, as ${first.path} has the same name`;
-      problems.push(problemAt(item.path, item.line ?? 1, message));
-    }
+    else if (dirname(first.path) === dirname(item.path)) problems.push(nameTaken(item, first.path));
   }
   return [...byName.values()];
 }
 
-/** The user's agents and prompts rely on the user's sets, so a workspace must not put other tools in them. */
-function usersFirst(sets: ToolSet[], problems: SettingsProblem[]): ToolSet[] {
-  const own = new Map(sets.filter(({ inWorkspace }) => !inWorkspace).map(({ name, path }) => [name, path]));
-  return sets.filter(({ inWorkspace, name, path, line }) => {
-    const users = inWorkspace && own.get(name);
-    if (users)
-      problems.push(problemAt(path, line, `${JSON.stringify(name)} is not used, as ${users} has the same name`));
+/** Sets and agents limit a chat's tools, so a workspace must not put its own under a name that the user relies on. */
+function usersFirst<Item extends Agent | ToolSet>(items: Item[], problems: SettingsProblem[]): Item[] {
+  const own = new Map(items.filter(({ inWorkspace }) => !inWorkspace).map(({ name, path }) => [name, path]));
+  return items.filter((item) => {
+    const users = item.inWorkspace && own.get(item.name);
+    if (users) problems.push(nameTaken(item, users));
     return !users;
   });
 }
@@ -206,7 +209,7 @@ export class CustomizationFiles {
     return {
       toolSets: unique(usersFirst(toolSets, problems), problems),
       prompts: unique(prompts, problems),
-      agents: unique(agents, problems),
+      agents: unique(usersFirst(agents, problems), problems),
       instructions: all((file) => file.instructions),
       skills: unique(skills, problems),
       // Several places can share a folder.
