@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'electron-vite';
+import { defineConfig, type MainViteConfig, type UserConfig } from 'electron-vite';
 import { SCRIPTS } from './main/processes/scripts.ts';
 
-export default defineConfig({
-  main: {
+export function forNode(input: Record<string, string>, emptyOutDir = true): MainViteConfig {
+  return {
     // The builds that Node, and so the unit tests, load. The other ones have no default export.
     resolve: {
       alias: {
@@ -12,14 +12,12 @@ export default defineConfig({
         '@xterm/addon-unicode11': '@xterm/addon-unicode11/lib/addon-unicode11.js',
       },
     },
-    build: {
-      minify: true,
-      rolldownOptions: {
-        external: ['node-llama-cpp'],
-        input: { index: 'main/index.ts', ...SCRIPTS },
-      },
-    },
-  },
+    build: { minify: true, emptyOutDir, rolldownOptions: { external: ['node-llama-cpp'], input } },
+  };
+}
+
+const app: UserConfig = {
+  main: forNode({ index: 'main/index.ts' }),
   preload: {
     // A sandboxed preload script cannot be an ES module.
     build: { rolldownOptions: { input: 'preload/index.ts', output: { format: 'cjs' } } },
@@ -39,4 +37,7 @@ export default defineConfig({
       },
     },
   },
-});
+};
+
+// Built together with the app, the scripts would cut what they share with it into dozens of files, each to be loaded at launch.
+export default defineConfig(({ mode }) => (mode === 'scripts' ? { main: forNode(SCRIPTS, false) } : app));

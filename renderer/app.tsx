@@ -1,6 +1,6 @@
 import './app.css';
 import { Tabs } from '@base-ui/react/tabs';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { type ReactNode } from 'react';
 import { ChatPanel } from './chat/chat-panel.tsx';
 import { PaletteHost } from './palette/palette-host.tsx';
 import { Banners } from './settings/banners.tsx';
@@ -9,18 +9,13 @@ import { useApp } from './state/app.ts';
 import { runCommand } from './state/commands.ts';
 import { type Tab, useUi } from './state/ui.ts';
 import { Icon, IconButton, WaitingMark } from './ui/icon.tsx';
+import { onDemand } from './ui/on-demand.tsx';
 
-const TerminalsPanel = lazy(async () => ({
-  default: (await import('./terminals/terminals-panel.tsx')).TerminalsPanel,
-}));
-const SettingsPanel = lazy(async () => ({ default: (await import('./settings/settings-panel.tsx')).SettingsPanel }));
-const ToolSetsDialog = lazy(async () => ({
-  default: (await import('./tool-sets/tool-sets-dialog.tsx')).ToolSetsDialog,
-}));
+const TerminalsPanel = onDemand(async () => (await import('./terminals/terminals-panel.tsx')).TerminalsPanel);
+const SettingsPanel = onDemand(async () => (await import('./settings/settings-panel.tsx')).SettingsPanel);
+const ToolSetsDialog = onDemand(async () => (await import('./tool-sets/tool-sets-dialog.tsx')).ToolSetsDialog);
 
-const ExtensionQuestions = lazy(async () => ({
-  default: (await import('./extensions/questions.tsx')).ExtensionQuestions,
-}));
+const ExtensionQuestions = onDemand(async () => (await import('./extensions/questions.tsx')).ExtensionQuestions);
 
 export function App(): ReactNode {
   const tab = useUi((ui) => ui.tab);
@@ -61,24 +56,18 @@ export function App(): ReactNode {
           <ChatPanel />
         </Tabs.Panel>
         <Tabs.Panel value="terminals" className="panel" tabIndex={-1}>
-          <Suspense>{tab === 'terminals' && <TerminalsPanel />}</Suspense>
+          {tab === 'terminals' && <TerminalsPanel />}
         </Tabs.Panel>
         <Tabs.Panel value="settings" className="panel" tabIndex={-1}>
-          <Suspense>
-            <SettingsPanel />
-          </Suspense>
+          <SettingsPanel />
         </Tabs.Panel>
       </Tabs.Root>
       {docked && (
         <aside className="dock" aria-label="Docked terminals">
-          <Suspense>
-            <TerminalsPanel docked />
-          </Suspense>
+          <TerminalsPanel docked />
         </aside>
       )}
-      <Suspense>
-        {toolSets && <ToolSetsDialog {...toolSets} onClose={() => useUi.setState({ toolSets: null })} />}
-      </Suspense>
+      {toolSets && <ToolSetsDialog {...toolSets} onClose={() => useUi.setState({ toolSets: null })} />}
       <PaletteHost />
       <Errors />
     </div>
@@ -95,7 +84,7 @@ function Errors(): ReactNode {
   const questions = useApp(({ extensions }) => extensions.questions);
   return (
     <div className="toasts">
-      <Suspense>{questions.length > 0 && <ExtensionQuestions questions={questions} />}</Suspense>
+      {questions.length > 0 && <ExtensionQuestions questions={questions} />}
       {errors.map((error) => (
         <div key={error} role="alert" className="popup">
           <Icon name="error" className="bad" />

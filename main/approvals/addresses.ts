@@ -1,4 +1,5 @@
 import { BlockList, isIP } from 'node:net';
+import { onFirstUse } from '../processes/first-use.ts';
 import { hostOf } from '../settings/url-patterns.ts';
 
 const MAX_LENGTH = 8000;
@@ -33,16 +34,19 @@ const PRIVATE_V4 = [
 const PRIVATE_V6 = ['::/96', '64:ff9b:1::/48', '2002::/16', 'fc00::/7', 'fe80::/9', 'ff00::/8'];
 
 /** It also finds an IPv4 address in its IPv6 form, `::ffff:127.0.0.1`. */
-const ranges = new BlockList();
-for (const [start = '', bits] of [...PRIVATE_V4, ...PRIVATE_V6].map((range) => range.split('/'))) {
-  ranges.addSubnet(start, Number(bits), isIP(start) === 4 ? 'ipv4' : 'ipv6');
-  // The same range, as a NAT64 gateway would reach it.
-  if (isIP(start) === 4) ranges.addSubnet(`64:ff9b::${start}`, 96 + Number(bits), 'ipv6');
-}
+const privateRanges = onFirstUse(() => {
+  const ranges = new BlockList();
+  for (const [start = '', bits] of [...PRIVATE_V4, ...PRIVATE_V6].map((range) => range.split('/'))) {
+    ranges.addSubnet(start, Number(bits), isIP(start) === 4 ? 'ipv4' : 'ipv6');
+    // The same range, as a NAT64 gateway would reach it.
+    if (isIP(start) === 4) ranges.addSubnet(`64:ff9b::${start}`, 96 + Number(bits), 'ipv6');
+  }
+  return ranges;
+});
 
 /** Whether an IP address is of this computer or a local network. */
 export function isPrivateAddress(address: string): boolean {
-  return ranges.check(address, isIP(address) === 4 ? 'ipv4' : 'ipv6');
+  return privateRanges().check(address, isIP(address) === 4 ? 'ipv4' : 'ipv6');
 }
 
 export const isLocalSuffix = (label: string): boolean =>

@@ -1,6 +1,7 @@
-import { type GivenFile, MAX_ATTACHED_LENGTH } from '../../preload/contract/attachments.ts';
+import type { GivenFile } from '../../preload/contract/attachments.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { typeOf } from '../../preload/contract/images.ts';
+import { MAX_ATTACHED_LENGTH } from '../../preload/contract/limits.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { masker } from '../tools/masks.ts';
 import { MAX_IMAGE_BYTES } from '../workspace/image-file.ts';

@@ -1,7 +1,7 @@
-import { MAX_ATTACHED_LENGTH as MAX_LENGTH } from '../../preload/contract/attachments.ts';
 import type { CallDetail } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { splitContent } from '../../preload/contract/images.ts';
+import { MAX_ATTACHED_LENGTH as MAX_LENGTH } from '../../preload/contract/limits.ts';
 import type { ToolCall } from '../../preload/contract/models.ts';
 import type { Message } from '../models/request.ts';
 

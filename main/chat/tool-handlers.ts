@@ -1,5 +1,6 @@
 import type { RequestOf, ResponseOf } from '../../preload/contract/bridge.ts';
-import { customAgentId, type CustomizationsView, type toolRequests } from '../../preload/contract/tools.ts';
+import type { toolRequests } from '../../preload/contract/tool-requests.ts';
+import { customAgentId, type CustomizationsView } from '../../preload/contract/tools.ts';
 import { inputsOf } from '../settings/customizations/prompt-text.ts';
 import { matchModel } from '../settings/model-choice.ts';
 import { catalogOf } from '../tools/catalog.ts';

@@ -3,12 +3,14 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
-import { app, dialog, Menu } from 'electron';
+import { app, dialog, ipcMain, Menu } from 'electron';
 import { messageOf } from '../../preload/contract/errors.ts';
 import { realPath } from '../workspace/paths.ts';
 import { builtScript, type Launch, parseLaunch } from './arguments.ts';
 import { registerPageScheme } from './page.ts';
+import { openAppStore } from './platform.ts';
 import type { Started } from './start.ts';
+import { createWindow } from './window.ts';
 
 /** Runs the desktop app. `built` is the folder of the build. */
 export function runApplication(built: string): void {
@@ -44,18 +46,15 @@ function runCheck(built: string, args: string[]): never {
 
 /** The window comes first, so that the backend loads while the page's process starts. */
 async function open(built: string, launch: Launch & { userData: string }): Promise<Started> {
-  const [{ openAppStore }, { createWindow }, { serve }] = await Promise.all([
-    import('./platform.ts'),
-    import('./window.ts'),
-    import('./ipc.ts'),
-    app.whenReady(),
-  ]);
   const store = openAppStore(launch.userData);
+  await app.whenReady();
   const window = createWindow(built, store);
   // Loading holds this thread, which the page needs until it has arrived.
   const started = once(window.webContents, 'did-navigate')
     .then(() => import('./start.ts'))
     .then(({ start }) => start(built, launch, window, store));
-  serve(window, async () => (await started).handlers);
+  ipcMain.handle('request', async (event, name: unknown, argument: unknown) =>
+    (await started).answer(event, name, argument),
+  );
   return started;
 }

@@ -1,4 +1,4 @@
-import { type BrowserWindow, ipcMain } from 'electron';
+import type { BrowserWindow, IpcMainInvokeEvent } from 'electron';
 import {
   type Outcome,
   type Push,
@@ -19,19 +19,21 @@ const ROWS_MS = 80;
 
 const isRequest = (name: unknown): name is RequestName => typeof name === 'string' && Object.hasOwn(requests, name);
 
+export type Answerer = (event: IpcMainInvokeEvent, name: unknown, argument: unknown) => Promise<Outcome<unknown>>;
+
 /** Answers the page of this window alone, and only with arguments of the declared shape. */
-export function serve(window: BrowserWindow, handlers: () => Promise<Handlers>): void {
-  ipcMain.handle('request', async (event, name: unknown, argument: unknown): Promise<Outcome<unknown>> => {
+export function answerer(window: BrowserWindow, handlers: Handlers): Answerer {
+  return async (event, name, argument) => {
     try {
       if (event.senderFrame !== window.webContents.mainFrame || !isRequest(name))
         throw new Error('The request was refused.');
       const { data, error } = requests[name].safeParse(argument);
       if (error) throw new Error(error.issues.map(({ message }) => message).join('; '));
-      return { value: await ((await handlers())[name] as (argument: unknown) => unknown)(data) };
+      return { value: await (handlers[name] as (argument: unknown) => unknown)(data) };
     } catch (error) {
       return { error: messageOf(error) };
     }
-  });
+  };
 }
 
 function isOfStep(push: Push): boolean {

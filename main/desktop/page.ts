@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { protocol, type Session } from 'electron';
 
 const SCHEME = 'belay';
@@ -13,11 +12,10 @@ const POLICY =
 /** The build puts all but the page itself into one folder. */
 const BUILT_FILE = /^\/(index\.html|assets\/\w[\w.-]*)$/;
 
-const TYPES = new Map([
-  ['.html', 'text/html; charset=utf-8'],
-  ['.js', 'text/javascript; charset=utf-8'],
-  ['.css', 'text/css; charset=utf-8'],
-]);
+const HEADERS = { 'content-security-policy': POLICY, 'x-content-type-options': 'nosniff' };
+
+/** Chromium's number for it. */
+const FILE_NOT_FOUND = -6;
 
 /** On `file:`, every file of the user would count as the page's own. Must be called before the app is ready. */
 export function registerPageScheme(): void {
@@ -28,15 +26,10 @@ export function registerPageScheme(): void {
 
 /** Serves the built page in `folder`, and nothing else. */
 export function servePage(session: Session, folder: string): void {
-  session.protocol.handle(SCHEME, async ({ url }) => {
+  // Its successor, `handle`, loads Node's fetch, which adds 50 ms to a launch.
+  session.protocol.registerFileProtocol(SCHEME, ({ url }, respond) => {
     const { host, pathname } = new URL(url);
-    const isOwn = host === 'app' && BUILT_FILE.test(pathname);
-    const body = isOwn ? await readFile(join(folder, pathname)).catch(() => null) : null;
-    const headers = {
-      'content-type': TYPES.get(extname(pathname)) ?? 'application/octet-stream',
-      'content-security-policy': POLICY,
-      'x-content-type-options': 'nosniff',
-    };
-    return new Response(body, { status: body ? 200 : 404, headers });
+    if (host !== 'app' || !BUILT_FILE.test(pathname)) return respond({ error: FILE_NOT_FOUND });
+    respond({ path: join(folder, pathname), headers: HEADERS });
   });
 }

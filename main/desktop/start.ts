@@ -6,14 +6,14 @@ import { systemPolicyFile } from '../settings/policy.ts';
 import type { Store } from '../settings/store.ts';
 import { builtScript, type Launch } from './arguments.ts';
 import { createHandlers } from './handlers.ts';
-import type { Handlers } from './ipc.ts';
+import { type Answerer, answerer } from './ipc.ts';
 import { installMenu } from './menu.ts';
 import { createNetwork } from './network.ts';
 import { appFetch, createKeychain, openBrowser } from './platform.ts';
 import { View } from './view.ts';
 
 export interface Started {
-  handlers: Handlers;
+  answer: Answerer;
   /** Takes what a second launch has handed over. */
   launchAgain: (data: unknown) => void;
 }
@@ -64,5 +64,5 @@ export function start(
     event.preventDefault();
     void Promise.allSettled([backend.close(), store.set('window', store.get('window'))]).then(() => app.exit());
   });
-  return { handlers: createHandlers(backend, shown), launchAgain };
+  return { answer: answerer(window, createHandlers(backend, shown)), launchAgain };
 }

@@ -41,6 +41,7 @@ export function createWindow(built: string, store: Store): BrowserWindow {
       sandbox: true,
       contextIsolation: true,
       spellcheck: false,
+      v8CacheOptions: 'bypassHeatCheck',
     },
   });
   if (maximized) window.maximize();

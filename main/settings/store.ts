@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
-import { requests } from '../../preload/contract/bridge.ts';
+import { isRecord } from '../../preload/contract/json-schema.ts';
 import { savedApproval } from '../../preload/contract/permissions.ts';
-import { assignment } from '../../preload/contract/settings.ts';
-import { toolChoice } from '../../preload/contract/tools.ts';
+import { assignment, notice } from '../../preload/contract/settings.ts';
+import { toolChoice } from '../../preload/contract/tool-requests.ts';
 import { urlRule } from './url-patterns.ts';
 
 const VERSION = 1;
@@ -34,7 +34,7 @@ const storedState = z.object({
   lastChats: z.record(z.string(), z.string().nullable()).default({}),
   /** By chat. */
   unsent: z.record(z.string(), z.string()).default({}),
-  acknowledged: z.array(requests['app.acknowledge']).default([]),
+  acknowledged: z.array(notice).default([]),
   window: z
     .object({
       x: z.number().optional(),
@@ -62,12 +62,13 @@ export interface Store {
 /** Of a damaged file, each key that is still whole counts. */
 function readState(file: string): { state: StoredState; damaged: boolean } {
   const stored = existsSync(file) ? parseJson(readFileSync(file, 'utf8')) : {};
-  if (z.object({ version: z.number().gt(VERSION) }).safeParse(stored).success) {
+  if (isRecord(stored) && Number(stored.version) > VERSION) {
     throw new Error(`${file} was written by a newer Belay. Update Belay to open it.`);
   }
-  const { data, error } = storedState.safeParse(stored);
+  // Compiling a parser would take longer than this one use of it.
+  const { data, error } = storedState.safeParse(stored, { jitless: true });
   if (data) return { state: data, damaged: false };
-  const entries = Object.entries(z.looseObject({}).safeParse(stored).data ?? {});
+  const entries = Object.entries(isRecord(stored) ? stored : {});
   const whole = entries.filter(([key]) => !error.issues.some(({ path }) => path[0] === key));
   return { state: storedState.parse(Object.fromEntries(whole)), damaged: true };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { CallDetail, CallLabel, CallProgress, CallStatus, CallSummary } from '../../preload/contract/chat.ts';
 import type { Effect, Parameter, Preview, ToolInput, Verdict } from '../../preload/contract/permissions.ts';
 import type { Environment } from '../processes/environment.ts';
+import { onFirstUse } from '../processes/first-use.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { ChatShell } from '../terminal/chat-shell.ts';
 import type { Terminals } from '../terminal/terminals.ts';
@@ -122,8 +123,7 @@ interface Definition<Shape extends z.ZodRawShape> extends Pick<
   prepare: (input: z.infer<z.ZodObject<Shape>>, context: ToolContext) => PreparedCall;
 }
 
-export function defineTool<Shape extends z.ZodRawShape>({ input, prepare, ...traits }: Definition<Shape>): Tool {
-  const schema = z.object(input);
+function jsonSchemaOf(schema: z.ZodObject): Tool['inputSchema'] {
   const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(schema, {
     io: 'input',
     // Bounds cost tokens, and some servers cannot compile them. The call is checked against them all the same.
@@ -131,11 +131,18 @@ export function defineTool<Shape extends z.ZodRawShape>({ input, prepare, ...tra
       for (const keyword of ['minimum', 'maximum', 'minLength', 'maxLength']) delete jsonSchema[keyword];
     },
   });
-  const parameters = parametersOf(inputSchema);
+  return inputSchema;
+}
+
+export function defineTool<Shape extends z.ZodRawShape>({ input, prepare, ...traits }: Definition<Shape>): Tool {
+  const schema = z.object(input);
+  const inputSchema = onFirstUse(() => jsonSchemaOf(schema));
   return {
     ...traits,
-    inputSchema,
-    parameters: () => parameters,
+    get inputSchema() {
+      return inputSchema();
+    },
+    parameters: onFirstUse(() => parametersOf(inputSchema())),
     prepare: (given, context) => {
       const { data, error } = schema.safeParse(given);
       if (data) return prepare(data, context);

@@ -1,5 +1,6 @@
 import { sep } from 'node:path';
 import picomatch from 'picomatch';
+import { onFirstUse } from '../processes/first-use.ts';
 
 const envFiles = ['.env', '.env[._-]*', '*.env', '.dev.vars'];
 
@@ -24,8 +25,14 @@ const notSecrets = [
 ];
 
 // Case is ignored on every system: a needless question costs less than a leak on a file system that folds it.
-const matcher = (globs: string[]): RegExp =>
-  new RegExp(globs.map((glob) => picomatch.makeRe(`**/${glob}`, { dot: true, windows: false }).source).join('|'), 'is');
+const matcher = (globs: string[]): (() => RegExp) =>
+  onFirstUse(
+    () =>
+      new RegExp(
+        globs.map((glob) => picomatch.makeRe(`**/${glob}`, { dot: true, windows: false }).source).join('|'),
+        'is',
+      ),
+  );
 
 const envFile = matcher(envFiles);
 const secret = matcher(secrets);
@@ -34,9 +41,9 @@ const notSecret = matcher(notSecrets);
 /** Whether a file's name and place say that it holds keys or passwords. */
 export function isSecretFile(path: string): boolean {
   const slashed = path.split(sep).join('/');
-  return secret.test(slashed) && !notSecret.test(slashed);
+  return secret().test(slashed) && !notSecret().test(slashed);
 }
 
 export function isEnvFile(name: string): boolean {
-  return envFile.test(name) && isSecretFile(name);
+  return envFile().test(name) && isSecretFile(name);
 }

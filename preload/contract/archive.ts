@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { MAX_QUERY_LENGTH } from './limits.ts';
 import type { Span } from './matching.ts';
 
-export const MAX_QUERY_LENGTH = 500;
 const query = z.string().max(MAX_QUERY_LENGTH, `A search can hold ${MAX_QUERY_LENGTH} characters at most`);
 
 /** An occurrence: its event, which of the event's texts holds it, and how many come before it there. */

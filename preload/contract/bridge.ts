@@ -5,7 +5,7 @@ import { attachmentRequests, type AttachmentResponses } from './attachments.ts';
 import { modelRequests, type ModelResponses } from './built-in.ts';
 import { changeRequests, type ChangeResponses } from './changes.ts';
 import { type CallDetail, chatOptions, type ChatSummary, type ChatUpdate, type EventPage } from './chat.ts';
-import { type Command, windowRole } from './commands.ts';
+import { type Command, WINDOW_ROLES } from './commands.ts';
 import { attachment, messageText } from './content.ts';
 import { extensionRequests, type ExtensionResponses, type ExtensionsView } from './extensions.ts';
 import { importRequests, type ImportResponses } from './import.ts';
@@ -15,10 +15,11 @@ import { answer, type Review, toolInput } from './permissions.ts';
 import { questionRequests } from './questions.ts';
 import { sandboxRequests, type SandboxResponses, type SandboxState } from './sandbox.ts';
 import { settingsRequests, type SettingsResponses } from './settings-screen.ts';
-import { type Assignment, assignment, type SettingsProblem } from './settings.ts';
+import { type Assignment, assignment, notice, type SettingsProblem } from './settings.ts';
 import type { TerminalInfo, TerminalOutput } from './terminal.ts';
+import { toolRequests, type ToolResponses } from './tool-requests.ts';
 import { toolSetRequests, type ToolSetResponses } from './tool-sets.ts';
-import { type CustomizationsView, toolRequests, type ToolResponses } from './tools.ts';
+import type { CustomizationsView } from './tools.ts';
 
 const none = z.undefined();
 const chat = z.object({ chatId: z.string() });
@@ -28,14 +29,14 @@ const size = z.object({ cols: z.int().min(2).max(2000), rows: z.int().min(1).max
 /** Everything that the window may ask of the main process, with the shape that its argument must have. */
 export const requests = {
   'app.state': none,
-  'app.acknowledge': z.enum(['allowAllWarning', 'skippedSetup', 'importOffer']),
+  'app.acknowledge': notice,
   'app.hasKeychain': none,
   'app.copy': z.string(),
   'app.paste': none,
   'app.openLink': z.url({ protocol: /^(https?|mailto)$/, error: 'Only web and mail links can be opened' }),
   'app.loadImage': z.url({ protocol: /^https?$/ }),
   'app.openFile': z.object({ path: z.string(), line: z.int().positive().optional() }),
-  'window.perform': windowRole,
+  'window.perform': z.enum(WINDOW_ROLES),
 
   'workspace.choose': none,
   'workspace.reopen': z.string().nullable(),

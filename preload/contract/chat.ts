@@ -16,7 +16,8 @@ import {
 } from './permissions.ts';
 import type { OpenInquiry } from './questions.ts';
 import type { Todo } from './todos.ts';
-import { type Brief, toolChoice, type UsedFile } from './tools.ts';
+import { toolChoice } from './tool-requests.ts';
+import type { Brief, UsedFile } from './tools.ts';
 
 export const chatOptions = z.object({
   /** `agent`, `ask` or a `customAgentId`. */

@@ -1,8 +1,6 @@
-import { z } from 'zod';
-
 /** What the main process does to the window itself, by the name of Electron's menu role. */
-export const windowRole = z.enum(['zoomIn', 'zoomOut', 'resetZoom', 'togglefullscreen', 'quit']);
-export type WindowRole = z.infer<typeof windowRole>;
+export const WINDOW_ROLES = ['zoomIn', 'zoomOut', 'resetZoom', 'togglefullscreen', 'quit'] as const;
+export type WindowRole = (typeof WINDOW_ROLES)[number];
 
 interface Description {
   /** Stands before the label in the palette. */

@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
+/** What is shown until the user has dealt with it once. */
+export const notice = z.enum(['allowAllWarning', 'skippedSetup', 'importOffer']);
+
 export type SettingSource = 'default' | 'user' | 'workspace' | 'policy';
 
 /** One value from a file: a whole setting, or one entry of a setting that is a table. */

@@ -1,11 +1,8 @@
-import { z } from 'zod';
 import type { ParticipantAsk } from './extensions.ts';
-import { type Parameter, toolInput } from './permissions.ts';
 import type { SettingsProblem } from './settings.ts';
 
 /** Ticks, by the id of a group or of a tool. A group's tick holds for the tools that it gains later. */
-export const toolChoice = z.record(z.string(), z.boolean());
-export type ToolChoice = z.infer<typeof toolChoice>;
+export type ToolChoice = Record<string, boolean>;
 
 /** Undefined where the choice knows neither the tool nor its group. */
 export function tickOf({ id, group }: { id: string; group: string }, choice: ToolChoice | null): boolean | undefined {
@@ -119,21 +116,4 @@ export function realCall<Call extends { name: string; input: string }>(call: Cal
   } catch {
     return call;
   }
-}
-
-export const toolRequests = {
-  'tools.watch': z.undefined(),
-  'tools.catalog': z.object({ agent: z.string(), model: z.string() }),
-  'tools.describe': z.string(),
-  'tools.saveDefault': toolChoice,
-  'tools.run': z.object({ chatId: z.string(), name: z.string(), input: toolInput }),
-  'workspace.findFiles': z.string(),
-};
-
-export interface ToolResponses {
-  'tools.catalog': ToolCatalog;
-  /** Of the tool that the model knows by this name. */
-  'tools.describe': { description: string; parameters: Parameter[] };
-  /** The paths, relative to the workspace, that fit what was typed best. */
-  'workspace.findFiles': string[];
 }

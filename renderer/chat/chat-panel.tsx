@@ -1,13 +1,14 @@
 import './chat.css';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { type ReactNode } from 'react';
 import { useApp } from '../state/app.ts';
 import { useChat } from '../state/chat.ts';
 import { useUi } from '../state/ui.ts';
+import { onDemand } from '../ui/on-demand.tsx';
 import { Composer } from './composer.tsx';
 import { Conversation } from './conversation.tsx';
 import { CustomizationBanner } from './customization-banner.tsx';
 
-const ModelSetup = lazy(async () => ({ default: (await import('../settings/model-setup.tsx')).ModelSetup }));
+const ModelSetup = onDemand(async () => (await import('../settings/model-setup.tsx')).ModelSetup);
 
 export function ChatPanel(): ReactNode {
   const id = useChat((chat) => chat.id);
@@ -17,11 +18,7 @@ export function ChatPanel(): ReactNode {
     ({ settings, acknowledged }) => settings.models.length === 0 && !acknowledged.includes('skippedSetup'),
   );
   if (asked || (needed && !id)) {
-    return (
-      <Suspense>
-        <ModelSetup />
-      </Suspense>
-    );
+    return <ModelSetup />;
   }
   return (
     <>

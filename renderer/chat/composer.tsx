@@ -1,4 +1,4 @@
-import { type KeyboardEvent as ReactKeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { type KeyboardEvent as ReactKeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { keepSticky, useParticipants } from '../extensions/use-participants.ts';
 import type { Wanted } from '../servers/composer-dialogs.tsx';
 import { useApp } from '../state/app.ts';
@@ -7,6 +7,7 @@ import { control, sendMessage, useChat, useOptions, useSummary } from '../state/
 import { comesFrom } from '../state/commands.ts';
 import { configureTools, messageBox, report, showToolSets, useUi } from '../state/ui.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { useCaret, useCompletion } from './completion.tsx';
 import { ContextMeter } from './context-meter.tsx';
 import { Pickers } from './pickers.tsx';
@@ -18,13 +19,11 @@ import { logElement, scrollLog } from './use-following.ts';
 import { usePrompts } from './use-prompts.ts';
 import { useReferences } from './use-references.ts';
 
-const ComposerDialog = lazy(async () => ({
-  default: (await import('../servers/composer-dialogs.tsx')).ComposerDialog,
-}));
+const ComposerDialog = onDemand(async () => (await import('../servers/composer-dialogs.tsx')).ComposerDialog);
 
-const ChangesBar = lazy(async () => ({ default: (await import('../changes/changes-bar.tsx')).ChangesBar }));
+const ChangesBar = onDemand(async () => (await import('../changes/changes-bar.tsx')).ChangesBar);
 
-const ToolPicker = lazy(async () => ({ default: (await import('../tool-picker/tool-picker.tsx')).ToolPicker }));
+const ToolPicker = onDemand(async () => (await import('../tool-picker/tool-picker.tsx')).ToolPicker);
 
 const closePicker = (): void => useUi.setState({ configuringTools: false });
 
@@ -107,7 +106,7 @@ export function Composer(): ReactNode {
     <div className="column">
       <div className="composer">
         {completion.popup}
-        <Suspense>{id && <ChangesBar key={id} chatId={id} />}</Suspense>
+        {id && <ChangesBar key={id} chatId={id} />}
         {refusal?.id === id && (
           <div role="alert" className="line refusal">
             <Icon name="error" className="bad" />
@@ -148,18 +147,16 @@ export function Composer(): ReactNode {
           <IconButton icon="arrow-up" label="Send" disabled={!ready} onClick={send} />
         </div>
       </div>
-      <Suspense>{picking && <ToolPicker onToolSets={showToolSets} onClose={closePicker} />}</Suspense>
+      {picking && <ToolPicker onToolSets={showToolSets} onClose={closePicker} />}
       {wanted && (
-        <Suspense>
-          <ComposerDialog
-            wanted={wanted}
-            onAdd={(added, attachments) => {
-              restoreText(id, added);
-              attach(id, attachments);
-            }}
-            onClose={() => setWanted(undefined)}
-          />
-        </Suspense>
+        <ComposerDialog
+          wanted={wanted}
+          onAdd={(added, attachments) => {
+            restoreText(id, added);
+            attach(id, attachments);
+          }}
+          onClose={() => setWanted(undefined)}
+        />
       )}
     </div>
   );

@@ -1,5 +1,5 @@
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
-// Not lazy, or what is typed right after Ctrl+F would go to the message box.
+import { type ReactNode, useEffect } from 'react';
+// Not or what is typed right after Ctrl+F would go to the message box.
 import { FindBar } from '../find/find-bar.tsx';
 import { closeFind, openFind, useFind } from '../find/state.ts';
 import { useCommand } from '../palette/provided.ts';
@@ -7,13 +7,13 @@ import { act } from '../state/bridge.ts';
 import { goToEnd, useChat, useSummary } from '../state/chat.ts';
 import { useUi } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { logElement, useFollowing } from './use-following.ts';
 import { Welcome } from './welcome.tsx';
 
-const loadRows = (): Promise<typeof import('./rows.tsx')> => import('./rows.tsx');
-const Rows = lazy(async () => ({ default: (await loadRows()).Rows }));
+const Rows = onDemand(async () => (await import('./rows.tsx')).Rows);
 // Ready for the first message, and out of the way of the first frame.
-addEventListener('keydown', () => void loadRows(), { once: true });
+addEventListener('keydown', Rows.load, { once: true });
 
 export function Conversation(): ReactNode {
   const id = useChat((chat) => chat.id);
@@ -35,9 +35,7 @@ export function Conversation(): ReactNode {
       {finding && <FindBar />}
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
       <div ref={logElement} role="log" aria-label="Conversation" aria-busy={state === 'running'} tabIndex={0}>
-        <div className="column">
-          <Suspense>{id ? <Rows chatId={id} /> : <Welcome />}</Suspense>
-        </div>
+        <div className="column">{id ? <Rows chatId={id} /> : <Welcome />}</div>
       </div>
       {!following && (
         <button type="button" className={`popup button to-end ${state === 'waiting' ? 'amber' : ''}`} onClick={goToEnd}>

@@ -1,6 +1,6 @@
-import { MAX_ATTACHMENTS, MAX_FILE_MB, MAX_MESSAGE_MB } from '../../preload/contract/attachments.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { typeOf } from '../../preload/contract/images.ts';
+import { MAX_ATTACHMENTS, MAX_FILE_MB, MAX_MESSAGE_MB } from '../../preload/contract/limits.ts';
 import { request } from '../state/bridge.ts';
 import { loadAttached, setAttached, useAttached } from './unsent.ts';
 

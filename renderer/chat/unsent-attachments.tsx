@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { MAX_ATTACHED_LENGTH } from '../../preload/contract/attachments.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
+import { MAX_ATTACHED_LENGTH } from '../../preload/contract/limits.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
 import { messageBox } from '../state/ui.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';

@@ -1,6 +1,6 @@
 import './find.css';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
-import { MAX_QUERY_LENGTH } from '../../preload/contract/archive.ts';
+import { MAX_QUERY_LENGTH } from '../../preload/contract/limits.ts';
 import { useChat } from '../state/chat.ts';
 import { messageBox } from '../state/ui.ts';
 import { IconButton } from '../ui/icon.tsx';

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { type Command, commandIds, commands } from '../../preload/contract/commands.ts';
 import { actionOf, closePalette, isMac, runCommand, withModifier } from '../state/commands.ts';
 
@@ -14,7 +13,7 @@ export interface Item {
 
 function recentCommands(): Command[] {
   const stored = localStorage.getItem(RECENT_KEY)?.split(' ') ?? [];
-  return stored.flatMap((id) => z.enum(commandIds).safeParse(id).data ?? []);
+  return stored.flatMap((id) => commandIds.filter((known) => known === id));
 }
 
 export function titleOf(command: Command): string {

@@ -1,29 +1,24 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import { closePalette, usePalette } from '../state/commands.ts';
-import { report } from '../state/ui.ts';
+import { onDemand } from '../ui/on-demand.tsx';
 import { ChatCommands } from './chat-commands.tsx';
 import { focusInput } from './focus-input.ts';
-import type * as Loaded from './palette.tsx';
+
+const Palette = onDemand(async () => (await import('./palette.tsx')).Palette, KeyCatcher);
 
 export function PaletteHost(): ReactNode {
+  const { list, query = '' } = usePalette();
   return (
     <>
-      <LazyPalette />
+      {list && <Palette list={list} query={query} />}
       <ChatCommands />
     </>
   );
 }
 
-/** Loads the palette on first use. `Suspense` would hold it back for 300 ms. */
-function LazyPalette(): ReactNode {
-  const { list, query = '' } = usePalette();
-  const [loaded, setLoaded] = useState<typeof Loaded>();
-  useEffect(() => {
-    if (list) import('./palette.tsx').then(setLoaded, report);
-  }, [list]);
-  if (!list) return null;
-  if (loaded) return <loaded.Palette list={list} query={query} />;
-  // Keys that come meanwhile must not reach the message box, or a waiting card.
+/** Keys that come while the palette loads must not reach the message box, or a waiting card. */
+function KeyCatcher(): ReactNode {
+  const { query = '' } = usePalette();
   return (
     <input
       ref={focusInput}

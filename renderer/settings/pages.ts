@@ -1,17 +1,16 @@
-import { type ComponentType, lazy } from 'react';
+import { type ComponentType } from 'react';
 import { SandboxPage } from '../sandbox/sandbox-page.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { ApprovalsPage } from './approvals-page.tsx';
 import { GeneralPage, InstructionsPage } from './general-page.tsx';
 import { PolicyPage, WorkspacePage } from './layer-pages.tsx';
 import { FileRulesPage, TerminalRulesPage, UrlRulesPage } from './rule-pages.tsx';
 import { ToolsPage } from './tools-page.tsx';
 
-const ServersPage = lazy(async () => ({ default: (await import('../servers/servers-page.tsx')).ServersPage }));
-const ImportPage = lazy(async () => ({ default: (await import('../import/import-page.tsx')).ImportPage }));
-const ActivityPage = lazy(async () => ({ default: (await import('../activity/activity-page.tsx')).ActivityPage }));
-const ExtensionsPage = lazy(async () => ({
-  default: (await import('../extensions/extensions-page.tsx')).ExtensionsPage,
-}));
+const ServersPage = onDemand(async () => (await import('../servers/servers-page.tsx')).ServersPage);
+const ImportPage = onDemand(async () => (await import('../import/import-page.tsx')).ImportPage);
+const ActivityPage = onDemand(async () => (await import('../activity/activity-page.tsx')).ActivityPage);
+const ExtensionsPage = onDemand(async () => (await import('../extensions/extensions-page.tsx')).ExtensionsPage);
 
 interface Entry {
   label: string;

@@ -1,5 +1,5 @@
 import './screen.css';
-import { type ReactNode, Suspense, useEffect } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { flushSync } from 'react-dom';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
@@ -63,9 +63,7 @@ export function SettingsPanel(): ReactNode {
             <Problem text={error} />
             {listed && (
               <Listed value={listed}>
-                <InFull value>
-                  <Suspense>{words.length > 0 ? <Results words={words} /> : <Page />}</Suspense>
-                </InFull>
+                <InFull value>{words.length > 0 ? <Results words={words} /> : <Page />}</InFull>
               </Listed>
             )}
           </div>

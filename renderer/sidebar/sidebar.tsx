@@ -1,16 +1,20 @@
 import './sidebar.css';
 import { Menu } from '@base-ui/react/menu';
-import { type KeyboardEvent, lazy, type ReactNode, Suspense, useState } from 'react';
-import { MAX_QUERY_LENGTH } from '../../preload/contract/archive.ts';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { MAX_QUERY_LENGTH } from '../../preload/contract/limits.ts';
 import { folderName, shortPath, useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { runCommand, withModifier } from '../state/commands.ts';
 import { Icon, WaitingMark } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { ChatList } from './chat-list.tsx';
 import { ServerStatus } from './server-status.tsx';
 
-const SearchResults = lazy(async () => ({ default: (await import('./search-results.tsx')).SearchResults }));
+const SearchResults = onDemand(
+  async () => (await import('./search-results.tsx')).SearchResults,
+  () => <div className="chat-list" />,
+);
 
 /** The arrow keys go between the search box and its results, and Enter in the box opens the first. */
 function moveInResults({ key, target, currentTarget, nativeEvent }: KeyboardEvent): void {
@@ -50,9 +54,7 @@ export function Sidebar(): ReactNode {
           />
         </label>
       </div>
-      <Suspense fallback={<div className="chat-list" />}>
-        {query.trim() ? <SearchResults query={query.trim()} /> : <ChatList />}
-      </Suspense>
+      {query.trim() ? <SearchResults query={query.trim()} /> : <ChatList />}
       <ServerStatus />
     </nav>
   );

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { build } from 'vite';
-import config from '../../../electron.vite.config.ts';
+import { forNode } from '../../../electron.vite.config.ts';
 import { SCRIPTS } from '../../../main/processes/scripts.ts';
 import manifest from '../../../package.json' with { type: 'json' };
 
@@ -14,7 +14,7 @@ export async function bundleHost() {
   await build({
     configFile: false,
     logLevel: 'error',
-    resolve: config.main?.resolve,
+    resolve: forNode(input).resolve,
     ssr: { noExternal: true, external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }) },
     build: {
       ssr: true,

@@ -1,4 +1,3 @@
-import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import { messageOf } from '../../../preload/contract/errors.ts';
 import type { UrlEffect } from '../../../preload/contract/permissions.ts';
@@ -27,7 +26,9 @@ interface Section {
 }
 
 const failed = (url: string, why: string): Section => ({ url, text: `Not fetched. ${why}`, failed: true });
-const describeStatus = (status: number): string => `The server answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
+// An import of node:http would load all of Node's fetch at launch.
+const describeStatus = (status: number): string =>
+  `The server answered ${status} ${process.getBuiltinModule('node:http').STATUS_CODES[status] ?? ''}`.trim();
 
 /** An API explains an error in its body. A site's error page is not worth a review. */
 async function fetchOnce(network: Network, url: string, signal: AbortSignal): Promise<Download> {
