@@ -21,6 +21,7 @@ import { sandbox } from './sandbox.ts';
 import { schemas } from './schemas.ts';
 import { search } from './search.ts';
 import { settings } from './settings.ts';
+import { sideBySide } from './side-by-side.ts';
 import { startUp } from './start-up.ts';
 import { terminal } from './terminal.ts';
 import { toolSearch } from './tool-search.ts';
@@ -31,6 +32,7 @@ import { urls } from './urls.ts';
 const { values, positionals } = parseArgs({
   options: {
     commands: { type: 'string' },
+    pi: { type: 'string' },
     tools: { type: 'string' },
     folder: { type: 'string' },
     questions: { type: 'string' },
@@ -42,7 +44,8 @@ const wanted = positionals.filter((_, index) => positionals[index - 1] !== 'tool
 const toolSearchFolder = positionals.find((_, index) => positionals[index - 1] === 'tool-search');
 const groups: Record<string, () => Promise<void>> = {
   'start-up': startUp,
-  steps: toolSteps,
+  steps: () => sideBySide(values.pi),
+  tools: toolSteps,
   'big-chat': bigChat,
   'long-chats': longChats,
   terminal,

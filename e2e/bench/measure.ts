@@ -11,9 +11,9 @@ export function quantile(values: readonly number[], share: number): number {
 
 export const median = (values: readonly number[]) => quantile(values, 0.5);
 
-export function print(name: string, value: number, unit: string, floor?: number) {
+export function print(name: string, value: number, unit: string, floor?: number, floorName = 'floor') {
   const figure = (number: number) => `${Number(number.toPrecision(3))} ${unit}`.padStart(11);
-  const beside = floor === undefined ? '' : `   floor ${figure(floor)}   ${(value / floor).toFixed(2)}×`;
+  const beside = floor === undefined ? '' : `   ${floorName} ${figure(floor)}   ${(value / floor).toFixed(2)}×`;
   console.log(`  ${name.padEnd(58)}${figure(value)}${beside}`);
 }
 
@@ -58,32 +58,43 @@ export async function withWindow(settings: object, job: (bench: Bench) => Promis
   }
 }
 
-/**
- * Has the model make a call many times in a new chat, and returns each step: the time from its reply being written to
- * the next request arriving. Every result is checked.
- */
+export type Call = [name: string, input: object];
+
+/** Has the model make so many calls, and resolves when it is asked once more. */
+export function scriptSteps(model: ModelServer, count: number, call: Call | ((step: number) => Call)): Promise<void> {
+  model.requests.length = 0;
+  for (let step = 0; step < count; step++) model.script({ calls: [Array.isArray(call) ? call : call(step)] });
+  return new Promise((resolve) =>
+    model.script(() => {
+      resolve();
+      return { text: 'Measured.' };
+    }),
+  );
+}
+
+/** A step is the time from a reply being written to the next request arriving. Every result is checked. */
+export function timesOf({ requests }: ModelServer, count: number, expected: RegExp): number[] {
+  if (requests.length !== count + 1) throw new Error(`${count} steps took ${requests.length} requests.`);
+  return requests.slice(1).map(({ arrived, messages }, index) => {
+    const result = messages.at(-1)?.text ?? '';
+    if (!expected.test(result)) throw new Error(`Step ${index} gave: ${result.slice(0, 500)}`);
+    return arrived - (requests[index]?.finished ?? NaN);
+  });
+}
+
+/** Times the steps of a new chat. */
 export async function steps(
   { model, window }: Bench,
   count: number,
-  call: [string, object],
+  call: Call | ((step: number) => Call),
   expected: RegExp,
 ): Promise<number[]> {
-  model.requests.length = 0;
-  const { promise: over, resolve } = Promise.withResolvers<void>();
-  for (let index = 0; index < count; index++) model.script({ calls: [call] });
-  model.script(() => {
-    resolve();
-    return { text: 'Measured.' };
-  });
+  const over = scriptSteps(model, count, call);
   await window.button('New chat').click();
   await window.send('Go');
   await over;
   await window.ends('Measured.');
-  return model.requests.slice(1).map(({ arrived, messages }, index) => {
-    const result = messages.at(-1)?.text ?? '';
-    if (!expected.test(result)) throw new Error(`${call[0]} gave: ${result.slice(0, 500)}`);
-    return arrived - (model.requests[index]?.finished ?? NaN);
-  });
+  return timesOf(model, count, expected);
 }
 
 /** Answers the save dialog with this path, and records the main process's pauses from now on. */

@@ -1,4 +1,4 @@
-import { median, memoryOf, print, steps, withWindow } from './measure.ts';
+import { type Call, median, memoryOf, print, steps, withWindow } from './measure.ts';
 
 const source = (lines: number) =>
   Array.from({ length: lines }, (_, line) => `export const value${line} = ${line};\n`).join('');
@@ -10,13 +10,8 @@ export function toolSteps() {
     bench.scratch.write(
       Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`src/${index % 50}/${index}.ts`, source(50)])),
     );
-    const read: [string, object] = ['read_file', { filePath: 'small.ts' }];
-    const echo: [string, object] = ['run_in_terminal', { command: 'echo hi' }];
-    const cases: [name: string, count: number, call: [string, object], expected: RegExp][] = [
-      ...[50, 500].flatMap((count): typeof cases => [
-        [`read_file, 5 lines, over ${count} steps`, count, read, /value4 = 4/],
-        [`run_in_terminal, echo, over ${count} steps`, count, echo, /^hi\nExit code: 0$/],
-      ]),
+    const read: Call = ['read_file', { filePath: 'small.ts' }];
+    const cases: [name: string, count: number, call: Call, expected: RegExp][] = [
       [
         'read_file, 20 lines at the end of 6 MB',
         30,

@@ -9,6 +9,7 @@ import { textOf } from './context/items.ts';
 import { type Frame, isTooLong, Room } from './context/room.ts';
 import { demandAnswer } from './endings.ts';
 import { guide, remark } from './guidance.ts';
+import type { Outfit } from './outfit.ts';
 import type { Scene } from './scene.ts';
 import { systemPrompt } from './system-prompt.ts';
 
@@ -36,8 +37,7 @@ function withOwnId(part: ReplyPart): ReplyPart {
  * The first reply to a `#` reference must call a tool. Only a single tool that reads is named: before any other, the
  * model may need to look around.
  */
-function demandOf(scene: Scene, { tools, sent }: Selection): ModelRequest['mustCall'] {
-  const { names } = scene.outfit().catalog;
+function demandOf(scene: Scene, { catalog: { names }, selection: { tools, sent } }: Outfit): ModelRequest['mustCall'] {
   const referenced = scene.history().dueReferences.flatMap((name) => names.one(name));
   const [first, ...others] = new Set(referenced.filter(({ name }) => tools.has(name)));
   if (!first?.readOnly || others.length > 0) return first && {};
@@ -45,9 +45,9 @@ function demandOf(scene: Scene, { tools, sent }: Selection): ModelRequest['mustC
 }
 
 /** What a request holds besides its messages. */
-function frameOf(scene: Scene, { restriction, excess, sent }: Selection): Frame {
+function frameOf(scene: Scene, { model, agent, lostAgent, catalog, selection }: Outfit): Frame {
   const { root, shell } = scene.equipment.context;
-  const { model, agent, lostAgent, catalog } = scene.outfit();
+  const { restriction, excess, sent } = selection;
   const isSubagent = scene.parent !== undefined;
   if (excess) throw new ModelError({ kind: 'too-many-tools', message: excess, nextStep: 'Turn some off, then retry.' });
   if (lostAgent !== undefined) {
@@ -61,7 +61,7 @@ function frameOf(scene: Scene, { restriction, excess, sent }: Selection): Frame 
 /** Does what `/compact` asks for. */
 export async function compactOnDemand(scene: Scene, wish: string, signal: AbortSignal): Promise<void> {
   await scene.services.models.learnContextSize(scene.outfit().model, signal);
-  await new Room(scene, frameOf(scene, scene.selection()), signal).compact(wish);
+  await new Room(scene, frameOf(scene, scene.outfit()), signal).compact(wish);
 }
 
 /** Asks the model within its context, logs its reply and returns the calls in it, with the tools that were on offer. */
@@ -73,8 +73,8 @@ export async function requestReply(
   let mayCompact = true;
   for (let attempt = 1; ; attempt++) {
     await guide(scene);
-    const offered = scene.selection();
-    const frame = frameOf(scene, offered);
+    const outfit = scene.outfit();
+    const frame = frameOf(scene, outfit);
     const room = new Room(scene, frame, signal);
     // A summary takes the instructions away, and time in which the user may choose another model.
     const compacted = mayCompact && (await room.make());
@@ -84,7 +84,10 @@ export async function requestReply(
     const last = scene.history().items.at(-1)?.message;
     if (last?.role === 'assistant' && textOf(last).trim()) remark(scene, 'Continue.');
     try {
-      return { calls: await ask(scene, { ...frame, mustCall: demandOf(scene, offered), signal }, room), offered };
+      return {
+        calls: await ask(scene, { ...frame, mustCall: demandOf(scene, outfit), signal }, room),
+        offered: outfit.selection,
+      };
     } catch (error) {
       if (!isTooLong(error) || signal.aborted) throw error;
       await room.recover(error, attempt);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../preload/contract/errors.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { runSubagent } from '../tools/builtin/run-subagent.ts';
+import type { Selection } from '../tools/selection.ts';
 import type { ToolResult } from '../tools/tool.ts';
 import { textOf } from './context/items.ts';
 import { History } from './history.ts';
@@ -8,6 +9,12 @@ import type { RunCall } from './own-calls.ts';
 import type { Scene } from './scene.ts';
 import { stepsOf } from './steps.ts';
 import { runTurn } from './turn.ts';
+
+function withoutSubagents(selection: Selection): Selection {
+  const tools = new Map(selection.tools);
+  tools.delete(runSubagent.name);
+  return { ...selection, tools, sent: selection.sent.filter((tool) => tool !== runSubagent) };
+}
 
 /** The chat as the subagent of one call sees it: the same gate, shell and log, but its own messages and reads. */
 export function subagentScene(parent: Scene, callId: string): Scene {
@@ -18,12 +25,11 @@ export function subagentScene(parent: Scene, callId: string): Scene {
     parent,
     history,
     equipment: { ...equipment, context: { ...equipment.context, seen: (path) => history().files.hashOf(path) } },
-    selection: () => {
-      const selection = parent.selection();
-      const tools = new Map(selection.tools);
-      tools.delete(runSubagent.name);
-      return { ...selection, tools, sent: selection.sent.filter((tool) => tool !== runSubagent) };
+    outfit: (brief) => {
+      const outfit = parent.outfit(brief);
+      return { ...outfit, selection: withoutSubagents(outfit.selection) };
     },
+    selection: () => withoutSubagents(parent.selection()),
     append: (event, detail) => parent.append({ type: 'nested', parent: callId, event }, detail),
   };
 }

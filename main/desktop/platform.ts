@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { net, safeStorage, shell } from 'electron';
 import type ElectronStore from 'electron-store';
-import type { Dispatcher } from 'undici';
 import type { Keychain } from '../models/models.ts';
 import { openStore, type Store } from '../settings/store.ts';
+import { directFetch } from '../web/direct-fetch.ts';
 
 /** electron-store loads on the first write, which keeps it off the way to the first frame. */
 export function openAppStore(userData: string): Store {
@@ -50,18 +50,7 @@ export async function openBrowser(url: string): Promise<void> {
   await shell.openExternal(url);
 }
 
-let patient: Promise<Dispatcher> | undefined;
-
-/**
- * Remote hosts go through Chromium, which knows the system's proxy and certificates. A server on this computer needs
- * neither and is reached directly, without Node's five-minute limits, which a slow local model can exceed.
- */
-export const appFetch: typeof fetch = async (input, init) => {
-  const url = new URL(input instanceof Request ? input.url : input);
-  if (url.protocol !== 'http:' || !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname)) {
-    return net.fetch(input instanceof Request ? input : url.href, { credentials: 'omit', ...init });
-  }
-  patient ??= import('undici').then(({ Agent }) => new Agent({ headersTimeout: 0, bodyTimeout: 0 }));
-  const options = { ...init, dispatcher: await patient };
-  return fetch(input, options);
-};
+/** Chromium knows the system's proxy and certificates. */
+export const appFetch = directFetch((input, init) =>
+  net.fetch(input instanceof URL ? input.href : input, { credentials: 'omit', ...init }),
+);

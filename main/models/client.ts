@@ -92,7 +92,7 @@ export function createClient(
     }
     if (provider.textOnly && request.messages.some((message) => message.role !== 'assistant' && message.images?.length))
       request.onNotice?.(`${request.model} takes no images, and was told that they are left out.`);
-    const reply = await readReply(provider.thinkTags ? stream.pipeThrough(foldThinkTags()) : stream, request);
+    const reply = await readReply(provider.thinkTags ? foldThinkTags(stream) : stream, request);
     if (request.tools.length > 0 && !toolRefusal && callsTools() === false)
       request.onNotice?.(
         `${request.model} was not made to call tools. For work on your project, choose another model.`,

@@ -1,8 +1,8 @@
 import type { ModelFailure } from '../../preload/contract/models.ts';
+import { unlessAborted } from '../processes/waiting.ts';
 import type { Endpoint } from './endpoint.ts';
 import { inspect, type ModelFacts } from './inspect.ts';
 import { ModelError, type ModelRequest, tooLong } from './request.ts';
-import { untilAborted } from './retry.ts';
 
 const INSPECT_TIMEOUT = 4000;
 /** A local server can be restarted with another size at any time, and one that was slow may have recovered. */
@@ -90,7 +90,7 @@ export class ContextSizes {
   async #ask(entry: Entry, endpoint: Endpoint, model: string, wanted: number | undefined): Promise<void> {
     const signal = AbortSignal.timeout(INSPECT_TIMEOUT);
     try {
-      const facts = await untilAborted(signal, () => inspect({ endpoint, model, wanted, signal, fetch: this.#fetch }));
+      const facts = await unlessAborted(inspect({ endpoint, model, wanted, signal, fetch: this.#fetch }), signal);
       if (facts.contextSize !== entry.facts.contextSize) entry.stated = undefined;
       entry.facts = facts;
       // LM Studio has a size only once a request has loaded the model.

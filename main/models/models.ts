@@ -1,5 +1,6 @@
 import { providerType } from '../../preload/contract/models.ts';
 import type { ModelTraits, ProviderConfig, ProviderDraft, ProviderOffer } from '../../preload/contract/models.ts';
+import { unlessAborted } from '../processes/waiting.ts';
 import { type BuiltIn, builtInClient, builtInContextSize } from './built-in/built-in.ts';
 import { createClient, type Client } from './client.ts';
 import { ContextSizes, refuseOverlong, type Subject } from './context-sizes.ts';
@@ -17,7 +18,7 @@ import { listModels, probe } from './listing.ts';
 import { presets } from './presets.ts';
 import { providers } from './providers.ts';
 import { ModelError, type ModelRequest, type Reply } from './request.ts';
-import { untilAborted, withRetries } from './retry.ts';
+import { withRetries } from './retry.ts';
 import { streamFetch } from './transport.ts';
 
 export type { Keychain } from './endpoint.ts';
@@ -97,6 +98,7 @@ export function createModels(deps: Dependencies): Models {
   }
 
   async function send(request: ModelRequest): Promise<Reply> {
+    request.signal.throwIfAborted();
     const { name, model, config, subject } = find(request.model);
     if (config?.type === 'built-in' && builtIn) {
       return (await cachedClient(request.model, config, () => builtInClient(builtIn, model, config)))(request);
@@ -128,7 +130,7 @@ export function createModels(deps: Dependencies): Models {
     resolveEndpoint(draft.name, { ...draft, apiKey: apiKeyOf(draft) }, deps);
 
   return {
-    request: (request) => untilAborted(request.signal, () => send(request)),
+    request: (request) => unlessAborted(send(request), request.signal),
 
     contextSize(id) {
       const { model, config, subject } = find(id);
@@ -136,14 +138,16 @@ export function createModels(deps: Dependencies): Models {
       return config && sizes.of(subject);
     },
 
-    learnContextSize: (id, signal) =>
-      untilAborted(signal, async () => {
-        const { name, model, config, subject } = find(id);
-        if (!config || !isServed(config) || sizes.isFresh(subject)) return;
-        // The request itself will say what is wrong with the key.
-        const endpoint = await endpointOf(name, config).catch(() => undefined);
-        if (endpoint) await sizes.learn(subject, endpoint, model);
-      }),
+    async learnContextSize(id, signal) {
+      const { name, model, config, subject } = find(id);
+      if (!config || !isServed(config) || sizes.isFresh(subject)) return;
+      // The request itself will say what is wrong with the key.
+      const learn = (endpoint: Endpoint): Promise<unknown> => sizes.learn(subject, endpoint, model);
+      await unlessAborted(
+        endpointOf(name, config).then(learn, () => undefined),
+        signal,
+      );
+    },
 
     async describe(draft, model) {
       const subject = {

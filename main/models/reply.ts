@@ -50,7 +50,7 @@ function toReply(parts: ReplyPart[], finish: Finish | undefined): Reply {
 
 /** Collects a streamed reply and reports its progress. Throws on an error event or an early end. */
 export async function readReply(
-  stream: ReadableStream<LanguageModelV4StreamPart>,
+  stream: AsyncIterable<LanguageModelV4StreamPart>,
   request: ModelRequest,
 ): Promise<Reply> {
   const parts: ReplyPart[] = [];

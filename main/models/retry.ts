@@ -1,3 +1,4 @@
+import { unlessAborted } from '../processes/waiting.ts';
 import type { Endpoint } from './endpoint.ts';
 import { diagnose } from './failures.ts';
 import { ModelError, type ModelRequest } from './request.ts';
@@ -7,22 +8,10 @@ const FIRST_WAIT = 1000;
 /** Asked to wait longer than this, the user is better off knowing and choosing another model. */
 const LONGEST_WAIT = 120_000;
 
-/** Settles as `work` does, or with the signal's reason as soon as it aborts. */
-export function untilAborted<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', abort, { once: true });
-    work()
-      .finally(() => signal.removeEventListener('abort', abort))
-      .then(resolve, reject);
-  });
-}
-
 async function pause(duration: number, signal: AbortSignal): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   try {
-    await untilAborted(signal, () => new Promise((resolve) => (timer = setTimeout(resolve, duration))));
+    await unlessAborted(new Promise((resolve) => (timer = setTimeout(resolve, duration))), signal);
   } finally {
     clearTimeout(timer);
   }

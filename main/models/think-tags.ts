@@ -10,7 +10,7 @@ function partialClose(text: string): number {
 }
 
 /** Turns `<think>…</think>` at the start of a reply into reasoning, holding back only what may be part of a tag. */
-export function foldThinkTags(): TransformStream<Part, Part> {
+export async function* foldThinkTags(parts: AsyncIterable<Part>): AsyncGenerator<Part> {
   let place: 'start' | 'inside' | 'after' | 'text' = 'start';
   let held = '';
 
@@ -37,14 +37,11 @@ export function foldThinkTags(): TransformStream<Part, Part> {
     }
   }
 
-  return new TransformStream({
-    transform(part, controller) {
-      // A part begins with its first delta anyway. Announced now, the text would stand before its reasoning.
-      if (part.type === 'text-start') return;
-      if (part.type === 'text-delta') held += part.delta;
-      if (part.type === 'text-delta' || part.type === 'text-end')
-        for (const released of release(part.id, part.type === 'text-end')) controller.enqueue(released);
-      if (part.type !== 'text-delta') controller.enqueue(part);
-    },
-  });
+  for await (const part of parts) {
+    // A part begins with its first delta anyway. Announced now, the text would stand before its reasoning.
+    if (part.type === 'text-start') continue;
+    if (part.type === 'text-delta') held += part.delta;
+    if (part.type === 'text-delta' || part.type === 'text-end') yield* release(part.id, part.type === 'text-end');
+    if (part.type !== 'text-delta') yield part;
+  }
 }

@@ -40,18 +40,11 @@ export async function fetchJson<T>(
   }
 }
 
-/** Node's `fetch` can lose its signal to garbage collection once it has answered, and the model would write on. */
-function cancellable(response: Response, signal: AbortSignal | null | undefined): Response {
-  if (!response.body || !signal) return response;
-  return new Response(response.body.pipeThrough(new TransformStream(), { signal }), response);
-}
-
 /** A `fetch` for event streams. The SDK would read any other answer as an empty stream, and so as a dropped one. */
 export function streamFetch(fetcher: typeof fetch): typeof fetch {
   return async (url, init) => {
     const response = await send(fetcher, url, init);
-    if (!/html|(?<!nd)json/.test(response.headers.get('content-type') ?? ''))
-      return cancellable(response, init?.signal);
+    if (!/html|(?<!nd)json/.test(response.headers.get('content-type') ?? '')) return response;
     const body = await response.text();
     // Some servers label their events wrongly.
     if (/^\s*(data|event):/.test(body)) return new Response(body);

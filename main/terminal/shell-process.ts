@@ -1,4 +1,17 @@
-import { mkdirSync, readFileSync, readlinkSync, readSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  ftruncateSync,
+  openSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { IPty } from 'node-pty';
 import type { Children, Family } from '../processes/children.ts';
@@ -144,9 +157,16 @@ export class ShellProcess {
   /** The command goes through a file, where no line editor, history expansion or length limit can touch it. */
   dispatch(command: string): void {
     if (this.#discarding) this.removeFiles();
-    // ext4 flushes a file that is cut and written again, which takes longer than most commands.
-    else rmSync(this.#commandFile, { force: true });
-    writeFileSync(this.#commandFile, `${command}\n`, { mode: 0o600 });
+    // ext4 flushes a file that is emptied and written again, which takes longer than most commands.
+    const bytes = Buffer.from(`${command}\n`);
+    const file = openSync(this.#commandFile, constants.O_WRONLY | constants.O_CREAT, 0o600);
+    try {
+      writeFileSync(file, bytes);
+      ftruncateSync(file, bytes.length);
+    } finally {
+      closeSync(file);
+    }
+    attempt(() => unlinkSync(this.#stateFile));
     this.write(`${this.#shell.dialect.trigger}\r`);
   }
 

@@ -18,9 +18,10 @@ __belay_done() {
 
 __belay_records() {
   local __belay_name __belay_hooks="${PROMPT_COMMAND[*]-}"
-  # The names come through a file, since a command substitution would cost a process.
-  builtin compgen -A function -X '__belay*' >|"$__belay_state_file.names" || :
-  while IFS= builtin read -r __belay_name; do
+  # The names come through a file, since a command substitution would cost a process. ext4 would flush it if
+  # it were emptied first, so an empty line ends them.
+  { builtin compgen -A function -X '__belay*' || :; builtin printf '\n'; } 1<>"$__belay_state_file.names"
+  while IFS= builtin read -r __belay_name && [[ $__belay_name ]]; do
     builtin printf '\0function\0%s\0' "$__belay_name"
     builtin declare -f -- "$__belay_name"
   done <"$__belay_state_file.names"

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, open, rm } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import type { Download, ModelChoice, StoredModel } from '../../../preload/contract/built-in.ts';
-import { untilAborted } from '../retry.ts';
+import { unlessAborted } from '../../processes/waiting.ts';
 import { checkSpace, download, PARTIAL } from './download.ts';
 import { findOnHub, type HubFile, PART } from './hub.ts';
 
@@ -72,7 +72,7 @@ export class Library {
     const { promise: ended, resolve: end } = Promise.withResolvers<void>();
     this.#active = { progress, stop, ended };
     try {
-      const files = await untilAborted(stop.signal, () => this.#find(name));
+      const files = await unlessAborted(this.#find(name), stop.signal);
       progress.id = idOf(files[0].name);
       progress.total = sizeOf(files);
       await mkdir(folder, { recursive: true });
