@@ -6,6 +6,7 @@ import { useChat } from '../state/chat.ts';
 import { useUi } from '../state/ui.ts';
 import { Chevron, Spinner } from '../ui/icon.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { countFiles } from './count-files.ts';
 import { LineCounts, TurnChanges } from './turn-changes.tsx';
 import { useRunning } from './use-running.ts';
 import { useUndo } from './use-undo.tsx';
@@ -29,7 +30,7 @@ export function ChangesBar({ chatId }: { chatId: string }): ReactNode {
   if (turns.length === 0 && !canRedo && !saving && !error) return dialog;
 
   const files = turns.flatMap((turn) => turn.files);
-  const count = turns.reduce((sum, { unlisted }) => sum + unlisted, new Set(files.map(({ path }) => path)).size);
+  const count = countFiles(turns);
   const marked = new Set(files.filter(({ mark }) => mark && mark !== 'moved').map(({ path }) => path)).size;
   const hint = (text: string): string => (running ? 'Not while the chat is running' : text);
   return (

@@ -6,6 +6,7 @@ import { goToEnd, useChat } from '../state/chat.ts';
 import { messageBox } from '../state/ui.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { countFiles } from './count-files.ts';
 import { useRunning } from './use-running.ts';
 import { useUndo } from './use-undo.tsx';
 
@@ -39,9 +40,7 @@ function Editor({
   const box = useRef<HTMLTextAreaElement>(null);
   const revision = useChat(({ live }) => live.changes?.revision);
   const { value, error } = useAnswer('changes.list', { chatId, revision });
-  const later = value?.turns.filter((turn) => turn.seq >= seq) ?? [];
-  const paths = new Set(later.flatMap(({ files }) => files.map(({ path }) => path)));
-  const count = later.reduce((sum, { unlisted }) => sum + unlisted, paths.size);
+  const count = countFiles(value?.turns.filter((turn) => turn.seq >= seq) ?? []);
   const { start, busy, dialog } = useUndo(chatId);
   const ready = !useRunning() && !busy && text.trim() !== '' && (value ?? error) !== undefined;
   useEffect(() => {

@@ -5,7 +5,7 @@ export const MARKS: Record<Mark, string> = {
   unnamed: 'Changed during a long call, perhaps not by it',
   chat: 'Another chat may have changed it',
   closed: 'May have changed while Belay was closed',
-  moved: 'Moved here from a place that is not covered, so it may be the only copy',
+  moved: 'Came from a place that is not covered, so it may be the only copy',
   later: 'Has been edited since',
 };
 
