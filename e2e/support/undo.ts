@@ -22,21 +22,21 @@ export function startEngine(files: Files = {}, limits: Partial<Limits> = {}) {
   });
 
   /** Without `writes`, it stands for a command that may change anything. Returns what ends it. */
-  const startCall = (chat = 'a', writes?: string[], mentions: string[] = []) => {
+  const startCall = async (chat = 'a', writes?: string[], mentions: string[] = []) => {
     const reach = { anything: !writes, writes: writes?.map(at) ?? [], mentions: mentions.map(at) };
-    engine.before({ chat, root, seq, title: `Turn ${seq}` }, 'call', reach);
+    await engine.before({ chat, root, seq, title: `Turn ${seq}` }, 'call', reach);
     return (took = 0) => engine.after(chat, 'call', { ended: Date.now() + took, lingers: false });
   };
-  const call = (work: () => void, writes?: string[], mentions?: string[]) => {
-    const end = startCall('a', writes, mentions);
+  const call = async (work: () => void, writes?: string[], mentions?: string[]) => {
+    const end = await startCall('a', writes, mentions);
     work();
-    end();
+    await end();
   };
-  const turn = (work: () => void) => {
+  const turn = async (work: () => unknown) => {
     seq++;
     engine.checkpoint({ chat: 'a', root });
-    work();
-    engine.finish('a');
+    await work();
+    await engine.finish('a');
     return seq;
   };
   const last = async (chat = 'a') => (await engine.list(chat)).turns[0];
@@ -57,8 +57,8 @@ export function startEngine(files: Files = {}, limits: Partial<Limits> = {}) {
     last,
     marks: async (chat = 'a') => Object.fromEntries((await last(chat)).files.map(({ path, mark }) => [path, mark])),
     /** Answers the question, if `includeMarked` is given. */
-    undo: (target: UndoTarget = { since: 0 }, includeMarked?: boolean) => {
-      const outcome = engine.undo('a', target);
+    undo: async (target: UndoTarget = { since: 0 }, includeMarked?: boolean) => {
+      const outcome = await engine.undo('a', target);
       if (includeMarked === undefined || !('fingerprint' in outcome)) return outcome;
       return engine.undo('a', target, { fingerprint: outcome.fingerprint, includeMarked });
     },

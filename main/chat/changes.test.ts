@@ -122,6 +122,20 @@ test('what a server’s tool writes is undone', async () => {
   expect(scratch.read('a')).toBe('old');
 });
 
+test('the whole workspace is scanned while the model thinks after a command', async () => {
+  const { newChat, model, paused, backend } = await startBackend();
+  const asked = vi.spyOn(backend.undo, 'ask');
+  const methods = () => asked.mock.calls.map(([method]) => method);
+  const chat = newChat({ level: 'all' });
+  model.script(calling('run_in_terminal', { command: 'touch a' }), async () => {
+    await vi.waitUntil(() => methods().includes('audit'), 10_000);
+    return { text: 'Done.' };
+  });
+  chat.send('Go');
+  await paused(chat);
+  expect(methods()).toEqual(['checkpoint', 'before', 'after', 'audit', 'finish']);
+});
+
 test.for(['a later turn', 'an undo'])('a background command is still followed after %s', async (what) => {
   const { newChat, call, scratch } = await startBackend();
   const chat = newChat({ level: 'all' });

@@ -11,6 +11,8 @@ import type { Scene } from './scene.ts';
 
 const SHOW_WAIT_AFTER_MS = 300;
 const REFRESH_MS = 150;
+/** A model that has not made its next changing call by then is thinking, and leaves time for a whole scan. */
+const AUDIT_AFTER_MS = 100;
 const MAX_TOLD_PATHS = 50;
 
 /** One chat's side of undo: it tells the engine of turns and calls, and the window and the model of the outcome. */
@@ -25,6 +27,7 @@ export class ChatChanges {
   #recording = false;
   #undoing: Promise<unknown> = Promise.resolve();
   #refresh: NodeJS.Timeout | undefined;
+  #audit: NodeJS.Timeout | undefined;
   #lastFailure: string | undefined;
 
   constructor({ id, workspace }: ChatSummary, scene: Scene) {
@@ -45,6 +48,7 @@ export class ChatChanges {
 
   endTurn(): void {
     this.#inTurn = false;
+    clearTimeout(this.#audit);
     if (!this.#recording) return;
     this.#recording = this.#background.size > 0;
     void this.#note(this.#client.ask('finish', this.#chat, this.#recording));
@@ -62,6 +66,7 @@ export class ChatChanges {
     const turn = { chat: this.#chat, root: this.#root, ...services.database.lastMessage(this.#chat) };
     const id = randomUUID();
     this.#recording = true;
+    if (reach.anything) clearTimeout(this.#audit);
     try {
       await this.#waitFor(this.#note(this.#client.ask('before', turn, id, reach)), signal);
       return await work();
@@ -69,6 +74,7 @@ export class ChatChanges {
       const command = equipment.context.shell.jobs.startedBy(callId)?.command;
       if (command) this.#follow(command);
       void this.#note(this.#client.ask('after', this.#chat, id, { ended: Date.now(), lingers: command !== undefined }));
+      if (reach.anything) this.#auditSoon();
     }
   }
 
@@ -103,6 +109,12 @@ export class ChatChanges {
 
   async forget(): Promise<void> {
     if (!this.#client.isUnused) await this.#note(this.#client.ask('forget', this.#chat));
+  }
+
+  #auditSoon(): void {
+    clearTimeout(this.#audit);
+    if (this.#inTurn)
+      this.#audit = setTimeout(() => void this.#note(this.#client.ask('audit', this.#chat)), AUDIT_AFTER_MS).unref();
   }
 
   #follow(command: { ended: Promise<unknown> }): void {

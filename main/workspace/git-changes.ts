@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
 import { lstat, readlink } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
-import { findGit, gitFailure, type GitOptions, runGit, type Variables } from './git-process.ts';
+import {
+  findGit,
+  gitFailure,
+  type GitOptions,
+  gitOutput,
+  runGit,
+  submodulePaths,
+  type Variables,
+} from './git-process.ts';
 import { repositoryAround, withoutFilters } from './git-settings.ts';
 import { contains, pathWithin } from './paths.ts';
 import { describeSize } from './text-file.ts';
@@ -100,9 +108,8 @@ async function diffOf({ state, path, from }: Change, all: readonly Change[], git
 
 async function submodulesIn(git: GitOptions, top: string): Promise<string[]> {
   if (!existsSync(join(top, '.gitmodules'))) return [];
-  const { output } = await runGit(['ls-files', '--stage', '-z', '--', '.'], git);
-  const paths = output.split('\0').flatMap((record) => /^160000 .*?\t(.*)/s.exec(record)?.[1] ?? []);
-  return [...new Set(paths)].map((path) => resolve(git.cwd, path)).filter((path) => existsSync(join(path, '.git')));
+  const paths = (await submodulePaths(git)).map((path) => resolve(git.cwd, path));
+  return paths.filter((path) => existsSync(join(path, '.git')));
 }
 
 /**
@@ -120,9 +127,7 @@ export async function changesIn(
   const { top } = repository;
   const git: GitOptions = { cwd: top, variables, signal, settings: withoutFilters(repository) };
   const status = ['status', '--porcelain=v1', '-z', '--untracked-files=all', ...COMMON, '--', '.'];
-  const result = await runGit(status, { ...git, cwd: folder });
-  if (result.status !== 0) throw gitFailure(result);
-  const changes = parseStatus(result.output, top);
+  const changes = parseStatus(await gitOutput(status, { ...git, cwd: folder }), top);
   const submodules = await submodulesIn({ ...git, cwd: folder }, top);
   return { top, changes, submodules, diffOf: (change) => diffOf(change, changes, git) };
 }

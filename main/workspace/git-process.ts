@@ -91,3 +91,16 @@ export function runGit(
 export function gitFailure({ errors, status }: GitResult): Error {
   return new Error(`Git failed: ${errors.trim().split('\n', 1)[0] || `status ${status}`}`);
 }
+
+/** It throws unless git succeeds. */
+export async function gitOutput(args: string[], options: GitOptions): Promise<string> {
+  const result = await runGit(args, options);
+  if (result.status !== 0) throw gitFailure(result);
+  return result.output;
+}
+
+/** Those in `cwd`, as paths from it. Git enters every repository that the index names, whatever `.gitmodules` says. */
+export async function submodulePaths(options: GitOptions): Promise<string[]> {
+  const index = await gitOutput(['ls-files', '--stage', '-z'], options);
+  return [...new Set(index.matchAll(/(?<=^|\0)160000 [^\t]*\t([^\0]*)/g).map(([, path = '']) => path))];
+}

@@ -1,7 +1,18 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { findGit, gitFailure, type GitOptions, runGit, statOf, type Variables } from './git-process.ts';
-import { contains, realPath, repositoryRoot } from './paths.ts';
+import { messageOf } from '../../preload/contract/errors.ts';
+import {
+  findGit,
+  gitFailure,
+  type GitOptions,
+  gitOutput,
+  runGit,
+  statOf,
+  submodulePaths,
+  type Variables,
+} from './git-process.ts';
+import { contains, foldersAbove, realPath, repositoryRoot } from './paths.ts';
+import { Premises } from './premises.ts';
 
 interface Setting {
   key: string;
@@ -52,100 +63,70 @@ const RISKS: [key: RegExp, value: RegExp][] = [
 /** The variables that decide which git runs and which repository it finds. */
 const DECIDING = ['PATH', 'Path', 'HOME', 'GIT_DIR', 'GIT_COMMON_DIR', 'GIT_WORK_TREE', 'GIT_CEILING_DIRECTORIES'];
 
-/** Tells whether the files that an answer rests on have changed. */
-class Watch {
-  private readonly seen: { path: string; content: boolean; state: string | undefined }[] = [];
-
-  /** Without `content`, a folder counts as the same whatever comes and goes in it. Gives whether the path exists. */
-  add(path: string, content = true): boolean {
-    const state = Watch.state(path, content);
-    this.seen.push({ path, content, state });
-    return state !== undefined;
-  }
-
-  unchanged(): boolean {
-    return this.seen.every(({ path, content, state }) => Watch.state(path, content) === state);
-  }
-
-  private static state(path: string, content: boolean): string | undefined {
-    const stats = statOf(path);
-    if (!stats) return undefined;
-    return content || stats.isFile() ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : `${stats.ino}`;
-  }
-}
-
 interface Inspection extends Omit<GitOptions, 'cwd'> {
-  watch: Watch;
+  premises: Premises;
   /** Git folders, since links can make a repository its own submodule. */
   visited: Set<string>;
 }
 
-function upwards(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...upwards(dirname(folder))];
-}
+const upwards = (folder: string): string[] => [folder, ...foldersAbove(folder)];
 
 /** Watches the folders that git passes over, where a repository could appear. Gives whether one looks like it. */
-function watchPassed(folders: string[], watch: Watch): boolean {
-  const marks = folders.flatMap((folder) => [join(folder, '.git'), join(folder, 'HEAD')]).filter((at) => watch.add(at));
+function watchPassed(folders: string[], premises: Premises): boolean {
+  const marks = folders
+    .flatMap((folder) => [join(folder, '.git'), join(folder, 'HEAD')])
+    .filter((at) => premises.add(at));
   // What is half a repository now may be completed.
-  for (const mark of marks) watch.add(mark.endsWith('HEAD') ? dirname(mark) : join(mark, 'HEAD'));
+  for (const mark of marks) premises.add(mark.endsWith('HEAD') ? dirname(mark) : join(mark, 'HEAD'));
   return marks.length > 0;
 }
 
-async function output(args: string[], options: GitOptions): Promise<string> {
-  const result = await runGit(args, options);
-  if (result.status !== 0) throw gitFailure(result);
-  return result.output;
-}
-
 async function settingsOf(cwd: string, inspection: Inspection): Promise<(Setting & { own: boolean })[]> {
-  const text = await output(['config', '--list', '-z', '--show-scope', '--show-origin'], { ...inspection, cwd });
+  const text = await gitOutput(['config', '--list', '-z', '--show-scope', '--show-origin'], { ...inspection, cwd });
   return [...text.matchAll(/([^\0]*)\0([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g)].map(
     ([, scope, origin = '', key = '', value = 'true']) => {
       const own = scope === 'local' || scope === 'worktree';
       // An included file is watched even if it is missing or its condition does not hold.
       if (own && /^include(if\..*)?\.path$/s.test(key)) {
         const included = value.replace(/^~(?=\/)/, () => inspection.variables.HOME ?? homedir());
-        inspection.watch.add(resolve(cwd, dirname(origin.replace(/^file:/, '')), included));
+        inspection.premises.add(resolve(cwd, dirname(origin.replace(/^file:/, '')), included));
       }
       return { key, value, own };
     },
   );
 }
 
-/** Git enters every repository that the index names, whether or not `.gitmodules` does. */
 async function submodulesOf(top: string, inspection: Inspection): Promise<Repository[]> {
-  const index = await output(['ls-files', '--stage', '-z'], { ...inspection, cwd: top });
   const found: Repository[] = [];
-  for (const [, path = ''] of index.matchAll(/(?<=^|\0)160000 [^\t]*\t([^\0]*)/g)) {
+  for (const path of await submodulePaths({ ...inspection, cwd: top })) {
     if (path.includes('\uFFFD')) throw new Error(`The name of the submodule ${path} is not text.`);
     const folder = join(top, path);
-    const inner = inspection.watch.add(join(folder, '.git'), false) && (await inspect(realPath(folder), inspection));
+    const inner = inspection.premises.add(join(folder, '.git'), false) && (await inspect(realPath(folder), inspection));
     if (inner) found.push(inner);
   }
   return found;
 }
 
 async function inspect(folder: string, inspection: Inspection): Promise<Repository | undefined> {
-  const { watch, visited } = inspection;
+  const { premises, visited } = inspection;
   const asked = ['--absolute-git-dir', '--git-common-dir', '--git-path', `hooks/${HOOK}`, '--show-toplevel'];
   // The last question fails where there is no work tree.
   const result = await runGit(['rev-parse', ...asked], { ...inspection, cwd: folder });
   const answers = result.output.split('\n').slice(0, -1);
   if (answers.length === 0 && /not a git repository/.test(result.errors))
-    return void watchPassed(upwards(folder), watch);
+    return void watchPassed(upwards(folder), premises);
   const [gitFolder, common, hook, workTree] = answers.map((path) => resolve(folder, path));
   if (!gitFolder || !common || !hook || answers.length !== (result.status === 0 ? 4 : 3)) throw gitFailure(result);
 
   const top = realPath(workTree ?? gitFolder);
   const passed = upwards(folder).filter((above) => !contains(top, folder) || (above !== top && contains(top, above)));
-  watchPassed(passed, watch);
+  watchPassed(passed, premises);
   if (visited.has(gitFolder + top)) return undefined;
   visited.add(gitFolder + top);
-  watch.add(join(top, '.git'), false);
-  watch.add(join(common, 'config'));
-  for (const name of ['config.worktree', 'commondir', 'HEAD', 'index']) watch.add(join(gitFolder, name));
-  const hooks = [hook, ...(process.platform === 'win32' ? [`${hook}.exe`] : [])].filter((path) => watch.add(path));
+  premises.add(join(top, '.git'), false);
+  premises.add(join(common, 'config'));
+  for (const name of ['config.worktree', 'commondir', 'HEAD', 'index']) premises.add(join(gitFolder, name));
+  const hooks = [hook, ...(process.platform === 'win32' ? [`${hook}.exe`] : [])].filter((path) => premises.add(path));
 
   const isMoved = workTree !== undefined && top !== repositoryRoot(folder);
   const cwd = contains(top, folder) ? top : folder;
@@ -176,26 +157,26 @@ export function withoutFilters({ filters }: Repository): [key: string, value: st
   ]);
 }
 
-const remembered = new Map<string, { watch: Watch; repository: Repository | undefined }>();
+const remembered = new Map<string, { premises: Premises; repository: Repository | undefined }>();
 
 /** The repository that git finds from `folder`. Git is asked again only when a file that mattered has changed. */
 export async function repositoryAround(folder: string, variables: Variables): Promise<Repository | undefined> {
   const key = [folder, ...DECIDING.map((name) => variables[name])].join('\0');
   const known = remembered.get(key);
-  if (known?.watch.unchanged()) return known.repository;
+  if (known?.premises.hold()) return known.repository;
 
-  const watch = new Watch();
-  const real = watch.add(folder, false) && statOf(folder)?.isDirectory() ? realPath(folder) : undefined;
-  const isLikely = real && (variables.GIT_DIR || watchPassed(upwards(real), new Watch()));
+  const premises = new Premises();
+  const real = premises.add(folder, false) && statOf(folder)?.isDirectory() ? realPath(folder) : undefined;
+  const isLikely = real && (variables.GIT_DIR || watchPassed(upwards(real), new Premises()));
   let repository: Repository | undefined;
   if (isLikely) {
     if (!findGit(real, variables)) return undefined;
     const signal = AbortSignal.timeout(TIME_LIMIT);
-    repository = await inspect(real, { variables, signal, watch, visited: new Set() });
-  } else if (real) watchPassed(upwards(real), watch);
+    repository = await inspect(real, { variables, signal, premises, visited: new Set() });
+  } else if (real) watchPassed(upwards(real), premises);
 
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(key, { watch, repository });
+  remembered.set(key, { premises, repository });
   return repository;
 }
 
@@ -215,7 +196,6 @@ export async function programsOfRepository(
       settings: [...new Set(found.risks.map(({ key, value }) => `${key}=${value}`))],
     };
   } catch (error) {
-    const reason = error instanceof Error ? error.message : String(error);
-    return { repository: repositoryRoot(folder) ?? folder, settings: [`unreadable=${reason}`] };
+    return { repository: repositoryRoot(folder) ?? folder, settings: [`unreadable=${messageOf(error)}`] };
   }
 }

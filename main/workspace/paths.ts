@@ -1,9 +1,16 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const MAX_LINKS = 40;
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
+
+/** Stays the same when a file is moved. */
+export const identityOf = ({ ino, birthtimeMs }: Stats): string => `${ino}:${birthtimeMs}`;
 
 /** Turns a path as a model or user writes it into an absolute one. Without a workspace, home is the base. */
 export function absolutePath(written: string, root: string | null): string {
@@ -19,8 +26,7 @@ export function realPath(path: string, links = 0): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
-    const code = error instanceof Error && 'code' in error && error.code;
-    if ((code !== 'ENOENT' && code !== 'ENOTDIR') || dirname(path) === path) throw error;
+    if (!/^(ENOENT|ENOTDIR)$/.test(codeOf(error)) || dirname(path) === path) throw error;
   }
   const parent = realPath(dirname(path), links);
   const entry = join(parent, basename(path));
@@ -41,6 +47,12 @@ export function pathWithin(folder: string, path: string): string | undefined {
 
 export function contains(folder: string, path: string): boolean {
   return pathWithin(folder, path) !== undefined;
+}
+
+/** The nearest first. */
+export function foldersAbove(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...foldersAbove(parent)];
 }
 
 /** A home folder, or anything above one: too wide to be a project. */

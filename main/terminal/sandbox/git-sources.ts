@@ -1,20 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { attempt } from '../../processes/process-table.ts';
-import { statOf } from '../../workspace/git-process.ts';
+import { gitFolders, textOf } from '../../workspace/git-folders.ts';
 import { absolutePath, repositoryRoot } from '../../workspace/paths.ts';
 
 const MAX_FILES = 50;
-const MAX_BYTES = 1_000_000;
 const SETTING =
   /^[ \t]*(?:\[([\w.-]+)(?:[ \t]+".*")?\][ \t]*)?(?:(hookspath|path)[ \t]*=[ \t]*(?:"([^"\n]*)"|([^\n#;]*)))?/gim;
-
-/** Contained code may have put a pipe there, which would never end. */
-function read(file: string): string {
-  const stats = statOf(file);
-  return (stats?.isFile() && stats.size <= MAX_BYTES && attempt(() => readFileSync(file, 'utf8'))) || '';
-}
 
 /**
  * From where git takes settings and hooks for a workspace, apart from `.git`: included files whatever their condition,
@@ -22,8 +15,7 @@ function read(file: string): string {
  */
 export function gitSources(root: string): string[] {
   const top = repositoryRoot(root) ?? root;
-  const own = resolve(top, /^gitdir: (.+)/.exec(read(join(top, '.git')))?.[1] ?? '.git');
-  const common = resolve(own, read(join(own, 'commondir')).trim());
+  const { own, common } = gitFolders(top);
   const known = [
     join(common, 'config'),
     join(own, 'config.worktree'),
@@ -33,7 +25,7 @@ export function gitSources(root: string): string[] {
   const folders = new Set<string>();
   for (const file of files) {
     let section = '';
-    for (const [, header, key = '', quoted, plain] of read(file).matchAll(SETTING)) {
+    for (const [, header, key = '', quoted, plain] of textOf(file).matchAll(SETTING)) {
       section = header ?? section;
       const [name, value] = [`${section}.${key}`.toLowerCase(), (quoted ?? plain)?.trim()];
       if (!value) continue;

@@ -1,10 +1,10 @@
-import { type FSWatcher, lstatSync, statSync, watch } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { join } from 'node:path';
 import { attempt } from '../../processes/process-table.ts';
-import { contains, realPath, repositoryRoot } from '../../workspace/paths.ts';
+import { changesHeard, FolderWatch } from '../../workspace/folder-watch.ts';
+import { contains, foldersAbove, realPath, repositoryRoot } from '../../workspace/paths.ts';
 import { isSecretFile } from '../../workspace/secret-files.ts';
 import type { Boundary } from './boundary.ts';
 
@@ -20,11 +20,8 @@ type Zone = 'source' | 'output' | 'around';
 interface Listing {
   /** Undefined if the folder changed so shortly before that another change could get the same time. */
   stamp: string | undefined;
-  /** Its watcher has told of something since the folder was last looked at. */
-  stirred: boolean;
   guarded: [string, Guarded][];
   folders: [string, Zone][];
-  watcher: FSWatcher | undefined;
 }
 
 /** Other people's code, whose certificates and manifests are no secrets and need no protection. */
@@ -32,11 +29,7 @@ const DEPENDENCIES = /^(node_modules|site-packages|__pycache__|\.pnpm-store)$/;
 const OUTPUT =
   /^(dist|build|out|target|obj|coverage|vendor|tmp|\.(next|nuxt|output|svelte-kit|turbo|cache|tox|venv|gradle)|venv)$/;
 const MAX_FOLDERS = 100_000;
-/** The system has only so many, and the user's editor needs them too. */
-const MAX_WATCHERS = 10_000;
 const CLOCK_TICK_MS = 20;
-/** Well below the 16,384 waiting events past which Linux drops them. */
-const FLOOD = 2000;
 
 function identityOf(path: string): string | undefined {
   const [own, target] = [lstatSync, statSync].map((look) => attempt(() => look(path, { throwIfNoEntry: false })));
@@ -49,18 +42,19 @@ export class Survey {
   readonly #isProtected: (route: string) => boolean;
   readonly #starts: [string, Zone][];
   readonly #listings = new Map<string, Listing>();
+  readonly #watch = new FolderWatch();
   #inFolders: [string, Guarded][] = [];
-  /** Every folder is watched, and none has stirred since the last walk began. */
-  #quiet = false;
-  #events = 0;
+  /** The last walk could watch every folder. */
+  #watched = false;
   #looking: Promise<unknown> = Promise.resolve();
 
   constructor(boundary: Boundary, isProtected: (route: string) => boolean) {
     const { root } = boundary;
     const [home, repository] = [realPath(homedir()), repositoryRoot(root) ?? root];
-    const around = new Set([home]);
-    for (let at = root; at !== dirname(at); at = dirname(at))
-      if (at !== root && (contains(home, at) || contains(repository, at))) around.add(at);
+    const around = new Set([
+      home,
+      ...foldersAbove(root).filter((at) => contains(home, at) || contains(repository, at)),
+    ]);
     this.#boundary = boundary;
     this.#isProtected = isProtected;
     this.#starts = [[root, 'source'], ...[...around].map((folder): [string, Zone] => [folder, 'around'])];
@@ -75,17 +69,16 @@ export class Survey {
   /** Gives its watchers back. The next look starts afresh. */
   rest(): void {
     this.#looking = this.#looking.then(() => {
-      for (const { watcher } of this.#listings.values()) watcher?.close();
+      this.#watch.close();
       this.#listings.clear();
-      this.#quiet = false;
+      this.#watched = false;
     });
   }
 
   async #look(): Promise<Map<string, Guarded>> {
-    // The second turn of the event loop is sure to follow a poll, which delivers every event so far.
-    await nextTurn();
-    await nextTurn();
-    if (!this.#quiet) await this.#walk();
+    await changesHeard();
+    const stirred = this.#watch.take();
+    if (!this.#watched || stirred?.size !== 0) await this.#walk(stirred);
     const found = new Map<string, Guarded>();
     for (const guard of ['readOnly', 'hidden'] as const) {
       for (const path of this.#boundary[guard]) {
@@ -98,53 +91,44 @@ export class Survey {
   }
 
   /** Watchers tell which folders to look at, and the folders' times whether to read them. */
-  async #walk(): Promise<void> {
-    const flooded = this.#events > FLOOD;
+  async #walk(stirred: ReadonlyMap<string, unknown> | undefined): Promise<void> {
     // A watcher is not told that a folder above its own has moved, so those in a changed folder are looked at too.
     const waiting = this.#starts.map(([folder, zone]) => ({ folder, zone, doubted: true }));
     const found: [string, Guarded][] = [];
     const gone = new Set(this.#listings.keys());
-    [this.#quiet, this.#events] = [true, 0];
+    this.#watched = true;
     for (const { folder, zone, doubted } of waiting) {
       if (waiting.length > MAX_FOLDERS) {
         this.rest();
         throw new Error('The workspace has over 100,000 folders, too many to guard');
       }
       const known = this.#listings.get(folder);
-      const isStill = known?.watcher && !known.stirred && !doubted && !flooded;
+      const isStill = known && !doubted && this.#watch.has(folder) && stirred?.has(folder) === false;
       const listing = isStill ? known : await this.#list(folder, zone, known);
       if (!listing) continue;
-      if (listing !== known) known?.watcher?.close();
-      if (!listing.watcher) this.#quiet = false;
+      this.#watched &&= this.#watch.has(folder);
       this.#listings.set(folder, listing);
       gone.delete(folder);
       for (const entry of listing.guarded) found.push(entry);
       for (const [below, its] of listing.folders)
         waiting.push({ folder: below, zone: its, doubted: listing !== known });
     }
-    for (const folder of gone) {
-      this.#listings.get(folder)?.watcher?.close();
-      this.#listings.delete(folder);
-    }
+    for (const folder of gone) this.#listings.delete(folder);
+    this.#watch.keep(this.#listings);
     this.#inFolders = found;
   }
 
   async #list(folder: string, zone: Zone, known: Listing | undefined): Promise<Listing | undefined> {
     const stats = attempt(() => lstatSync(folder));
     if (!stats) return undefined;
+    const hadWatcher = this.#watch.has(folder);
+    const gainsWatcher = this.#watch.add(folder, stats) && !hadWatcher;
     const stamp = `${stats.ino} ${stats.ctimeMs}`;
-    if (known?.stamp === stamp) return Object.assign(known, { stirred: false });
+    if (known?.stamp === stamp && !gainsWatcher) return known;
 
     const { root, hides, shows, mayWrite } = this.#boundary;
-    const stir = (): void => {
-      [this.#quiet, listing.stirred] = [false, true];
-      this.#events++;
-    };
-    const mayWatch = this.#listings.size < MAX_WATCHERS;
     const listing: Listing = {
-      watcher: mayWatch ? attempt(() => watch(folder, { persistent: false }, stir).on('error', stir)) : undefined,
       stamp: Date.now() - stats.ctimeMs > CLOCK_TICK_MS ? stamp : undefined,
-      stirred: false,
       guarded: [],
       folders: [],
     };

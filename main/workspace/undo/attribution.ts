@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Mark } from '../../../preload/contract/changes.ts';
+import { foldersAbove } from '../paths.ts';
 import type { Scanned } from './scan.ts';
-import { foldersAbove } from './state.ts';
 
 /** What a call may change. All paths are real ones. */
 export interface Reach {
@@ -19,9 +19,8 @@ export interface Running {
   written: Set<string>;
   /** Its other paths, and whether each existed at its start. */
   mentioned: Map<string, boolean>;
-  watched: string[];
-  /** Those of `watched` that did not exist at its start. */
-  absent: string[];
+  /** The paths that are looked at singly, each with the identity of what was there at its start. */
+  watched: Map<string, string | undefined>;
   started: number;
   ended?: number;
   /** Another chat was running something that may change any file. */

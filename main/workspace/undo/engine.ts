@@ -1,4 +1,5 @@
 import type { Changes, FileDiff, UndoAnswer, UndoOutcome, UndoTarget } from '../../../preload/contract/changes.ts';
+import { changesHeard } from '../folder-watch.ts';
 import type { Reach } from './attribution.ts';
 import { collectGarbage, isOverfull } from './garbage.ts';
 import { LIMITS, type Limits } from './limits.ts';
@@ -31,15 +32,24 @@ export class Engine {
     this.#record((recorder) => recorder.checkpoint(turn));
   }
 
-  before(turn: Turn, callId: string, reach: Reach): void {
+  async before(turn: Turn, callId: string, reach: Reach): Promise<void> {
+    await changesHeard();
     this.#record((recorder) => recorder.before(turn, callId, reach));
   }
 
-  after(chat: string, callId: string, end: { ended: number; lingers: boolean }): void {
+  async after(chat: string, callId: string, end: { ended: number; lingers: boolean }): Promise<void> {
+    await changesHeard();
     this.#record((recorder) => recorder.after(chat, callId, end));
   }
 
-  finish(chat: string, keepOpen = false): void {
+  /** For when the model thinks. */
+  async audit(chat: string): Promise<void> {
+    await changesHeard();
+    this.#record((recorder) => recorder.audit(chat));
+  }
+
+  async finish(chat: string, keepOpen = false): Promise<void> {
+    await changesHeard();
     this.#record((recorder) => recorder.finish(chat, keepOpen));
     if (isOverfull(this.#store)) this.#collect();
   }
@@ -52,9 +62,9 @@ export class Engine {
     return diffOf(this.#store, this.#store.change(chat, file));
   }
 
-  undo(chat: string, target: UndoTarget, answer?: UndoAnswer): UndoOutcome {
+  async undo(chat: string, target: UndoTarget, answer?: UndoAnswer): Promise<UndoOutcome> {
     const lingering = this.#recorder.lingering(chat);
-    this.finish(chat);
+    await this.finish(chat);
     try {
       return undo(this.#store, this.#recorder, chat, target, answer);
     } finally {
@@ -68,6 +78,7 @@ export class Engine {
   }
 
   close(): void {
+    this.#recorder.unload();
     this.#store.close();
   }
 

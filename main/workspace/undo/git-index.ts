@@ -1,14 +1,7 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-
-/** Empty for whatever is not a readable file. */
-export function contentOf(path: string): Buffer {
-  try {
-    return statSync(path).isFile() ? readFileSync(path) : Buffer.alloc(0);
-  } catch {
-    return Buffer.alloc(0);
-  }
-}
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { contentOf, gitFolders, textOf } from '../git-folders.ts';
+import type { Premises } from '../premises.ts';
 
 export interface Repository {
   /** The files in the index, and the folders that hold them. */
@@ -18,11 +11,11 @@ export interface Repository {
 }
 
 /** Reads a repository's files directly, since git may be missing and its settings can run programs. */
-export function readRepository(top: string): Repository {
-  const line = (path: string): string => contentOf(path).toString().trim();
-  const own = resolve(top, /^gitdir: (.+)/.exec(line(join(top, '.git')))?.[1] ?? '.git');
-  const common = resolve(own, line(join(own, 'commondir')));
-  const hashBytes = /objectformat\s*=\s*sha256/i.test(line(join(common, 'config'))) ? 32 : 20;
+export function readRepository(top: string, premises: Premises): Repository {
+  const { own, common } = gitFolders(top);
+  const exclude = join(common, 'info', 'exclude');
+  for (const path of [join(own, 'index'), exclude]) premises.add(path);
+  const hashBytes = /objectformat\s*=\s*sha256/i.test(textOf(join(common, 'config'))) ? 32 : 20;
   const tracked = new Set<string>();
   try {
     for (const index of readdirSync(own).filter((name) => /^(index$|sharedindex\.)/.test(name)))
@@ -32,7 +25,7 @@ export function readRepository(top: string): Repository {
   } catch {
     // A damaged repository leaves the ignore rules to decide.
   }
-  return { tracked, exclude: line(join(common, 'info', 'exclude')) };
+  return { tracked, exclude: textOf(exclude) };
 }
 
 const STAT_BYTES = 40;

@@ -1,8 +1,9 @@
 import { join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { contains, repositoryRoot } from '../paths.ts';
-import { contentOf, readRepository } from './git-index.ts';
-import { foldersAbove } from './state.ts';
+import { contentOf } from '../git-folders.ts';
+import { contains, foldersAbove, repositoryRoot } from '../paths.ts';
+import type { Premises } from '../premises.ts';
+import { readRepository } from './git-index.ts';
 
 interface Level {
   /** With a separator at its end. */
@@ -44,10 +45,10 @@ export function isIgnored({ levels }: Rules, path: string, isFolder: boolean): b
 }
 
 /** The rules inside a folder that is not ignored, given those around it and the names in it. */
-export function rulesIn(folder: string, outer: Rules, names: readonly string[]): Rules {
+export function rulesIn(folder: string, outer: Rules, names: readonly string[], premises: Premises): Rules {
   let rules: Rules;
   if (names.includes('.git')) {
-    const { tracked, exclude } = readRepository(folder);
+    const { tracked, exclude } = readRepository(folder, premises);
     rules = withLevel({ levels: [], isTracked: (path) => tracked.has(path) }, folder, exclude);
   } else {
     rules = { ...outer, levels: outer.levels.map((level) => admit(level, folder)) };
@@ -65,13 +66,14 @@ function admit(level: Level, folder: string): Level {
 }
 
 /** Of a workspace that is part of a repository. One that the repository ignores stands alone. */
-export function rulesAround(root: string): Rules {
+export function rulesAround(root: string, premises: Premises): Rules {
   const top = repositoryRoot(root);
   let rules = NO_RULES;
   for (const folder of foldersAbove(root).toReversed()) {
     if (!top || !contains(top, folder)) continue;
     if (isIgnored(rules, folder, true)) return NO_RULES;
-    rules = rulesIn(folder, rules, folder === top ? ['.git', '.gitignore'] : ['.gitignore']);
+    premises.add(join(folder, '.gitignore'));
+    rules = rulesIn(folder, rules, folder === top ? ['.git', '.gitignore'] : ['.gitignore'], premises);
   }
   return isIgnored(rules, root, true) ? NO_RULES : rules;
 }

@@ -1,3 +1,5 @@
+import { MAX_WATCHERS } from '../folder-watch.ts';
+
 const MIB = 1024 * 1024;
 
 export const LIMITS = {
@@ -7,6 +9,8 @@ export const LIMITS = {
   workspaceBytes: 1024 * MIB,
   storeBytes: 2048 * MIB,
   days: 30,
+  /** A workspace with more folders is scanned whole each time. */
+  watchers: MAX_WATCHERS,
   /** A call this long leaves a person the time to save a file. */
   longCallMs: 1000,
 };

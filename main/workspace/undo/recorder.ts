@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { Mark } from '../../../preload/contract/changes.ts';
 import { statOf } from '../git-process.ts';
-import { contains } from '../paths.ts';
+import { contains, foldersAbove } from '../paths.ts';
 import { type Activity, attribute, CLOCK_LAG_MS, type Reach, type Running } from './attribution.ts';
-import { type Checkpoint, loadCheckpoint, scan, type Scanned } from './scan.ts';
-import { foldersAbove, isOmitted, omissionOf, omitted, readState } from './state.ts';
+import { enterChange, rowOf } from './ledger.ts';
+import type { Scanned } from './scan.ts';
+import { isOmitted, omissionOf, omitted, readState } from './state.ts';
 import type { ChangeRow, Delta, RecordRow, UndoStore } from './store.ts';
-import { markStrays, wasMoved } from './strays.ts';
-import { Refusal } from './walk.ts';
+import { followStrays, markStrays, identityAt, wasMovedTo } from './strays.ts';
+import { Workspace } from './workspace.ts';
 
 export type Turn = Pick<RecordRow, 'chat' | 'root' | 'seq' | 'title'>;
 
@@ -16,21 +17,11 @@ interface Open extends Turn, Activity {
   scans: boolean;
   /** What changed outside a scan. The checkpoint may lack it, and then shows nothing when a command changes it back. */
   touched: Set<string>;
+  /** The calls after which the scan only skimmed, the latest first. */
+  skimmed: Running[];
 }
 
-interface Workspace {
-  checkpoint: Checkpoint;
-  /** When its scan began, if that is known. */
-  scanned: number;
-  /** Until then, another scan before a command would cost too great a share of the time. */
-  freshUntil: number;
-  /** The records that have written since the scan. */
-  writers: Set<number>;
-  refusal?: string;
-}
-
-const IDLE_PER_SCAN = 10;
-const MAX_FRESH_MS = 5000;
+const idle = (): Pick<Open, 'calls' | 'touched' | 'skimmed'> => ({ calls: new Map(), touched: new Set(), skimmed: [] });
 
 /** Notes what changes during turns, and who may have changed it. Each method is to be run in a transaction. */
 export class Recorder {
@@ -50,7 +41,7 @@ export class Recorder {
     this.unload();
     this.#open.clear();
     for (const row of this.#store.rows<RecordRow>('SELECT * FROM records WHERE open'))
-      this.#open.set(row.chat, { ...row, scans: row.scans > 0, calls: new Map(), touched: new Set(), cutOff: true });
+      this.#open.set(row.chat, { ...row, ...idle(), scans: row.scans > 0, cutOff: true });
   }
 
   /** Closes the turns that the end of the app cut off. */
@@ -66,7 +57,7 @@ export class Recorder {
   checkpoint({ chat, root }: Pick<Turn, 'chat' | 'root'>): void {
     if (root === null) return;
     this.#use(chat, root);
-    this.#scan(root);
+    this.#scan(root, true);
   }
 
   before(turn: Turn, callId: string, reach: Reach): void {
@@ -74,10 +65,10 @@ export class Recorder {
     const lingering = this.lingering(chat);
     if (this.#open.get(chat)?.seq !== turn.seq) this.finish(chat);
     if (reach.anything && root !== null) {
-      const { freshUntil, writers, refusal } = this.#workspace(root);
+      const { isFresh, writers, refusal } = this.#workspace(root);
       const othersWrote = [...writers].some((id) => id !== this.#open.get(chat)?.id);
-      this.#use(chat, root);
-      if (!refusal && (othersWrote || Date.now() >= freshUntil)) this.#scan(root);
+      if (!this.#open.get(chat)?.scans) this.#use(chat, root);
+      if (!refusal && (othersWrote || !isFresh)) this.#scan(root, false);
     }
     const open = this.#open.get(chat) ?? this.#begin(turn, lingering !== undefined);
     const isInside = (path: string): boolean => root !== null && contains(root, path);
@@ -88,6 +79,8 @@ export class Recorder {
     const watched = files
       .flatMap((path) => [path, ...foldersAbove(path).filter((folder) => !existsSync(folder))])
       .filter((path) => !/(^|[\\/])\.git([\\/]|$)/i.test(path));
+    // The first look at a path would take what a call has written unheard for what was there before the turn.
+    if (watched.some((path) => this.#mayBeUnheard(open, path))) this.audit(chat);
     this.#observe(chat, [...watched, ...(reach.anything ? open.touched : [])]);
     for (const path of reach.writes.filter((each) => !watched.includes(each)))
       this.#write(open, { path, old: 'none', new: omitted(isInside(path) ? 'git' : 'outside') }, null, true);
@@ -99,10 +92,10 @@ export class Recorder {
     const rivals = reach.anything ? this.#rivals(open) : [];
     for (const rival of rivals) rival.overlapped = true;
     const overlapped = rivals.some((rival) => rival.reach.anything);
-    const absent = watched.filter((path) => !existsSync(path));
-    open.calls.set(callId, { reach, written, mentioned, watched, absent, started: Date.now(), overlapped });
+    const identities = new Map(watched.map((path) => [path, identityAt(path)]));
+    open.calls.set(callId, { reach, written, mentioned, watched: identities, started: Date.now(), overlapped });
     if (!reach.anything) return;
-    this.#watch(open);
+    if (!open.scans) this.#watch(open);
     const refusal = root === null ? 'no folder is open' : this.#workspace(root).refusal;
     if (refusal) this.#refuse(open, refusal);
   }
@@ -112,21 +105,34 @@ export class Recorder {
     const call = open?.calls.get(callId);
     if (!open || !call) return;
     call.ended = ended;
-    this.#observe(chat, [...call.watched, ...(call.reach.anything ? open.touched : [])]);
-    if (call.reach.anything) this.#rescan(open);
-    const strays = call.absent.filter(
-      (path) => !this.#isScanned(open, path) && wasMoved(statOf(path), call.started - CLOCK_LAG_MS),
-    );
+    this.#observe(chat, [...call.watched.keys(), ...(call.reach.anything ? open.touched : [])]);
+    if (call.reach.anything && this.#rescan(open, false)) open.skimmed.unshift(call);
+    const strays = [...call.watched]
+      .filter(([path, was]) => !this.#isScanned(open, path) && wasMovedTo(path, was, call.started - CLOCK_LAG_MS))
+      .flatMap(([path]) => this.#row(open, path) ?? []);
     markStrays(this.#store, open.id, strays);
     open.calls.delete(callId);
     if (lingers) open.lingers = true;
+  }
+
+  /** Makes up for skims with a whole scan, to find what calls have written unheard. Gives whether one was due. */
+  audit(chat: string): boolean {
+    const open = this.#open.get(chat);
+    if (!open?.scans || open.skimmed.length === 0) return false;
+    const [running, ended] = [open.calls, open.skimmed.splice(0)];
+    // What has been heard since is not theirs.
+    if (!this.#rescan(open, false)) return true;
+    open.calls = new Map([...running, ...ended.map((call, index) => [`${index}`, call] as const)]);
+    this.#rescan(open, true);
+    open.calls = running;
+    return true;
   }
 
   /** With `keepOpen`, the record goes on to take what a background command changes. */
   finish(chat: string, keepOpen = false): void {
     const open = this.#open.get(chat);
     if (!open) return;
-    if (open.scans) this.#rescan(open);
+    if (open.scans && !this.audit(chat)) this.#rescan(open, true);
     if (keepOpen) return;
     this.#store.run('DELETE FROM changes WHERE record = ? AND old = new', open.id);
     this.#store.run('UPDATE records SET open = 0 WHERE id = ?', open.id);
@@ -159,12 +165,12 @@ export class Recorder {
 
   /** To be called when the stored checkpoints may differ from those in memory. */
   unload(): void {
-    this.#workspaces.clear();
+    for (const workspace of this.#workspaces.values()) workspace.unload();
   }
 
   #begin({ chat, root, seq, title }: Turn, lingers: boolean): Open {
     const id = this.#store.addRecord({ chat, root, seq, title, kind: 'turn' });
-    const open: Open = { chat, root, seq, title, id, lingers, scans: false, calls: new Map(), touched: new Set() };
+    const open: Open = { chat, root, seq, title, id, lingers, scans: false, ...idle() };
     this.#open.set(chat, open);
     if (lingers) this.#watch(open);
     return open;
@@ -188,40 +194,35 @@ export class Recorder {
   }
 
   #workspace(root: string): Workspace {
-    const workspace = this.#workspaces.get(root) ?? {
-      checkpoint: loadCheckpoint(this.#store, root),
-      scanned: 0,
-      freshUntil: 0,
-      writers: new Set(),
-    };
+    const workspace = this.#workspaces.get(root) ?? new Workspace(this.#store, root, this.#userData);
     this.#workspaces.set(root, workspace);
     return workspace;
   }
 
   #isScanned({ root, scans }: Open, path: string): boolean {
-    const entry = scans && root !== null ? this.#workspace(root).checkpoint.get(path) : undefined;
-    return entry !== undefined && !isOmitted(entry.state);
+    return scans && root !== null && this.#workspace(root).covers(path);
   }
 
-  #rescan({ root }: Open): void {
-    if (root !== null && !this.#workspace(root).refusal) this.#scan(root);
+  #mayBeUnheard(open: Open, path: string): boolean {
+    const first = open.skimmed.at(-1);
+    const stats = first && !this.#row(open, path) && statOf(path);
+    return stats ? stats.isFile() && stats.ctimeMs > first.started - CLOCK_LAG_MS : false;
   }
 
-  #scan(root: string): void {
+  /** Gives whether it only skimmed. */
+  #rescan({ root }: Open, whole: boolean): boolean {
+    if (root === null || this.#workspace(root).refusal) return false;
+    this.#scan(root, whole);
+    return this.#workspace(root).skimmed;
+  }
+
+  #scan(root: string, whole: boolean): void {
     const workspace = this.#workspace(root);
     const here = [...this.#open.values()].filter((open) => open.root === root);
-    const watching = here.filter(({ scans }) => scans);
-    const started = Date.now();
-    try {
-      const options = { hold: here.length > 0, without: this.#userData, since: workspace.scanned - CLOCK_LAG_MS };
-      const { checkpoint, deltas } = scan(this.#store, root, workspace.checkpoint, options);
-      const freshUntil = Date.now() + Math.min((Date.now() - started) * IDLE_PER_SCAN, MAX_FRESH_MS);
-      this.#workspaces.set(root, { checkpoint, scanned: started, freshUntil, writers: new Set() });
-      for (const open of watching) this.#take(open, deltas);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      workspace.refusal = error.message;
-      for (const open of watching) this.#refuse(open, error.message);
+    const deltas = workspace.scan({ whole, hold: here.length > 0 });
+    for (const open of here.filter(({ scans }) => scans)) {
+      if (workspace.refusal) this.#refuse(open, workspace.refusal);
+      else this.#take(open, deltas);
     }
   }
 
@@ -232,8 +233,9 @@ export class Recorder {
       if (!kept) this.#attribute(open, delta);
       else if (!isOmitted(kept.new)) this.#observe(open.chat, [delta.path]);
     }
-    const strays = deltas.flatMap(({ path, stray }) => (stray ? path : []));
+    const strays = deltas.filter(({ stray }) => stray);
     markStrays(this.#store, open.id, strays);
+    followStrays(this.#store, open.id, deltas);
   }
 
   /** From here on the record takes only named files, since a later scan would have nothing sound to compare with. */
@@ -267,23 +269,10 @@ export class Recorder {
   }
 
   #row({ id }: Open, path: string): ChangeRow | undefined {
-    return this.#store.rows<ChangeRow>('SELECT * FROM changes WHERE record = ? AND path = ?', id, path)[0];
+    return rowOf(this.#store, id, path);
   }
 
-  #write(open: Open, delta: Delta, mark: Mark | null, own: boolean): void {
-    const row = this.#row(open, delta.path);
-    if (row?.new === delta.new) return;
-    // What others did before the chat first touched a file is not the chat's to undo.
-    const start = row && (row.old === row.new || (own && !row.own)) ? undefined : row;
-    this.#store.run(
-      `INSERT INTO changes (record, path, old, new, mark, own) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-       ON CONFLICT DO UPDATE SET old = ?3, new = ?4, mark = ?5, own = ?6, added = NULL, removed = NULL`,
-      open.id,
-      delta.path,
-      start?.old ?? row?.new ?? delta.old,
-      delta.new,
-      start?.mark ?? mark,
-      start?.own || Number(own),
-    );
+  #write({ id }: Open, delta: Delta, mark: Mark | null, own: boolean): void {
+    enterChange(this.#store, id, delta, { mark, own });
   }
 }

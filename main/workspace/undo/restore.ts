@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../../preload/contract/errors.ts';
-import { codeOf, foldersAbove, isDirect, isFolder, kindOf, modeOf, readState, type State, targetOf } from './state.ts';
+import { codeOf, foldersAbove } from '../paths.ts';
+import { isDirect, isFolder, kindOf, modeOf, readState, type State, targetOf } from './state.ts';
 import type { Delta, UndoStore } from './store.ts';
 
 export const NOT_EMPTY = 'It holds other files';

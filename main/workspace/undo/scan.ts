@@ -1,20 +1,11 @@
 import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { statOf } from '../git-process.ts';
-import {
-  foldersAbove,
-  hashOf,
-  identityOf,
-  isFolder,
-  isOmitted,
-  omitted,
-  omissionOf,
-  type State,
-  stateOf,
-} from './state.ts';
+import { foldersAbove, identityOf } from '../paths.ts';
+import type { Look } from './lookout.ts';
+import { hashOf, isFolder, isOmitted, omitted, omissionOf, type State, stateOf, TICK_MS } from './state.ts';
 import type { Delta, UndoStore } from './store.ts';
-import { wasMoved } from './strays.ts';
-import { walk } from './walk.ts';
+import { wasCarried, wasRenamed } from './strays.ts';
 
 interface Entry {
   state: State;
@@ -32,28 +23,34 @@ export interface Scanned extends Delta {
   stray?: boolean;
 }
 
-/** The coarsest file systems count in steps of two seconds, so a file this fresh can change and keep its times. */
-const TICK_MS = 2500;
-
 export function loadCheckpoint(store: UndoStore, root: string): Checkpoint {
   const rows = store.rows<Entry & { path: string }>('SELECT path, state, stamp FROM entries WHERE root = ?', root);
   return new Map(rows.map(({ path, state, stamp }) => [path, { state, stamp }]));
 }
 
+function partOf(checkpoint: Checkpoint, paths: ReadonlySet<string>): Checkpoint {
+  const part: Checkpoint = new Map();
+  for (const path of paths) {
+    const entry = checkpoint.get(path);
+    if (entry) part.set(path, entry);
+  }
+  return part;
+}
+
 /**
- * Brings the stored checkpoint up to date and tells what has changed. With `hold`, what was covered stays so, whatever
- * has been written to a `.gitignore` since. `since` is the time of the scan before.
+ * Brings a checkpoint, and its stored copy, up to date with a look, and tells what has changed. `started` is when the
+ * look began, and `since` when the one before did.
  */
 export function scan(
   store: UndoStore,
   root: string,
-  before: Checkpoint,
-  { hold, without, since }: { hold: boolean; without: string; since: number },
-): { checkpoint: Checkpoint; deltas: Scanned[] } {
-  const settled = Date.now() - TICK_MS;
-  const isHeld = (path: string): boolean => hold && !isOmitted(before.get(path)?.state ?? omitted('ignored'));
-  const found = walk(root, { limits: store.limits, without, isHeld });
-  const checkpoint: Checkpoint = new Map();
+  checkpoint: Checkpoint,
+  { found, only }: Look,
+  { started, since }: { started: number; since: number },
+): Scanned[] {
+  const settled = started - TICK_MS;
+  const before = only ? partOf(checkpoint, only) : checkpoint;
+  const changed: Checkpoint = new Map();
   const deltas: Scanned[] = [];
   /** What comes into view may have existed all along, and undo must not take it for new and delete it. */
   const unseen = new Map<string, State>();
@@ -62,41 +59,47 @@ export function scan(
   const omittedByIdentity = new Map<string, State>();
   for (const { state } of before.values()) if (isOmitted(state)) omittedByIdentity.set(hashOf(state), state);
   let inodes: Set<string | undefined> | undefined;
-  const isStray = (stats: Stats): boolean => {
-    if (!wasMoved(stats, since)) return false;
+  const isStray = (stats: Stats, arrived: boolean): boolean => {
+    if (!wasRenamed(stats, since)) return wasCarried(stats, since);
+    if (!arrived) return false;
     inodes ??= new Set([...before.values()].map(({ stamp }) => stamp.split(' ', 1)[0]));
     return !inodes.has(String(stats.ino));
   };
 
+  let missing = before.size;
   for (const { path, stats, omission } of found) {
     const known = before.get(path);
+    if (known) missing--;
     const trusted = stats && !omission && stats.ctimeMs < settled;
     const inode = `${stats?.ino} `;
     const stamp = trusted ? `${inode}${stats.size} ${stats.mode} ${stats.mtimeMs} ${stats.ctimeMs}` : inode;
-    if (trusted && known?.stamp === stamp) {
-      checkpoint.set(path, known);
-      continue;
-    }
+    if (trusted && known?.stamp === stamp) continue;
     const state = stats && !omission ? stateOf(path, stats, store) : omitted(omission ?? 'unreadable', stats);
-    checkpoint.set(path, { state, stamp });
-    if (known?.state !== state || known.stamp !== stamp)
-      store.run('INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)', root, path, state, stamp);
+    if (known?.state !== state || known.stamp !== stamp) changed.set(path, { state, stamp });
     const hidden = unseen.get(dirname(path));
     const old = known?.state ?? hidden ?? (stats && omittedByIdentity.get(identityOf(stats))) ?? 'none';
     if (isOmitted(old)) unseen.set(path, omitted(omissionOf(old)));
     const time = Math.max(stats?.ctimeMs ?? Infinity, arrivals.get(dirname(path)) ?? 0);
     const arrived = stats !== undefined && !known?.stamp.startsWith(inode);
     if (stats?.isDirectory() ? arrived : isFolder(old)) arrivals.set(path, time);
-    if (old !== state && !hidden) deltas.push({ path, old, new: state, time, stray: arrived && isStray(stats) });
+    if (old !== state && !hidden) deltas.push({ path, old, new: state, time, stray: stats && isStray(stats, arrived) });
   }
 
-  for (const [path, { state }] of before) {
-    if (checkpoint.has(path)) continue;
+  const present = missing > 0 && new Set(found.map(({ path }) => path));
+  const gone = present ? [...before].filter(([path]) => !present.has(path)) : [];
+  for (const [path, entry] of changed) {
+    checkpoint.set(path, entry);
+    store.run('INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)', root, path, entry.state, entry.stamp);
+  }
+  for (const [path] of gone) {
+    checkpoint.delete(path);
     store.run('DELETE FROM entries WHERE root = ? AND path = ?', root, path);
+  }
+  for (const [path, { state }] of gone) {
     const home = foldersAbove(path).find((folder) => checkpoint.has(folder)) ?? root;
     // What is in a folder that can no longer be seen into is not known to be gone.
     if (isOmitted(checkpoint.get(home)?.state ?? 'none')) continue;
     deltas.push({ path, old: state, new: 'none', time: arrivals.get(home) ?? statOf(home)?.ctimeMs });
   }
-  return { checkpoint, deltas };
+  return deltas;
 }

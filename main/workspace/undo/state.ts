@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Omission } from '../../../preload/contract/changes.ts';
+import { codeOf, identityOf } from '../paths.ts';
 
 /** What is at a path, as text, so that it can be compared and stored as it is. */
 export type State =
@@ -16,6 +17,9 @@ export interface Keeper {
   keep: (content: Buffer) => string;
 }
 
+/** The coarsest file systems count in steps of two seconds, so a file this fresh can change and keep its times. */
+export const TICK_MS = 2500;
+
 export const kindOf = (state: State): 'none' | 'file' | 'folder' | 'link' | 'omitted' =>
   state.split(' ', 1)[0] as ReturnType<typeof kindOf>;
 export const isOmitted = (state: State): boolean => state.startsWith('omitted');
@@ -24,9 +28,6 @@ export const omissionOf = (state: State): Omission => state.split(' ')[1] as Omi
 export const modeOf = (state: State): number => Number.parseInt(state.split(' ')[1] ?? '', 8);
 export const hashOf = (state: State): string => state.split(' ')[2] ?? '';
 export const targetOf = (state: State): string => state.slice('link '.length);
-
-/** Stays the same when a file is moved. */
-export const identityOf = ({ ino, birthtimeMs }: Stats): string => `${ino}:${birthtimeMs}`;
 
 /** It still tells when the thing changes, so that the user can be told. */
 export function omitted(why: Omission, stats?: Stats): State {
@@ -70,14 +71,4 @@ export function readState(path: string, keeper: Keeper): State {
     return /^(ENOENT|ENOTDIR)$/.test(codeOf(error)) ? 'none' : omitted('unreadable');
   }
   return stats.isSymbolicLink() || isDirect(path) ? stateOf(path, stats, keeper) : 'none';
-}
-
-export function codeOf(error: unknown): string {
-  return error instanceof Error && 'code' in error ? String(error.code) : '';
-}
-
-/** The nearest first. */
-export function foldersAbove(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...foldersAbove(parent)];
 }

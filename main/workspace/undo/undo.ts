@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import type { Mark, UndoAnswer, UndoOutcome, UndoTarget } from '../../../preload/contract/changes.ts';
-import { contains, displayPath } from '../paths.ts';
+import { contains, displayPath, foldersAbove } from '../paths.ts';
 import type { Recorder } from './recorder.ts';
 import { NOT_EMPTY, restore } from './restore.ts';
-import { foldersAbove, isFolder, isOmitted, readState } from './state.ts';
+import { isFolder, isOmitted, readState } from './state.ts';
 import type { ChangeRow, Delta, RecordRow, UndoStore } from './store.ts';
 
 interface Step extends Delta {
