@@ -27,19 +27,22 @@ async function checkpoints(scratch: Scratch, label: string) {
   await client.close();
 }
 
+const settings = { 'chat.tools.global.autoApprove': false, 'chat.tools.terminal.autoApprove': { '/bin/echo': true } };
+
 /** The floor of a step is the same step while the workspace is empty, and undo has nothing to do. */
 export async function undo() {
   for (const count of [5000, 50_000]) {
-    await withWindow({ 'chat.tools.global.autoApprove': false }, async (bench) => {
+    await withWindow(settings, async (bench) => {
       const { scratch } = bench;
       const label = `${count.toLocaleString('en')} files`;
       const step = async (call: [string, object], expected: RegExp) => median(await steps(bench, 100, call, expected));
       const read = () => step(['read_file', { filePath: '.gitignore' }], /node_modules/);
       const echo = () => step(['run_in_terminal', { command: 'echo hi' }], /^hi/);
+      const program = () => step(['run_in_terminal', { command: '/bin/echo hi' }], /^hi/);
       const write = () => step(['create_file', { filePath: 'made.ts', content: source(0) }], /made.ts/);
       scratch.write({ '.gitignore': 'node_modules\ndist/\n*.log\n.env*\n' });
-      for (const warmUp of [read, echo]) await warmUp();
-      const floors = { read: await read(), echo: await echo() };
+      for (const warmUp of [read, echo, program]) await warmUp();
+      const floors = { read: await read(), echo: await echo(), program: await program() };
 
       for (let index = 0; index < count; index++) scratch.write({ [nameOf(index)]: source(index) });
       // Files this fresh would be read again at each checkpoint.
@@ -50,6 +53,7 @@ export async function undo() {
       print(`${label}: create_file`, await write(), 'ms');
       print(`${label}: read_file`, await read(), 'ms', floors.read);
       print(`${label}: echo`, await echo(), 'ms', floors.echo);
+      print(`${label}: a program`, await program(), 'ms', floors.program);
     });
   }
 }
