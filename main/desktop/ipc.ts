@@ -16,6 +16,8 @@ export type Handlers = {
 const FRAME_MS = 16;
 /** Rows that follow each other faster than this cannot be read, and drawing each takes time from the next step. */
 const ROWS_MS = 80;
+/** After a batch this large, whole screens of rows are going by. */
+const FLOOD = { pushes: 25, ms: 250 };
 
 const isRequest = (name: unknown): name is RequestName => typeof name === 'string' && Object.hasOwn(requests, name);
 
@@ -44,17 +46,18 @@ function isOfStep(push: Push): boolean {
 /** Sends pushes in order: at most once a frame, and those of tool steps less often. One that follows a pause goes at once. */
 export function batchedSender(window: BrowserWindow): (push: Push) => void {
   let batch: Push[] = [];
-  let [lastSent, due] = [0, Infinity];
+  let [lastSent, due, rowsMs] = [0, Infinity, ROWS_MS];
   let timer: NodeJS.Timeout | undefined;
   const send = (): void => {
     if (batch.length === 0) return;
     clearTimeout(timer);
     if (!window.isDestroyed()) window.webContents.send('push', batch);
+    rowsMs = batch.filter(isOfStep).length > FLOOD.pushes ? FLOOD.ms : ROWS_MS;
     [batch, lastSent, due] = [[], performance.now(), Infinity];
   };
   return (push) => {
     batch.push(push);
-    const wanted = lastSent + (isOfStep(push) ? ROWS_MS : FRAME_MS);
+    const wanted = lastSent + (isOfStep(push) ? rowsMs : FRAME_MS);
     if (wanted >= due) return;
     due = wanted;
     clearTimeout(timer);
