@@ -1,6 +1,6 @@
 import type { QueuedMessage } from '../../preload/contract/chat.ts';
 import { compactionWish } from '../../preload/contract/context.ts';
-import { briefingOf, mayNameTools } from './briefing.ts';
+import { briefingOf, needsServers } from './briefing.ts';
 import type { RunCall } from './own-calls.ts';
 import { addresseeOf } from './participant.ts';
 import { awaitTools } from './requests.ts';
@@ -33,14 +33,11 @@ export function admission(scene: Scene, queue: Queue, signal: AbortSignal, runCa
   const { live } = scene;
   let isFirst = true;
   let waiting: Promise<void> | undefined;
-  // A prompt file can leave Ask.
-  const needsServers = (text: string): boolean =>
-    mayNameTools(text) && !scene.outfit(briefingOf(text, scene).brief ?? {}).selection.restriction;
   const servers = (): Promise<void> => (waiting ??= awaitTools(scene, signal));
   return async () => {
     if (!isFirst && live.state.queued.length > 0) await queue.refresh();
     isFirst = false;
-    if (live.state.queued.some(({ text }) => needsServers(text))) await servers();
+    if (live.state.queued.some(({ text }) => needsServers(text, scene))) await servers();
     // A message to a participant is a request by itself.
     const { queued } = live.state;
     const addressed = queued.findIndex(({ text }) => addresseeOf(text, scene));

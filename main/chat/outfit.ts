@@ -71,7 +71,7 @@ export function outfitter({
     const name = customAgentName(id);
     const agent = files.agents.find((candidate) => candidate.name === name);
     const lostAgent = agent ? undefined : name;
-    const model = asked('model') ?? (options.model || matchModel(agent?.models, settings) || defaultModel(settings));
+    const model = asked('model') ?? (options.model || matchModel(agent, settings) || defaultModel(settings));
     const size = models.contextSize(model);
     const wishes: Wishes = {
       restriction: restrictionOf(id, settings),

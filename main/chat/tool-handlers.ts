@@ -24,12 +24,13 @@ export async function viewOfCustomizations(backend: Backend, root: string | null
     revision: performance.now(),
     agents: agents
       .filter((agent) => agent.userInvocable)
-      .map(({ name, description, hint, models }) => ({
+      .map(({ name, description, hint, models, inWorkspace }) => ({
         id: customAgentId(name),
         name,
         description,
         hint,
-        model: matchModel(models, settings),
+        inWorkspace,
+        model: matchModel({ models, inWorkspace }, settings),
       })),
     prompts: [...prompts, ...skillPrompts].map(({ name, description, hint, body }) => ({
       name,

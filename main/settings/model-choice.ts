@@ -1,4 +1,5 @@
 import type { ProviderConfig } from '../../preload/contract/models.ts';
+import { providerOf } from '../../preload/contract/tools.ts';
 import type { Settings } from './resolve.ts';
 
 export function providersOf(settings: Settings): Record<string, ProviderConfig> {
@@ -26,10 +27,15 @@ function plainName(model: string): string {
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-/** The first of the models that a file asks for that the user has. */
-export function matchModel(wanted: readonly string[] | undefined, settings: Settings): string | undefined {
-  const models = wanted?.length ? modelsOf(settings) : [];
-  return wanted
-    ?.map((name) => (models.includes(name) ? name : models.find((model) => plainName(model) === plainName(name))))
+/** The first of the models that a file asks for that the user has. A workspace's file stays with the provider in use. */
+export function matchModel(
+  file: { models?: readonly string[]; inWorkspace: boolean } | undefined,
+  settings: Settings,
+  inUse = defaultModel(settings),
+): string | undefined {
+  if (!file?.models?.length) return undefined;
+  const models = modelsOf(settings).filter((model) => !file.inWorkspace || providerOf(model) === providerOf(inUse));
+  return file.models
+    .map((name) => (models.includes(name) ? name : models.find((model) => plainName(model) === plainName(name))))
     .find(Boolean);
 }

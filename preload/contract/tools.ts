@@ -70,11 +70,13 @@ export interface CustomizationsView {
   /** Changes whenever one of the files has. */
   revision: number;
   /** `model` is the first of the agent's models that the user has, as `provider/model`. */
-  agents: { id: string; name: string; description: string; hint: string; model?: string }[];
+  agents: { id: string; name: string; description: string; hint: string; inWorkspace: boolean; model?: string }[];
   /** Prompt files and skills, which run as `/name`. An input is given as `name=value` or `name="JSON string"`. */
   prompts: { name: string; description: string; hint: string; inputs: { name: string; placeholder: string }[] }[];
   problems: SettingsProblem[];
 }
+
+export const providerOf = (model: string): string => model.split('/', 1).join();
 
 export const NO_CUSTOMIZATIONS: CustomizationsView = { revision: 0, agents: [], prompts: [], problems: [] };
 

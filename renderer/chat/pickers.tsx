@@ -2,7 +2,7 @@ import { Menu } from '@base-ui/react/menu';
 import { memo, type ReactNode, useState } from 'react';
 import type { Level } from '../../preload/contract/permissions.ts';
 import { counted } from '../../preload/contract/text.ts';
-import { customAgentName } from '../../preload/contract/tools.ts';
+import { customAgentName, providerOf } from '../../preload/contract/tools.ts';
 import { ALLOW_ALL_WARNING } from '../settings/banners.tsx';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
@@ -20,7 +20,7 @@ export const Pickers = memo(function Pickers(): ReactNode {
   const ofAgent = useApp(({ customizations }) => customizations.agents.find(({ id }) => id === agent)?.model);
   return (
     <>
-      <AgentPicker agent={agent} />
+      <AgentPicker agent={agent} picked={model} />
       <Picker
         finalFocus={messageBox}
         label="Model"
@@ -44,14 +44,16 @@ export const Pickers = memo(function Pickers(): ReactNode {
   );
 });
 
-function AgentPicker({ agent }: { agent: string }): ReactNode {
+function AgentPicker({ agent, picked }: { agent: string; picked: string }): ReactNode {
   const enabled = useApp((app) => app.settings.agentEnabled);
   const { agents, revision } = useApp((app) => app.customizations);
   const unlisted = agents.some(({ id }) => id === agent) ? undefined : customAgentName(agent);
   // Before the first revision, the files have not been read.
   const gone = unlisted !== undefined && revision > 0;
   const choose = (value: string): void => {
-    const hasModel = agents.some(({ id, model }) => id === value && model);
+    const { model, inWorkspace } = agents.find(({ id }) => id === value) ?? {};
+    // A workspace's agent does not take the chat away from the provider that the user picked.
+    const hasModel = model && (!inWorkspace || providerOf(model) === providerOf(picked));
     if (value !== agent) configureChat({ agent: value, tools: null, ...(hasModel && { model: '' }) });
   };
   return (
