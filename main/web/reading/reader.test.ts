@@ -9,11 +9,11 @@ vi.mock('./limits.ts', async (original) => ({ ...(await original()), MAX_MEMORY_
 const UNRULY = `
   import { parentPort, threadId } from 'node:worker_threads';
   const kept = [];
-  parentPort.on('message', ({ given: [{ url }] }) => {
+  parentPort.on('message', ({ id, given: [{ url }] }) => {
     while (url === 'heap') kept.push(Array.from({ length: 1e5 }, () => 0.5));
     if (url === 'buffers') kept.push(new ArrayBuffer(1e8));
     while (url === 'spin' || url === 'buffers');
-    parentPort.postMessage({ value: threadId });
+    parentPort.postMessage({ id, value: threadId });
   });`;
 
 function setUp(source) {

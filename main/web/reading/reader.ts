@@ -16,11 +16,13 @@ export class PageReader {
   readonly #client: WorkerClient<Reading>;
   readonly #queue = pLimit(1);
   #closing = new AbortController();
-  #idle: NodeJS.Timeout | undefined;
 
   /** `script` is the built `worker-main.ts`. */
   constructor(script: string) {
-    this.#client = new WorkerClient(script, { resourceLimits: { maxOldGenerationSizeMb: MAX_MEMORY_MIB } });
+    this.#client = new WorkerClient(script, {
+      resourceLimits: { maxOldGenerationSizeMb: MAX_MEMORY_MIB },
+      idleMs: IDLE_MS,
+    });
   }
 
   read(download: Download, query: string | undefined, partSize: number, signal: AbortSignal): Promise<CutPage> {
@@ -36,7 +38,7 @@ export class PageReader {
   async close(): Promise<void> {
     this.#closing.abort(new Error('Reading the page was stopped.'));
     this.#closing = new AbortController();
-    await this.#queue(() => this.#end());
+    await this.#queue(() => this.#client.close());
   }
 
   #inTurn<Value>(job: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
@@ -47,7 +49,6 @@ export class PageReader {
 
   async #withinLimits<Value>(job: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
     signal.throwIfAborted();
-    clearTimeout(this.#idle);
     const limit = new AbortController();
     const stop = AbortSignal.any([signal, limit.signal]);
     const timer = setTimeout(() => limit.abort(tooSlow()), MAX_SECONDS * 1000);
@@ -62,17 +63,11 @@ export class PageReader {
     try {
       return await unlessAborted(job(), stop);
     } catch (error) {
-      if (stop.aborted) await this.#end();
+      if (stop.aborted) await this.#client.close();
       throw (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooLarge() : error;
     } finally {
       clearTimeout(timer);
       clearInterval(check);
-      this.#idle = setTimeout(() => void this.#queue(() => this.#end()), IDLE_MS).unref();
     }
-  }
-
-  async #end(): Promise<void> {
-    clearTimeout(this.#idle);
-    await this.#client.worker?.terminate();
   }
 }

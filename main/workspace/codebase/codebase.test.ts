@@ -79,5 +79,5 @@ test('a stopped question ends without an answer, and the next one works, also af
 });
 
 test('a worker that fails gives an error', async () => {
-  await expect(setUp({}, 'missing.ts').ask('step')).rejects.toThrow('The search failed');
+  await expect(setUp({}, 'missing.ts').ask('step')).rejects.toThrow('missing.ts');
 });

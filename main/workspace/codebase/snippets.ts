@@ -1,3 +1,4 @@
+import { clipped } from '../source-text.ts';
 import type { Chunk } from './chunks.ts';
 import type { RankedFile } from './rank.ts';
 
@@ -18,7 +19,7 @@ export interface Snippet {
 
 /** Shortens long lines more and more, since dropping the last lines could drop the one that was looked for. */
 function fitted(lines: readonly string[], width = MAX_LINE_LENGTH): string {
-  const text = lines.map((line) => (line.length > width ? `${line.slice(0, width).toWellFormed()}…` : line)).join('\n');
+  const text = lines.map((line) => clipped(line, width)).join('\n');
   return text.length <= MAX_SNIPPET_LENGTH ? text : fitted(lines, Math.floor(width * 0.9));
 }
 

@@ -1,6 +1,6 @@
-import { lstatSync, readFileSync, type Stats } from 'node:fs';
+import { lstatSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { decodedText, stampOf } from '../source-text.ts';
 import { describeSize } from '../text-file.ts';
 import { MAX_FILE_BYTES, MAX_TEXT_BYTES, tooLarge } from './limits.ts';
 
@@ -26,10 +26,10 @@ function statSource(path: string): Stats | undefined {
   }
 }
 
-function versionOf({ ino, size, mtimeMs, ctimeMs }: Stats, now: number): string | undefined {
+function versionOf(stats: Stats, now: number): string | undefined {
   // Some file systems keep time in steps of two seconds.
-  const step = mtimeMs % 1000 === 0 ? 2000 : 20;
-  return Math.abs(now - ctimeMs) < step ? undefined : `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+  const step = stats.mtimeMs % 1000 === 0 ? 2000 : 20;
+  return Math.abs(now - stats.ctimeMs) < step ? undefined : stampOf(stats);
 }
 
 /** Those of the paths that may hold source, as they are now. */
@@ -47,11 +47,7 @@ export function sourceFiles(root: string, paths: readonly string[]): SourceFile[
 /** Empty for a file that is binary, minified, unreadable or no longer an ordinary file. */
 export function readSource(root: string, path: string): string {
   const file = join(root, path);
-  try {
-    const text = statSource(file) ? legacyHookDecode(readFileSync(file)) : '';
-    const isMinified = text.length > MINIFIED_BYTES && text.length / text.split('\n').length > MINIFIED_LINE_LENGTH;
-    return isMinified || text.includes('\0') ? '' : text;
-  } catch {
-    return '';
-  }
+  const text = (statSource(file) && decodedText(file)) ?? '';
+  const isMinified = text.length > MINIFIED_BYTES && text.length / text.split('\n').length > MINIFIED_LINE_LENGTH;
+  return isMinified || text.includes('\0') ? '' : text;
 }
