@@ -1,3 +1,5 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { median, memoryOf, print, steps, withWindow } from './measure.ts';
 
 /** Each module uses the one before it, and every twentieth uses `total`. */
@@ -18,13 +20,29 @@ function project(size: number) {
 }
 
 export async function language() {
-  for (const size of [90, 900]) {
+  for (const [size, version] of [90, 900].flatMap(
+    (size) =>
+      [
+        [size, 7],
+        [size, 5],
+      ] as const,
+  )) {
+    const label = `${size} files, TypeScript ${version}`;
     await withWindow({}, async (bench) => {
       bench.scratch.write(project(size));
+      if (version === 5) {
+        const modules = join(bench.scratch.root, 'node_modules');
+        mkdirSync(modules);
+        symlinkSync(
+          join(import.meta.dirname, '../../node_modules/typescript5'),
+          join(modules, 'typescript'),
+          'junction',
+        );
+      }
       const measure = async (name: string, call: [string, object], expected: RegExp) => {
         const [first = NaN, ...later] = await steps(bench, 8, call, expected);
-        print(`${name}, ${size} files, first call`, first, 'ms');
-        print(`${name}, ${size} files, repeated`, median(later), 'ms');
+        print(`${name}, ${label}, first call`, first, 'ms');
+        print(`${name}, ${label}, repeated`, median(later), 'ms');
       };
       const write: [string, object] = ['create_file', { filePath: 'src/made.ts', content: 'export const a = 1;' }];
       await measure('create_file, no server', write, /^(Created|Edited).*$/);
@@ -33,7 +51,7 @@ export async function language() {
       await measure('get_errors, workspace', ['get_errors', {}], new RegExp(`^1 problem in ${size + 2} files`));
       const again: [string, object] = ['create_file', { filePath: 'src/later.ts', content: 'export const b = 1;' }];
       await measure('create_file, with a server', again, /^(Created|Edited).*$/);
-      print(`Memory with the server, ${size} files`, await memoryOf(bench.window.app), 'MiB');
+      print(`Memory with the server, ${label}`, await memoryOf(bench.window.app), 'MiB');
     });
   }
 }

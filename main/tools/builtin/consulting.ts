@@ -7,7 +7,7 @@ import { unlessAborted } from '../../processes/waiting.ts';
 import { statOf } from '../../workspace/git-process.ts';
 import { projectFiles } from '../../workspace/language/disk.ts';
 import { configuredServers, isCode } from '../../workspace/language/known-servers.ts';
-import { commandLineOf } from '../../workspace/language/launch.ts';
+import { commandLineOf, isInWorkspace } from '../../workspace/language/launch.ts';
 import type { Job, Session } from '../../workspace/language/session.ts';
 import { absolutePath, contains, isBroadFolder, realPath } from '../../workspace/paths.ts';
 import type { PreparedCall, ToolContext, ToolResult } from '../tool.ts';
@@ -80,7 +80,7 @@ export function consulting(
         kind: 'language-server' as const,
         subject: launch.spec.name,
         commandLine: commandLineOf(launch),
-        inWorkspace: contains(root, launch.program) || contains(root, realPath(launch.program)),
+        inWorkspace: isInWorkspace(launch),
       }))
       .toSorted((a, b) => a.subject.localeCompare(b.subject));
     const names = new Intl.ListFormat('en').format(starts.map(({ subject }) => subject));

@@ -2,22 +2,18 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { LineSpan } from '../../../preload/contract/chat.ts';
 import { messageOf } from '../../../preload/contract/errors.ts';
-import { counted } from '../../../preload/contract/text.ts';
 import { atomicWriter } from '../../settings/atomic-write.ts';
 import { countChanges, diffTexts } from '../../workspace/diff.ts';
-import { watchEdit } from '../../workspace/language/edits.ts';
-import { configuredServers, serverFor } from '../../workspace/language/known-servers.ts';
-import { describeProblems } from '../../workspace/language/reports.ts';
 import { contains, displayPath, realPath } from '../../workspace/paths.ts';
 import { hashOf, partOf, readEditable } from '../../workspace/text-file.ts';
 import type { PreparedCall, ToolContext, ToolResult } from '../tool.ts';
 import type { Target } from './files.ts';
+import { withNewProblems } from './new-problems.ts';
 
 /** Gives a file's new text. `current` is undefined if there is no such file, and `known` if the model has seen all of it. */
 type Change = (current: { text: string; known: boolean } | undefined) => string;
 
 const EVERY_LINE: LineSpan = [1, Number.MAX_SAFE_INTEGER];
-const MAX_NEW_PROBLEMS = 20;
 
 /** Throws unless the folders that a new file needs can be made. */
 export function checkFolders(path: string, root: string | null): void {
@@ -41,41 +37,6 @@ interface Plan {
 export interface Edit extends PreparedCall {
   plan: () => Plan;
   report: (plan: Plan) => Promise<ToolResult>;
-}
-
-/**
- * Runs a write, and adds the problems that it introduced to its result. It asks only servers that are running already.
- * Time passes before `write` is called, so that is where the files must be read and checked.
- */
-export async function withNewProblems(
-  context: ToolContext,
-  paths: readonly string[],
-  signal: AbortSignal,
-  write: () => Promise<ToolResult>,
-): Promise<ToolResult> {
-  const { root, languageServers } = context;
-  if (root === null || !languageServers.anyRunning(root)) return write();
-  const conceal = context.concealer(root);
-  const specs = configuredServers(context.settings());
-  const files = paths.map((path) => realPath(path)).filter((path) => contains(root, path) && !conceal(path));
-  const watches = await Promise.all(
-    [...Map.groupBy(files, (path) => serverFor(path, specs))].flatMap(([spec, own]) => {
-      const session = spec && languageServers.running(root, spec);
-      return session ? [watchEdit(session, own, conceal, signal)] : [];
-    }),
-  );
-  signal.throwIfAborted();
-  const result = await write();
-
-  const reports = await Promise.all(watches.map((report) => report()));
-  const problems = reports.flatMap((report) => report.problems);
-  const note = problems.length > 0 ? counted(problems.length, 'new problem') : undefined;
-  const lines = [
-    result.text,
-    ...(note ? [`${note}:`, ...describeProblems(problems, root, MAX_NEW_PROBLEMS)] : []),
-    ...reports.flatMap(({ gap }) => (gap && !signal.aborted ? [`New problems may have gone unseen: ${gap}`] : [])),
-  ];
-  return { ...result, text: lines.join('\n'), summary: { ...result.summary, ...(note && { note }) } };
 }
 
 /** What all calls that change one file have in common. */

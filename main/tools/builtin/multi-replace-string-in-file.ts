@@ -6,8 +6,9 @@ import { realPath } from '../../workspace/paths.ts';
 import { replaceOnce } from '../../workspace/replace.ts';
 import { allOrNoneWriter } from '../../workspace/write-all.ts';
 import { defineTool, type ToolContext } from '../tool.ts';
-import { type Edit, editing, withNewProblems } from './editing.ts';
+import { type Edit, editing } from './editing.ts';
 import { type Target, targetOf } from './files.ts';
+import { withNewProblems } from './new-problems.ts';
 import { replacementInput } from './replace-string-in-file.ts';
 
 interface Step {

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { counted } from '../../../preload/contract/text.ts';
 import { linesOf } from '../../workspace/language/disk.ts';
 import { configuredServers, serverFor } from '../../workspace/language/known-servers.ts';
-import { clipped, describeGaps, firstOf } from '../../workspace/language/reports.ts';
-import { findUsages, keyOf, type Place, type Usages } from '../../workspace/language/usages.ts';
+import { describeGaps, firstOf, MAX_LINE } from '../../workspace/language/reports.ts';
+import { findUsages, keyOf, merged, type Place, type Usages } from '../../workspace/language/usages.ts';
 import { displayPath } from '../../workspace/paths.ts';
+import { clipped } from '../../workspace/source-text.ts';
 import { defineTool, firstLine } from '../tool.ts';
 import { consulting, pathsInput, type Workspace } from './consulting.ts';
 
@@ -31,7 +32,7 @@ function sectionsOf(usages: Usages, { root, shows, hides }: Workspace): [heading
     const place = `${displayPath(path, root)}:${line + 1}`;
     if (!shows(path)) return `${place} (outside the workspace)`;
     if (!texts.has(path)) texts.set(path, linesOf(path));
-    return `${place}: ${clipped(texts.get(path)?.[line]?.trim() ?? '')}`;
+    return `${place}: ${clipped(texts.get(path)?.[line]?.trim() ?? '', MAX_LINE)}`;
   };
   const list = (places: Place[]): string[] => {
     const fresh = places.filter((place) => !listed.has(keyOf(place)) && !hides(place.path));
@@ -82,7 +83,9 @@ export const listCodeUsages = defineTool({
           if (answers.length === 0 && missed[0])
             return { status: 'error', text: missing.join('\n'), summary: { note: firstLine(missed[0][0]) } };
 
-          const symbols = answers.flatMap((each) => each.symbols).map((usages) => sectionsOf(usages, workspace));
+          const symbols = merged(answers.flatMap((each) => each.symbols)).map((usages) =>
+            sectionsOf(usages, workspace),
+          );
           const blocks = symbols.map((sections) =>
             sections
               .filter(([heading, lines]) => lines.length > 0 || heading === 'reference')

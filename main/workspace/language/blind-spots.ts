@@ -12,6 +12,8 @@ export interface BlindSpot {
   in?: string;
   /** The server's silence on such a file is no result at all. */
   whole?: true;
+  /** Imports may lead nowhere, so usages are missed too. */
+  losesImports?: true;
   text: string;
 }
 
@@ -26,13 +28,25 @@ export const typescriptBlindSpots: BlindSpot[] = [
   },
   { files: /\.[cm]?jsx?$/i, text: 'In JavaScript, types are checked only with checkJs or // @ts-check.' },
   { files: /\.d\.[cm]?ts$/i, text: 'In declaration files, types are checked only without skipLibCheck.' },
+];
+
+/** These hold only for the TypeScript 7 that ships with Belay. */
+export const bundledBlindSpots: BlindSpot[] = [
   {
     files: /./,
-    in: 'node_modules/typescript/package.json',
-    holds: /"version":\s*"[0-6]\./,
+    in: 'package.json',
+    holds: /"typescript"\s*:\s*"[\^~]?[0-6]\b/,
+    losesImports: true,
     text:
-      'TypeScript 7 did this check, and the project has an older one, with other options and defaults. ' +
-      'Run its own tsc before you change tsconfig.json, or code that you have not touched.',
+      'The project asks for an older TypeScript, but node_modules has none from 4.0 to 6. TypeScript 7 answered, ' +
+      'with other options and defaults. Run the project’s own tsc before you change tsconfig.json or untouched code.',
+  },
+  {
+    files: /\.[cm]?jsx?$/i,
+    in: 'jsconfig.json',
+    holds: /^(?![ \t]*\/\/).*"baseUrl"\s*:/m,
+    losesImports: true,
+    text: 'The project has no TypeScript of its own, and TypeScript 7 does not follow imports through baseUrl.',
   },
 ];
 

@@ -69,10 +69,10 @@ export class Connection {
   #ended: Promise<void> | undefined;
 
   constructor(launch: Launch, family: Family) {
-    const { spec, root, program, env } = launch;
+    const { spec, root, program, args, env } = launch;
     [this.#launch, this.#family] = [launch, family];
     const options = { cwd: root, env: { ...env, ...family.env }, detached: process.platform !== 'win32' };
-    const child = spawn(program, spec.args, { ...options, windowsHide: true });
+    const child = spawn(program, args, { ...options, windowsHide: true });
     if (child.pid) family.started(child.pid);
     if (!child.stdin || !child.stdout) throw new Error(`${spec.name} could not be started`);
     let tail = '';

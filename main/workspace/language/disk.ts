@@ -1,9 +1,9 @@
-import { globSync, readFileSync } from 'node:fs';
+import { globSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { foldersOnPath, statOf } from '../git-process.ts';
 import { ignoreFlags, ripgrepRecords } from '../search.ts';
+import { decodedText, stampOf } from '../source-text.ts';
 import type { Launch } from './launch.ts';
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
@@ -24,10 +24,7 @@ export function projectFiles(folder: string, word: string | undefined, signal: A
   return listFiles(folder, [...which, ...ignoreFlags(folder)], signal);
 }
 
-async function statEach<Value>(
-  paths: readonly string[],
-  read: (stats: NonNullable<ReturnType<typeof statOf>>) => Value,
-): Promise<Map<string, Value>> {
+async function statEach<Value>(paths: readonly string[], read: (stats: Stats) => Value): Promise<Map<string, Value>> {
   const values = new Map<string, Value>();
   for (const [index, path] of paths.entries()) {
     // Synchronous calls are several times faster, but must not hold up the window.
@@ -42,9 +39,6 @@ export async function newestFirst(paths: readonly string[]): Promise<string[]> {
   const times = await statEach(paths, ({ mtimeMs }) => mtimeMs);
   return [...times].toSorted(([, a], [, b]) => b - a).map(([path]) => path);
 }
-
-const stampsOf = (paths: readonly string[]): Promise<Map<string, string>> =>
-  statEach(paths, ({ ino, size, mtimeMs, ctimeMs }) => `${ino} ${size} ${mtimeMs} ${ctimeMs}`);
 
 /** A folder and all that hold it, nearest first. */
 export function foldersAbove(folder: string): string[] {
@@ -80,21 +74,15 @@ export async function takeSnapshot(
     ...matchesIn(foldersOnPath(env).map(dirname), sharedInstalls),
   ].toSorted();
   return {
-    files: await stampsOf([...new Set([...listed, ...opened])]),
-    installs: JSON.stringify([...(await stampsOf(installed))]),
+    files: await statEach([...new Set([...listed, ...opened])], stampOf),
+    installs: JSON.stringify([...(await statEach(installed, stampOf))]),
   };
 }
 
-/** A file's text as an editor holds it, without a byte-order mark. Undefined if it is absent, huge or unreadable. */
+/** Undefined if the file is absent, huge or unreadable. */
 export function readSource(path: string): string | undefined {
   const stats = statOf(path);
-  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
-  try {
-    const bytes = readFileSync(path);
-    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes);
-  } catch {
-    return undefined;
-  }
+  return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? decodedText(path) : undefined;
 }
 
 export function linesOf(path: string): string[] {

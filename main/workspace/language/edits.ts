@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, parse } from 'node:path';
 import { messageOf } from '../../../preload/contract/errors.ts';
+import { within } from '../../processes/waiting.ts';
 import { realPath } from '../paths.ts';
 import { matchesIn, projectFiles } from './disk.ts';
 import { serverFor } from './known-servers.ts';
 import { type Check, checkFiles, introduced, type Problem } from './problems.ts';
 import type { Session } from './session.ts';
-import { within } from './waiting.ts';
 
 /** For each of the two checks, before and after. */
 const WAIT_MS = 2000;

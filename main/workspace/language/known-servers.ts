@@ -1,13 +1,22 @@
 import { extname } from 'node:path';
 import type { Settings } from '../../settings/resolve.ts';
-import { type BlindSpot, goplsBlindSpots, pyrightBlindSpots, typescriptBlindSpots } from './blind-spots.ts';
+import {
+  type BlindSpot,
+  bundledBlindSpots,
+  goplsBlindSpots,
+  pyrightBlindSpots,
+  typescriptBlindSpots,
+} from './blind-spots.ts';
 import { matchesIn } from './disk.ts';
+import { compilerFinder } from './tsserver/compiler.ts';
 
 export interface ServerSpec {
   name: string;
   /** Absent for the server that ships with Belay. */
   command?: string;
   args: string[];
+  /** The project’s own TypeScript, which takes the place of the server that ships with Belay. */
+  compiler?: string;
   /** The protocol's name for the language of each file extension. */
   languages: Record<string, string>;
   /** How many files one call may open. */
@@ -114,6 +123,8 @@ const OTHER_CODE =
 
 export const SETTING = 'chat.languageServers';
 const ADDED_MAX_FILES = 100;
+/** Before version 7, TypeScript answers nothing while it loads a project. */
+const LOADING_MS = 180_000;
 
 /** A server, and why the settings rule it out, if they do. */
 export type ConfiguredServer = ServerSpec & { off?: string };
@@ -136,6 +147,27 @@ export const extensionOf = (path: string): string => extname(path).toLowerCase()
 export function serverFor<Spec extends ServerSpec>(path: string, specs: readonly Spec[]): Spec | undefined {
   const extension = extensionOf(path);
   return specs.find(({ languages }) => extension in languages);
+}
+
+/** Gives a function that tells a file's server. Each version of TypeScript in a workspace is a server of its own. */
+export function serverChooser(
+  root: string,
+  specs: readonly ConfiguredServer[],
+): (path: string) => ConfiguredServer | undefined {
+  const compilerOf = compilerFinder(root);
+  const byVersion = new Map<string | undefined, ConfiguredServer>();
+  return (path) => {
+    const spec = serverFor(path, specs);
+    if (!spec || spec.command !== undefined) return spec;
+    const { version, file } = compilerOf(path) ?? {};
+    const chosen =
+      byVersion.get(version) ??
+      (version
+        ? { timeoutMs: LOADING_MS, ...spec, name: `${spec.name} ${version}`, compiler: file }
+        : { ...spec, blindSpots: [...typescriptBlindSpots, ...bundledBlindSpots] });
+    byVersion.set(version, chosen);
+    return chosen;
+  };
 }
 
 export function isCode(path: string, specs: readonly ServerSpec[]): boolean {

@@ -66,7 +66,7 @@ test('a program inside the workspace is not taken from the PATH, and a missing o
   const { backend, scratch } = await startBackend({ files: { 'bin/gopls': '', 'bin/gopls.cmd': '' } });
   chmodSync(join(scratch.root, 'bin/gopls'), 0o755);
   const gopls = configuredServers(backend.settingsFiles.read(null)).find(({ name }) => name === 'gopls')!;
-  const find = (PATH: string) => findLaunch(gopls, scratch.root, async () => ({ PATH }));
+  const find = (PATH: string) => findLaunch(gopls, scratch.root, async () => ({ PATH }), '');
   await expect(find(join(scratch.root, 'bin'))).rejects.toThrow('is inside the workspace');
   await expect(find(scratch.home)).rejects.toThrow(/not on the PATH.*go install/);
 });
@@ -131,7 +131,7 @@ test('in Go, an edit is checked in its own package and where that is imported, a
 test('a Python package that is installed for an interpreter on the PATH counts as an install', async () => {
   const { backend, scratch } = await startBackend();
   const spec = configuredServers(backend.settingsFiles.read(null)).find(({ name }) => name === 'pyright')!;
-  const launch = { spec, root: scratch.root, program: '', env: { PATH: join(scratch.home, 'conda/bin') } };
+  const launch = { spec, root: scratch.root, program: '', args: [], env: { PATH: join(scratch.home, 'conda/bin') } };
   const installs = async () => (await takeSnapshot(launch, [], new AbortController().signal)).installs;
   const before = await installs();
   expect(await installs()).toBe(before);

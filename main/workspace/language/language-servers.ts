@@ -1,7 +1,7 @@
 import { messageOf } from '../../../preload/contract/errors.ts';
 import type { Children } from '../../processes/children.ts';
 import type { Environment, Variables } from '../../processes/environment.ts';
-import { type ConfiguredServer, extensionOf, serverFor, SETTING } from './known-servers.ts';
+import { type ConfiguredServer, extensionOf, serverChooser, SETTING } from './known-servers.ts';
 import { findLaunch, type Launch } from './launch.ts';
 import type { Session } from './session.ts';
 
@@ -10,6 +10,8 @@ interface Options {
   environment: Pick<Environment, 'login'>;
   /** The variables that hold providers' keys, which no server needs. */
   keyVariables: () => string[];
+  /** The built `tsserver/process-main.ts`. */
+  tsserverScript: string;
 }
 
 /** The files that one server is to look at. */
@@ -28,6 +30,9 @@ export interface Plan {
 
 const keyOf = (root: string, name: string): string => `${root}\0${name}`;
 
+/** Copies of one version of TypeScript share a server. */
+const termsOf = (spec: ConfiguredServer): string => JSON.stringify({ ...spec, compiler: undefined });
+
 /** The language servers of every workspace. */
 export class LanguageServers {
   readonly #options: Options;
@@ -40,16 +45,19 @@ export class LanguageServers {
   /** Says which servers some files need, and starts none. */
   async plan(root: string, specs: readonly ConfiguredServer[], files: readonly string[]): Promise<Plan> {
     const plan: Plan = { shares: [], unserved: new Map() };
-    for (const [spec, own] of Map.groupBy(files, (path) => serverFor(path, specs) ?? extensionOf(path))) {
+    const serverOf = serverChooser(root, specs);
+    for (const [spec, own] of Map.groupBy(files, (path) => serverOf(path) ?? extensionOf(path))) {
       try {
         if (typeof spec === 'string')
           throw new Error(`no language server is set up for ${spec || 'such'} files; the setting ${SETTING} adds one`);
         const running = this.running(root, spec);
         if (spec.off) throw new Error(spec.off);
-        const launch = running?.launch ?? (await findLaunch(spec, root, () => this.#variables()));
+        const launch =
+          running?.launch ?? (await findLaunch(spec, root, () => this.#variables(), this.#options.tsserverScript));
         plan.shares.push({ launch, files: own, running });
       } catch (error) {
-        plan.unserved.set(messageOf(error), own);
+        const why = messageOf(error);
+        plan.unserved.set(why, own.concat(plan.unserved.get(why) ?? []));
       }
     }
     return plan;
@@ -62,7 +70,7 @@ export class LanguageServers {
   /** A server whose settings have changed is no longer the one that was accepted, and is stopped. */
   running(root: string, spec: ConfiguredServer): Session | undefined {
     const session = this.#sessions.get(keyOf(root, spec.name));
-    if (session && JSON.stringify(session.launch.spec) !== JSON.stringify(spec))
+    if (session && termsOf(session.launch.spec) !== termsOf(spec))
       void session.stop('was stopped, as its settings changed');
     return session?.connection.isLost ? undefined : session;
   }

@@ -1,15 +1,18 @@
+import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
 import type { Variables } from '../../processes/environment.ts';
 import { foldersOnPath } from '../git-process.ts';
 import { absolutePath, contains, realPath } from '../paths.ts';
 import { SETTING, type ServerSpec } from './known-servers.ts';
+import { digestOf } from './tsserver/load.ts';
 
 /** Exactly what would run, and where. */
 export interface Launch {
   spec: ServerSpec;
   root: string;
   program: string;
+  args: string[];
   env: Variables;
 }
 
@@ -21,25 +24,41 @@ function bundledProgram(): string {
 }
 
 /** Throws what is missing. A bare name never stands for a program that the project brought along. */
-export async function findLaunch(spec: ServerSpec, root: string, login: () => Promise<Variables>): Promise<Launch> {
-  const { command, howToGet } = spec;
+export async function findLaunch(
+  spec: ServerSpec,
+  root: string,
+  login: () => Promise<Variables>,
+  tsserverScript: string,
+): Promise<Launch> {
+  const { command, args, compiler, howToGet } = spec;
+  if (compiler) {
+    // With the digest in the command line, an approval holds only for the code that it was given for.
+    const own = [tsserverScript, compiler, digestOf(await readFile(compiler))];
+    return { spec, root, program: process.execPath, args: own, env: { ELECTRON_RUN_AS_NODE: '1' } };
+  }
   // Without a PATH it cannot reach npm to fetch types, whatever a project's configuration says.
-  if (command === undefined) return { spec, root, program: bundledProgram(), env: { PATH: '' } };
+  if (command === undefined) return { spec, root, program: bundledProgram(), args, env: { PATH: '' } };
 
   const [env, { default: which }] = await Promise.all([login(), import('which')]);
   if (/[\\/]/.test(command)) {
     const program = await which(absolutePath(command, root), { nothrow: true });
     if (!program) throw new Error(`${command}, which ${SETTING} names, is not a program`);
-    return { spec, root, program, env };
+    return { spec, root, program, args, env };
   }
   const path = foldersOnPath(env).join(delimiter);
   const found = (path && (await which(command, { path, all: true, nothrow: true }))) || [];
   const program = found.find((each) => !contains(root, realPath(dirname(each))) && !contains(root, realPath(each)));
-  if (program) return { spec, root, program, env };
+  if (program) return { spec, root, program, args, env };
   if (found[0]) throw new Error(`${found[0]} is inside the workspace, so it is used only if ${SETTING} names its path`);
   throw new Error(`${command} is not on the PATH${howToGet ? `; the user can get it with: ${howToGet}` : ''}`);
 }
 
-export function commandLineOf({ program, spec }: Launch): string {
-  return [program, ...spec.args].map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(' ');
+/** Whether its code may have come with the project. */
+export function isInWorkspace({ root, spec, program }: Launch): boolean {
+  const code = spec.compiler ?? program;
+  return contains(root, code) || contains(root, realPath(code));
+}
+
+export function commandLineOf({ program, args }: Launch): string {
+  return [program, ...args].map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(' ');
 }

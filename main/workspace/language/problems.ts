@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import type { Diagnostic, PublishDiagnosticsParams } from 'vscode-languageserver-protocol';
 import { counted } from '../../../preload/contract/text.ts';
+import { within } from '../../processes/waiting.ts';
 import { contains } from '../paths.ts';
 import { describeSize } from '../text-file.ts';
 import { linesOf, MAX_FILE_BYTES } from './disk.ts';
 import { serverFor } from './known-servers.ts';
 import type { Job, Session } from './session.ts';
-import { within } from './waiting.ts';
 
 export interface Problem {
   path: string;

@@ -1,12 +1,10 @@
 import { counted } from '../../../preload/contract/text.ts';
 import { displayPath } from '../paths.ts';
+import { clipped } from '../source-text.ts';
 import type { Problem } from './problems.ts';
 
 const MAX_NAMES = 10;
-const MAX_LINE = 400;
-
-export const clipped = (text: string): string =>
-  text.length > MAX_LINE ? `${text.slice(0, MAX_LINE).toWellFormed()}…` : text;
+export const MAX_LINE = 400;
 
 /** The first lines, and how many are left out. */
 export function firstOf(lines: readonly string[], limit: number): string[] {
@@ -33,7 +31,7 @@ export function describeProblems(problems: readonly Problem[], root: string, lim
     .toSorted((a, b) => rankOf(a) - rankOf(b) || a.path.localeCompare(b.path) || a.line - b.line)
     .map(
       ({ path, line, column, severity, message }) =>
-        `${displayPath(path, root)}:${line}:${column}: ${severity}: ${clipped(message)}`,
+        `${displayPath(path, root)}:${line}:${column}: ${severity}: ${clipped(message, MAX_LINE)}`,
     );
   const loose = [...new Set(problems.flatMap(({ loose, path }) => (loose ? [path] : [])))].toSorted();
   const note = `Checked with default options, as no project configuration includes them: ${nameFiles(loose, root)}`;

@@ -7,14 +7,13 @@ import {
   type FileEvent,
 } from 'vscode-languageserver-protocol/node';
 import type { Family } from '../../processes/children.ts';
-import { unlessAborted } from '../../processes/waiting.ts';
+import { unlessAborted, within } from '../../processes/waiting.ts';
 import { realPath } from '../paths.ts';
 import { Connection } from './connection.ts';
 import { readSource, type Snapshot, takeSnapshot } from './disk.ts';
 import { extensionOf } from './known-servers.ts';
 import type { Launch } from './launch.ts';
 import { uriOf } from './uris.ts';
-import { within } from './waiting.ts';
 
 export interface Job {
   signal: AbortSignal;

@@ -131,14 +131,14 @@ test('a file whose checks are turned off is not called clean', async () => {
   );
 });
 
-test('a project’s own faults come only with its files, and an older TypeScript is named as a likely cause', async () => {
+test('a project’s own faults come only with its files, and an older TypeScript that is not installed is named as a likely cause', async () => {
   const { check } = await start({
     'old/tsconfig.json': '{ "compilerOptions": { "baseUrl": "." } }',
-    'old/node_modules/typescript/package.json': '{ "version": "5.6.3" }',
+    'old/package.json': '{ "devDependencies": { "typescript": "^5.6.3" } }',
     'old/a.ts': '',
     'new/b.ts': '',
   });
-  expect(await check('old')).toMatch(/old\/tsconfig\.json:1.*baseUrl.*\n.*the project has an older one/);
+  expect(await check('old')).toMatch(/old\/tsconfig\.json:1.*baseUrl.*\n.*asks for an older TypeScript/);
   expect(await check('new')).toBe('No problems in 1 file checked (new/b.ts).');
 });
 
@@ -155,4 +155,12 @@ test('usages take the last name as it is written in any language, and own up to 
     const text = await call('list_code_usages', { symbolName, filePaths: [CORE] });
     expect(text).toMatch(/^1 definition:\n.*function total[^]*\nNot searched, 1 file \(App\.vue\)/);
   }
+});
+
+test('usages own up to imports that TypeScript 7 cannot follow', async () => {
+  const { call } = await start({
+    'jsconfig.json': '{ "compilerOptions": { "baseUrl": "src" } }',
+    'src/prices.js': 'export const total = 1;',
+  });
+  expect(await call('list_code_usages', { symbolName: 'total' })).toMatch(/^1 definition[^]*through baseUrl\.$/);
 });

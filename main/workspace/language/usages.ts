@@ -1,5 +1,6 @@
 import type { Location, LocationLink } from 'vscode-languageserver-protocol';
 import { counted } from '../../../preload/contract/text.ts';
+import { blindSpotFinder } from './blind-spots.ts';
 import { linesOf } from './disk.ts';
 import { serverFor } from './known-servers.ts';
 import type { Job, Session } from './session.ts';
@@ -31,6 +32,18 @@ const MAX_TRIES = 100;
 
 export const keyOf = ({ path, line, character }: Place): string => `${path}:${line}:${character}`;
 
+/** Joins those that share a definition: one symbol can be found from several places, and by several servers. */
+export function merged(found: readonly Usages[]): Usages[] {
+  const symbols: Usages[] = [];
+  for (const usages of found) {
+    const keys = new Set(usages.definitions.map(keyOf));
+    const same = symbols.find(({ definitions }) => definitions.some((place) => keys.has(keyOf(place))));
+    if (!same) symbols.push({ ...usages });
+    else for (const kind of ['implementations', 'references'] as const) same[kind] = same[kind].concat(usages[kind]);
+  }
+  return symbols;
+}
+
 function* occurrences({ name, line: wanted }: Query, files: readonly string[]): Generator<Place> {
   const word = new RegExp(`(?<![\\p{ID_Continue}$])${RegExp.escape(name)}(?![\\p{ID_Continue}$])`, 'gu');
   for (const path of files) {
@@ -51,7 +64,7 @@ export function findUsages(
   query: Query,
   job: Job,
 ): Promise<{ symbols: Usages[]; gaps: string[] }> {
-  const { spec } = session.launch;
+  const { spec, root } = session.launch;
   const { name, maxFiles } = spec;
   const holders = [...new Set([...query.files, ...holdingName.filter((path) => serverFor(path, [spec]))])];
   return session.use(job, async () => {
@@ -67,7 +80,7 @@ export function findUsages(
       });
     };
 
-    const symbols: Usages[] = [];
+    let symbols: Usages[] = [];
     const gaps: string[] = [];
     const covered = new Set<string>();
     let tries = 0;
@@ -85,16 +98,14 @@ export function findUsages(
       if (references.length === 0) continue;
       const definitions = await ask('definition', place);
       const implementations = connection.offers.implementationProvider ? await ask('implementation', place) : [];
-      const same = symbols.find((symbol) =>
-        symbol.definitions.some((old) => definitions.map(keyOf).includes(keyOf(old))),
-      );
-      if (same) same.references.push(...references);
-      else symbols.push({ definitions, implementations, references });
+      symbols = merged([...symbols, { definitions, implementations, references }]);
       for (const found of [...definitions, ...references]) covered.add(keyOf(found));
     }
     if (!connection.offers.referencesProvider) gaps.push(`${name} does not offer to find references.`);
     if (holders.length > loaded.length)
       gaps.push(`${name} was given ${loaded.length} of the ${counted(holders.length, 'file')} that hold the name.`);
+    const spots = spec.blindSpots?.filter(({ losesImports }) => losesImports) ?? [];
+    gaps.push(...new Set(loaded.flatMap(blindSpotFinder(spots, root)).map(({ text }) => text)));
     if (session.doubt) gaps.push(session.doubt);
     return { symbols, gaps };
   });
