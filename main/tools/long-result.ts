@@ -27,7 +27,7 @@ export function cutText(whole: string, limit: number, file: string): Cut | undef
 }
 
 export async function keepRest({ rest, file }: Cut): Promise<void> {
-  await mkdir(dirname(file), { recursive: true });
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   const lines = rest.split('\n').map((line) => (line.length > 2000 ? line.replace(LONG_LINE, '$&\n') : line));
   await writeFile(file, lines.join('\n'), { mode: 0o600 });
 }
