@@ -142,6 +142,32 @@ test('/compact keeps what the model must not forget, and survives a restart and 
   expect(sent()).not.toContain('THE NOTES');
 });
 
+test('a turn’s compactions keep its image once, and a restart or an edit still has it', async () => {
+  const { app, chat, small, methods } = await start(16_384);
+  const data = btoa(`\x89PNG${'picture'.repeat(100)}`);
+  const { id } = chat().summary;
+  const hasImage = () => JSON.stringify(app.model.requests.at(-1)?.body).includes(data);
+  const steps = times(30, () => read('b.txt'));
+  small.reply = () => steps.shift() ?? { text: 'Done.' };
+  const content = [{ type: 'image' as const, mediaType: 'image/png', data }];
+  chat().send('Look', [{ name: 'a.png', source: 'pasted', content }]);
+  await app.paused(chat());
+  const holders = () => app.backend.database.events(id).filter((stored) => JSON.stringify(stored).includes(data));
+  expect(methods().length).toBeGreaterThan(2);
+  expect(holders().map(({ event }) => event.type)).toEqual(['message', 'compaction']);
+
+  await app.restart();
+  chat().send('Next');
+  await app.paused(chat());
+  expect(hasImage()).toBe(true);
+  chat().send('/compact');
+  await app.paused(chat());
+  const { events } = app.backend.database.page(id);
+  await chat().edit(events.find(({ event }) => event.type === 'message' && event.text === 'Next')!.seq, 'Edited');
+  await app.paused(chat());
+  expect(hasImage()).toBe(true);
+});
+
 test('Stop and a failed summary lose nothing, and Retry compacts', async () => {
   const { app, small, turn, chat, methods, sent } = await start(1e9);
   await turn('EARLY', read('a.txt'));
