@@ -1,5 +1,6 @@
 import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { counted } from '../../preload/contract/text.ts';
 import type { GitResult } from '../workspace/git-process.ts';
 import { download, DOWNLOAD_LIMITS } from './download.ts';
 import { plainCause } from './failure.ts';
@@ -146,7 +147,7 @@ export async function clone(job: CloneJob, root: string): Promise<Cloned> {
   if (Number.isNaN(bytes)) throw new Error(`The repository ${url} is damaged: some of its files are missing.`);
   if (bytes > limits.checkoutBytes) throw tooLarge(url, `its files take over ${megabytes(limits.checkoutBytes)}`);
 
-  onProgress(`Writing ${count(files.length)} ${files.length === 1 ? 'file' : 'files'}`);
+  onProgress(`Writing ${counted(files.length, 'file')}`);
   for (const folder of [root, join(work, 'git/info')]) await mkdir(folder, { recursive: true });
   await writeFile(join(work, 'git/info/attributes'), ATTRIBUTES);
   const inRoot = [GIT_DIR, `--work-tree=${root}`];

@@ -9,7 +9,8 @@ import { nodeNetwork } from '../../e2e/support/network.ts';
 import { createScratch, type Scratch } from '../../e2e/support/scratch.ts';
 import { Children } from '../processes/children.ts';
 import { listFiles } from '../workspace/search.ts';
-import { placeIn, Repositories, REPOSITORY_LIMITS, repositoryUrl } from './repositories.ts';
+import { Repositories, REPOSITORY_LIMITS } from './repositories.ts';
+import { placeIn, repositoryUrl } from './repository-address.ts';
 import { sealedGit } from './sealed-git.ts';
 
 const MB = 1024 * 1024;

@@ -1,4 +1,5 @@
 import { marked, type MarkedToken } from 'marked';
+import { fenced } from '../../web/fences.ts';
 import type { Entry } from './transcript.ts';
 
 const VERSION = 1;
@@ -19,12 +20,6 @@ export function* asJson(chat: Heading, entries: Iterable<Entry>): Generator<stri
 }
 
 const inline = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>&#~$|!]/g, '\\$&');
-
-function fenced(text: string, language = 'text'): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
 
 const quoted = (text: string): string => `> ${text.trimEnd().replace(/\r\n?|\n/g, '\n> ')}`;
 

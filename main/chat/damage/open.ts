@@ -1,5 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
+import { counted } from '../../../preload/contract/text.ts';
 import { ChatDatabase } from '../database.ts';
 import { isDamage, salvage } from './salvage.ts';
 
@@ -70,11 +71,10 @@ export function openDatabase(file: string): { database: ChatDatabase; warning?: 
   if (sound) return { database: watched(sound, mark) };
   const { copy, chats, messages } = salvage(file);
   rmSync(mark, { force: true });
-  const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
   return {
     database: watched(new ChatDatabase(file), mark),
     warning:
-      `The stored chats were damaged. Belay saved ${count(chats, 'chat')} with ${count(messages, 'message')}, ` +
+      `The stored chats were damaged. Belay saved ${counted(chats, 'chat')} with ${counted(messages, 'message')}, ` +
       `and parts may be missing. The damaged file is kept as ${copy}.`,
   };
 }

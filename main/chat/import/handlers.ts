@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { RequestOf, ResponseOf } from '../../../preload/contract/bridge.ts';
 import type { importRequests } from '../../../preload/contract/import.ts';
 import type { Backend } from '../backend.ts';
@@ -11,7 +12,8 @@ type ImportHandlers = {
 /** What each request about importing from other apps does. */
 export function importHandlers(backend: Destination & Pick<Backend, 'store'>, computer: Computer): ImportHandlers {
   const { store } = backend;
-  let running: Promise<unknown> = Promise.resolve();
+  // One import at a time, or two would both find the same names free.
+  const inTurn = pLimit(1);
   return {
     'import.offer': async () => {
       if (store.get('acknowledged').includes('importOffer') || findSources(computer).length === 0) return [];
@@ -23,11 +25,6 @@ export function importHandlers(backend: Destination & Pick<Backend, 'store'>, co
       const { planImport, previewOf } = await import('./plan.ts');
       return previewOf(await planImport(backend, computer));
     },
-    'import.apply': (ids) => {
-      // One at a time, or two would both find the same names free.
-      const outcome = running.then(async () => (await import('./apply.ts')).applyImport(backend, computer, ids));
-      running = outcome.catch(() => undefined);
-      return outcome;
-    },
+    'import.apply': (ids) => inTurn(async () => (await import('./apply.ts')).applyImport(backend, computer, ids)),
   };
 }

@@ -3,30 +3,20 @@ import { join, sep } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../../../preload/contract/errors.ts';
 import type { UrlEffect } from '../../../preload/contract/permissions.ts';
-import { counted } from '../../../preload/contract/text.ts';
 import { webUrl } from '../../approvals/addresses.ts';
-import { placeIn, repositoryUrl } from '../../web/repositories.ts';
+import { placeIn, repositoryUrl } from '../../web/repository-address.ts';
 import type { KeptClone } from '../../web/web.ts';
-import { formatSnippets } from '../../workspace/codebase/snippets.ts';
 import { contains, realPath } from '../../workspace/paths.ts';
 import type { ExternalRun } from '../external.ts';
 import { defineTool, type AllowedRun, type ToolContext, type ToolResult } from '../tool.ts';
 import { listDir } from './list-dir.ts';
 import { readFile } from './read-file.ts';
+import { searchByQuestion } from './semantic-search.ts';
 import { IS_DATA, responsesOf, urlEffect, visitAll } from './visiting.ts';
 
-type Job = AllowedRun & Pick<ExternalRun, 'onStatus'>;
+const NOTHING = 'Nothing fits. Try other words, or list a path.';
 
-async function search(root: string, query: string, { codebase }: ToolContext, job: Job): Promise<ToolResult> {
-  const { snippets } = await codebase.ask(root, query, {
-    conceal: () => false,
-    signal: job.signal,
-    onProgress: ({ indexed, total }) =>
-      job.onStatus({ message: `Indexing ${counted(total, 'file')}`, fraction: indexed / total }),
-  });
-  const note = counted(new Set(snippets.map(({ path }) => path)).size, 'file');
-  return { text: formatSnippets(snippets) || 'Nothing fits. Try other words, or list a path.', summary: { note } };
-}
+type Job = AllowedRun & Pick<ExternalRun, 'onStatus'>;
 
 /** The model is never told where the clone is, so its files reach it only through this tool and its review. */
 async function read(
@@ -96,7 +86,11 @@ export const githubRepo = defineTool({
           responses = [urlEffect('response', source)];
           const result =
             query && !path
-              ? await search(clone.root, query, context, job)
+              ? await searchByQuestion(
+                  context,
+                  { root: clone.root, query, conceal: () => false, nothing: NOTHING },
+                  job,
+                )
               : await read(clone.root, { path: path || linked || '.', startLine }, context, run);
           const head = [`${source.subject} at ${clone.commit.slice(0, 12)}`, ...clone.notes.map((note) => `[${note}]`)];
           return { ...result, text: [IS_DATA, head.join('\n'), result.text].join('\n\n') };

@@ -1,5 +1,6 @@
+import { fenced, inlineCode } from '../../fences.ts';
 import { MAX_TEXT_LENGTH } from '../limits.ts';
-import { fenced, inlineCode, languageOf } from './code.ts';
+import { languageOf } from './code.ts';
 import { gridOf, tableOf } from './table.ts';
 import { ancestorsOf, childrenOf, type Element, hasClass, SILENT, textOf } from './tree.ts';
 import { MARKS, withoutMarks, Writer } from './writer.ts';
