@@ -120,7 +120,7 @@ export function createBackend(host: Host): Backend {
         return rule === 'unusable' || rule?.value === false;
       },
     }),
-    languageServers: new LanguageServers(processes),
+    languageServers: new LanguageServers({ ...processes, tsserverScript: scriptFile('tsserver') }),
     codebase: new Codebase(scriptFile('codebase'), join(userData, 'codebase')),
     web: new Web({
       network,

@@ -3,6 +3,7 @@ import { messageOf } from '../../preload/contract/errors.ts';
 import type { Job } from '../terminal/jobs.ts';
 import { reportEnd } from '../tools/builtin/terminal-report.ts';
 import { maskResult } from '../tools/masks.ts';
+import { maskOutputFile } from '../tools/output-file.ts';
 import type { Live } from './live.ts';
 import type { ChatServices, Equipment } from './services.ts';
 
@@ -47,7 +48,9 @@ export class CommandRows {
 
   async #logEnd(job: Job): Promise<void> {
     const { database, publish } = this.#services;
-    const { summary = {}, ...detail } = maskResult(reportEnd(job), await this.#equipment.secrets(), []);
+    const [end, secrets] = [reportEnd(job), await this.#equipment.secrets()];
+    await maskOutputFile(end, secrets, []);
+    const { summary = {}, ...detail } = maskResult(end, secrets, []);
     if (!database.find(this.#chatId)) return;
     const event = { type: 'command-end', callId: job.callId, summary } as const;
     const seq = database.append(this.#chatId, { event, detail });

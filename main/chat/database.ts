@@ -3,6 +3,7 @@ import type { CallDetail, ChatEvent, ChatSummary, EventPage, QueuedMessage } fro
 import type { Attachment } from '../../preload/contract/content.ts';
 import type { Offer } from '../../preload/contract/permissions.ts';
 import { unnested } from './activity/entry.ts';
+import { DROP_SUPERSEDED_IMAGES } from './context/superseded.ts';
 
 /** Entry N takes a database from format version N to N + 1. Released entries never change. */
 const MIGRATIONS = [
@@ -125,6 +126,7 @@ export class ChatDatabase {
     const { lastInsertRowid } = this.#statement(
       'INSERT INTO events (chat, type, time, answered, event, detail) VALUES (?, ?, ?, ?, ?, ?)',
     ).run(chat, event.type, Date.now(), answered, JSON.stringify(event), detail ? JSON.stringify(detail) : null);
+    if (event.type === 'compaction') this.#statement(DROP_SUPERSEDED_IMAGES).run(chat, lastInsertRowid);
     return Number(lastInsertRowid);
   }
 

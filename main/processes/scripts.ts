@@ -9,6 +9,7 @@ export const SCRIPTS = {
   pages: 'main/web/reading/worker-main.ts',
   reaper: 'main/processes/reaper-main.ts',
   sandbox: 'main/terminal/sandbox/process-main.ts',
+  tsserver: 'main/workspace/language/tsserver/process-main.ts',
   undo: 'main/workspace/undo/worker-main.ts',
 };
 

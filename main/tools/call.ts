@@ -10,6 +10,7 @@ import { type Consent, type ConsentHost, seekConsent } from './consent.ts';
 import { furtherConsent } from './further-consent.ts';
 import { cutText, keepRest, MAX_KEPT } from './long-result.ts';
 import { maskResult } from './masks.ts';
+import { maskOutputFile } from './output-file.ts';
 import { type ReviewHost, reviewResponse } from './response-review.ts';
 import { type CallResult, firstLine, namesOf, type PreparedCall, type Run, type Tool } from './tool.ts';
 
@@ -81,7 +82,9 @@ export async function callTool(call: ToolCall, host: CallHost, run: Run): Promis
     if (run.signal.aborted) started = undefined;
   }
   const text = [...notes, result.text.slice(0, MAX_KEPT + MARGIN)].join('\n\n');
-  const masked = maskResult({ ...result, text }, await host.secrets(), readable);
+  const secrets = await host.secrets();
+  const masked = maskResult({ ...result, text }, secrets, readable);
+  await maskOutputFile(result, secrets, readable);
   if (!started) return masked;
   return deliver(masked, started, host, run).catch((error: unknown) =>
     failed(`The call ran, but its response could not be passed on: ${messageOf(error)}`),
