@@ -3,6 +3,9 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type MainViteConfig, type UserConfig } from 'electron-vite';
 import { SCRIPTS } from './main/processes/scripts.ts';
 
+/** One character beyond Latin-1 doubles the memory that a file's text takes. */
+const minify = { codegen: { asciiOnly: true } };
+
 export function forNode(input: Record<string, string>, emptyOutDir = true): MainViteConfig {
   return {
     // The builds that Node, and so the unit tests, load. The other ones have no default export.
@@ -12,7 +15,7 @@ export function forNode(input: Record<string, string>, emptyOutDir = true): Main
         '@xterm/addon-unicode11': '@xterm/addon-unicode11/lib/addon-unicode11.js',
       },
     },
-    build: { minify: true, emptyOutDir, rolldownOptions: { external: ['node-llama-cpp'], input } },
+    build: { minify: true, emptyOutDir, rolldownOptions: { external: ['node-llama-cpp'], input, output: { minify } } },
   };
 }
 
@@ -33,7 +36,7 @@ const app: UserConfig = {
       rolldownOptions: {
         input: resolve('renderer/index.html'),
         // Each file is a round trip to the main process, so all that the first frame needs comes in one.
-        output: { codeSplitting: { groups: [{ name: 'first', tags: ['$initial'] }] } },
+        output: { minify, codeSplitting: { groups: [{ name: 'first', tags: ['$initial'] }] } },
       },
     },
   },

@@ -5,6 +5,7 @@ import { type Backend, createBackend } from '../../main/chat/backend.ts';
 import type { Chat } from '../../main/chat/chat.ts';
 import { SCRIPTS } from '../../main/processes/scripts.ts';
 import { openStore } from '../../main/settings/store.ts';
+import { directFetch } from '../../main/web/direct-fetch.ts';
 import type { Push } from '../../preload/contract/bridge.ts';
 import type { ChatOptions } from '../../preload/contract/chat.ts';
 import type { Answer, Offer, ToolInput } from '../../preload/contract/permissions.ts';
@@ -51,7 +52,7 @@ export async function startBackend({ files = {}, settings, servers, variables, h
       variables: { ...scratch.variables, ...variables },
       store: openStore(stateFile, async (state) => writeFileSync(stateFile, JSON.stringify(state))),
       keychain: { get: async (id) => keys.get(id), set: async (id, key) => void keys.set(id, key) },
-      fetch,
+      fetch: directFetch(fetch),
       network: {
         ...network,
         resolve: (host) => {

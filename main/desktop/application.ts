@@ -8,7 +8,6 @@ import { messageOf } from '../../preload/contract/errors.ts';
 import { realPath } from '../workspace/paths.ts';
 import { builtScript, type Launch, parseLaunch } from './arguments.ts';
 import { registerPageScheme } from './page.ts';
-import { openAppStore } from './platform.ts';
 import type { Started } from './start.ts';
 import { createWindow } from './window.ts';
 
@@ -46,6 +45,8 @@ function runCheck(built: string, args: string[]): never {
 
 /** The window comes first, so that the backend loads while the page's process starts. */
 async function open(built: string, launch: Launch & { userData: string }): Promise<Started> {
+  // Only what loads from here on is in the compile cache.
+  const { openAppStore } = await import('./platform.ts');
   const store = openAppStore(launch.userData);
   await app.whenReady();
   const window = createWindow(built, store);

@@ -40,7 +40,8 @@ export function start(
     publish: (push) => view?.relay(push),
   });
   const shown = (view = new View(window, backend));
-  installMenu((command) => shown.send({ type: 'command', command }));
+  // After the page's first request, which waits.
+  setTimeout(() => installMenu((command) => shown.send({ type: 'command', command })));
 
   const open = (path: string | null): void => {
     try {

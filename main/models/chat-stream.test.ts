@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { answered, failureOf, setUp, user } from '../../e2e/support/providers/harness.ts';
+import { streamFetch } from './transport.ts';
 
 const type = 'openai-compatible';
 const delta = (content: object, finish_reason?: string) => ({ choices: [{ delta: content, finish_reason }] });
@@ -85,16 +86,9 @@ test.each([
 
 test('Stop hangs up also when fetch no longer heeds its signal', async () => {
   const [stop, cancel] = [new AbortController(), vi.fn()];
-  const start = (controller: ReadableStreamDefaultController) =>
-    controller.enqueue(Buffer.from(`data: ${JSON.stringify(delta({ content: 'Hi' }))}\n\n`));
-  const { ask } = await setUp({
-    fetch: async (url, init) =>
-      init?.method === 'POST' && init.signal === stop.signal
-        ? new Response(new ReadableStream({ start, cancel }))
-        : fetch(url, init),
-  });
-  await expect(ask(type, { signal: stop.signal, onText: () => setImmediate(() => stop.abort()) })).rejects.toThrow(
-    /abort/,
-  );
+  const deaf = streamFetch(async () => new Response(new ReadableStream({ cancel })));
+  const response = await deaf('https://models.example/v1', { signal: stop.signal });
+  stop.abort();
+  await expect(response.text()).rejects.toThrow(/abort/);
   await expect.poll(() => cancel).toHaveBeenCalled();
 });

@@ -1,3 +1,5 @@
+import { isOnThisComputer } from '../web/direct-fetch.ts';
+
 /** A server's answer that is not the one asked for. Its body may echo the key, so it never leaves this folder. */
 export class BadResponse extends Error {
   readonly status: number;
@@ -40,11 +42,18 @@ export async function fetchJson<T>(
   }
 }
 
+/** A `Request` can lose its signal to garbage collection once it is answered, and the model would write on. */
+function cancellable(response: Response, signal: AbortSignal | null | undefined): Response {
+  if (!response.body || !signal) return response;
+  return new Response(response.body.pipeThrough(new TransformStream(), { signal }), response);
+}
+
 /** A `fetch` for event streams. The SDK would read any other answer as an empty stream, and so as a dropped one. */
 export function streamFetch(fetcher: typeof fetch): typeof fetch {
   return async (url, init) => {
     const response = await send(fetcher, url, init);
-    if (!/html|(?<!nd)json/.test(response.headers.get('content-type') ?? '')) return response;
+    if (!/html|(?<!nd)json/.test(response.headers.get('content-type') ?? ''))
+      return isOnThisComputer(url) ? response : cancellable(response, init?.signal);
     const body = await response.text();
     // Some servers label their events wrongly.
     if (/^\s*(data|event):/.test(body)) return new Response(body);

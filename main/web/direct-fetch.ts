@@ -1,33 +1,57 @@
-import { once } from 'node:events';
+import { addAbortListener } from 'node:events';
 import type { IncomingMessage } from 'node:http';
-import { ReadableStream } from 'node:stream/web';
 import { onFirstUse } from '../processes/first-use.ts';
 
 /** Servers such as uvicorn close an idle connection after five seconds, without saying so. */
 const IDLE_MS = 4000;
-const THIS_COMPUTER = /^http:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?\//;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const WITHOUT_BODY = new Set([204, 205, 304]);
+
+export function isOnThisComputer(input: Parameters<typeof fetch>[0]): input is string | URL {
+  const url = input instanceof Request ? null : URL.parse(input);
+  return url?.protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+}
 
 // An import of node:http would load all of Node's fetch at launch.
 const http = onFirstUse(() => process.getBuiltinModule('node:http'));
 const agent = onFirstUse(() => new (http().Agent)({ keepAlive: true, timeout: IDLE_MS }));
 
-async function send(url: string, { method, headers, signal, redirect }: RequestInit, body?: string): Promise<Response> {
-  const request = http().request(url, {
-    method,
-    headers: Object.fromEntries(new Headers(headers)),
-    agent: agent(),
-    signal: signal ?? undefined,
+/** `ReadableStream.from` would not hang up while the server is silent. */
+function bodyOf(answer: IncomingMessage): ReadableStream<Uint8Array> {
+  const chunks = answer[Symbol.asyncIterator]() as AsyncIterator<Uint8Array, undefined>;
+  return new ReadableStream({
+    async pull(controller) {
+      const { value } = await chunks.next();
+      if (value) controller.enqueue(value);
+      else controller.close();
+    },
+    cancel: () => void answer.destroy(),
   });
-  const [answer] = (await once(request.end(body), 'response')) as [IncomingMessage];
-  // From here on, the body reports a failure.
-  request.on('error', (error) => answer.destroy(error));
-  const { statusCode: status = 0, statusMessage: statusText, headersDistinct } = answer;
+}
+
+async function send(
+  url: string | URL,
+  { method, headers, signal, redirect }: RequestInit,
+  body?: string,
+): Promise<Response> {
+  signal?.throwIfAborted();
+  const request = http().request(url, { method, headers: Object.fromEntries(new Headers(headers)), agent: agent() });
+  let answer: IncomingMessage | undefined;
+  // Node's own `signal` option throws uncaught if it fires as an answer ends.
+  const listener = signal && addAbortListener(signal, () => (answer ?? request).destroy(signal.reason as Error));
+  request.once('close', () => listener?.[Symbol.dispose]());
+  const response = await new Promise<IncomingMessage>((resolve, reject) =>
+    // A failure that comes later is the body's to report.
+    request
+      .on('error', reject)
+      .once('response', (given) => resolve((answer = given)))
+      .end(body),
+  );
+  const { statusCode: status = 0, statusMessage: statusText, headersDistinct } = response;
   const isEmpty = WITHOUT_BODY.has(status) || REDIRECTS.has(status);
-  if (isEmpty) answer.resume();
+  if (isEmpty) response.resume();
   if (REDIRECTS.has(status) && redirect === 'error') throw new Error('Unexpected redirect');
-  return new Response(isEmpty ? null : (ReadableStream.from(answer) as BodyInit), {
+  return new Response(isEmpty ? null : bodyOf(response), {
     status,
     statusText,
     headers: Object.entries(headersDistinct).map(([name, values = []]) => [name, values.join(', ')]),
@@ -40,9 +64,8 @@ async function send(url: string, { method, headers, signal, redirect }: RequestI
  */
 export function directFetch(other: typeof fetch): typeof fetch {
   return (input, init = {}) => {
-    const url = input instanceof Request ? '' : new URL(input).href;
     const { body = null, redirect = 'follow' } = init;
     const isPlain = redirect !== 'follow' && (body === null || typeof body === 'string');
-    return isPlain && THIS_COMPUTER.test(url) ? send(url, init, body ?? undefined) : other(input, init);
+    return isPlain && isOnThisComputer(input) ? send(input, init, body ?? undefined) : other(input, init);
   };
 }

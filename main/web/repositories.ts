@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { messageOf } from '../../preload/contract/errors.ts';
 import { unlessAborted } from '../processes/waiting.ts';
+import { atomicWriter } from '../settings/atomic-write.ts';
 import { clone, findRedirect, remoteCommit } from './clone.ts';
 import type { Network } from './network.ts';
 import { type Processes, sealedGit } from './sealed-git.ts';
@@ -152,7 +152,7 @@ export class Repositories {
       const job = { ...options, url, git, work, limits: this.#limits };
       if (cached && cached.commit === (await remoteCommit(job))) {
         const record = { ...cached, checkedAt: Date.now() };
-        await writeFileAtomic(join(entry, RECORD), JSON.stringify(record));
+        (await atomicWriter())(join(entry, RECORD), JSON.stringify(record));
         return record;
       }
       const next = join(work, 'next');

@@ -1,8 +1,9 @@
-// The real backend as a process of its own, which a fault run can kill. It stands in for the window's main process.
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { createBackend } from '../../../main/chat/backend.ts';
 import { openStore } from '../../../main/settings/store.ts';
+// The real backend as a process of its own, which a fault run can kill. It stands in for the window's main process.
+import { directFetch } from '../../../main/web/direct-fetch.ts';
 import type { Network } from '../../../main/web/network.ts';
 import type { Push } from '../../../preload/contract/bridge.ts';
 import { messageOf } from '../../../preload/contract/errors.ts';
@@ -30,7 +31,7 @@ const { chats, warnings } = createBackend({
   variables: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
   store: openStore(stateFile, async (state) => writeFileAtomic.sync(stateFile, JSON.stringify(state))),
   keychain: { get: async () => undefined, set: offline },
-  fetch,
+  fetch: directFetch(fetch),
   network,
   openBrowser: offline,
   publish: report,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { createServer } from '../../../main/mcp/server.ts';
 import { Children } from '../../../main/processes/children.ts';
+import { directFetch } from '../../../main/web/direct-fetch.ts';
 import { createScratch } from '../scratch.ts';
 import { visit } from './servers.ts';
 
@@ -44,7 +45,7 @@ export function setUp(config, overrides = {}) {
     root: scratch.root,
     cacheFile: join(scratch.userData, 'mcp', 'test.json'),
     children,
-    fetch,
+    fetch: directFetch(fetch),
     keychain: { get: async (id) => secrets.get(id), set: async (id, secret) => void secrets.set(id, secret) },
     openBrowser: vi.fn(visit),
     onChange: vi.fn(),

@@ -7,6 +7,7 @@ import {
   type Reply,
   type ToolDefinition,
 } from '../../../main/models/request.ts';
+import { directFetch } from '../../../main/web/direct-fetch.ts';
 import { providerType } from '../../../preload/contract/models.ts';
 import type { PendingRetry, ProviderConfig, ProviderType } from '../../../preload/contract/models.ts';
 import { startModelServer } from './server.ts';
@@ -61,7 +62,7 @@ export async function setUp(options: { fetch?: typeof fetch; models?: string[] }
   const variable = vi.fn(async (name: string) => variables.get(name));
   const loopbackOnly: typeof fetch = (url, init) =>
     typeof url === 'string' && url.startsWith('http://127.0.0.1:')
-      ? fetch(url, init)
+      ? directFetch(fetch)(url, init)
       : Promise.reject(new Error('Tests reach only their own servers'));
   const models = createModels({
     providers: () => configs,

@@ -1,3 +1,4 @@
+import picomatch from 'picomatch';
 import { withinTimeLimit } from '../bounded-regex.ts';
 import type { Instructions } from './types.ts';
 
@@ -10,10 +11,9 @@ function anchored(glob: string): string {
 }
 
 /** Those whose `applyTo` matches a path relative to the workspace. One whose glob takes too long is dropped for good. */
-export async function applyingTo(route: string, all: readonly Instructions[]): Promise<Instructions[]> {
+export function applyingTo(route: string, all: readonly Instructions[]): Instructions[] {
   const candidates = all.filter(({ always, applyTo }) => !always && applyTo.length > 0);
   if (candidates.length === 0) return [];
-  const { default: picomatch } = await import('picomatch');
   const matches = (file: Instructions): boolean => {
     let matcher = matchers.get(file);
     if (!matcher) {

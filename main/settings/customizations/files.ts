@@ -94,7 +94,7 @@ export class CustomizationFiles {
   async instructionsFor(root: string, path: string, known: Customizations): Promise<Instructions[]> {
     const steps = stepsTo(root, resolve(root, path));
     if (!steps) return [];
-    const found = await applyingTo(steps.join('/'), known.instructions);
+    const found = applyingTo(steps.join('/'), known.instructions);
     const memory = this.#memory(root);
     const names = memory.settings['chat.useNestedAgentsMdFiles'].value ? folderFiles(memory.settings) : [];
     const given = [...known.instructions.filter(({ always }) => always), ...found];

@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import picomatch from 'picomatch';
 import { messageOf } from '../../../preload/contract/errors.ts';
 import type { SettingsProblem } from '../../../preload/contract/settings.ts';
 import { withinTimeLimit } from '../bounded-regex.ts';
@@ -10,9 +11,8 @@ import { problemAt, type Source } from './types.ts';
 
 const SKIPPED = new Set(['.git', 'node_modules']);
 
-async function narrow(routes: string[], { glob, depth }: Place): Promise<string[]> {
+function narrow(routes: string[], { glob, depth }: Place): string[] {
   if (!glob) return routes;
-  const { default: picomatch } = await import('picomatch');
   const below = Array.from({ length: depth + 2 }, (_, levels) => glob + '/*'.repeat(levels));
   return withinTimeLimit(() => {
     const matches = picomatch(below, { dot: true });
@@ -66,9 +66,11 @@ export async function findFiles(
       problems.push(problemAt(folder, 1, `It is not searched: ${messageOf(error)}`));
     }
   }
-  const matching = await narrow(routes, place).catch((error: unknown) => {
+  let matching: string[] = [];
+  try {
+    matching = narrow(routes, place);
+  } catch (error) {
     problems.push(problemAt(path, 1, `The pattern ${glob} cannot be used: ${messageOf(error)}`));
-    return [];
-  });
+  }
   return { sources: matching.map((route) => ({ kind, path: join(path, route), inWorkspace })), problems };
 }
