@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type MainViteConfig, type UserConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
 import { SCRIPTS } from './main/processes/scripts.ts';
 
 /** One character beyond Latin-1 doubles the memory that a file's text takes. */
@@ -19,6 +20,18 @@ export function forNode(input: Record<string, string>, emptyOutDir = true): Main
   };
 }
 
+/** V8 then has all of the first file in its code cache. The hint must come before what Vite puts above a banner. */
+const compileHint: Plugin = {
+  name: 'compile-hint',
+  generateBundle: {
+    order: 'post',
+    handler(_options, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === 'chunk' && file.name === 'first') file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
+};
+
 const app: UserConfig = {
   main: forNode({ index: 'main/index.ts' }),
   preload: {
@@ -27,7 +40,7 @@ const app: UserConfig = {
   },
   renderer: {
     root: 'renderer',
-    plugins: [react()],
+    plugins: [react(), compileHint],
     worker: { format: 'es' },
     build: {
       minify: true,
