@@ -40,8 +40,10 @@ export function start(
     publish: (push) => view?.relay(push),
   });
   const shown = (view = new View(window, backend));
-  // After the page's first request, which waits.
-  setTimeout(() => installMenu((command) => shown.send({ type: 'command', command })));
+  // The page waits for this thread until it has loaded.
+  const addMenu = (): void => installMenu((command) => shown.send({ type: 'command', command }));
+  if (window.webContents.isLoading()) window.webContents.once('did-stop-loading', addMenu);
+  else addMenu();
 
   const open = (path: string | null): void => {
     try {
