@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { createBackend } from '../chat/backend.ts';
 import { systemPolicyFile } from '../settings/policy.ts';
 import type { Store } from '../settings/store.ts';
+import { outsideAppImage } from './app-image.ts';
 import { builtScript, type Launch } from './arguments.ts';
 import { createHandlers } from './handlers.ts';
 import { type Answerer, answerer } from './ipc.ts';
@@ -31,7 +32,7 @@ export function start(
     policyFile: systemPolicyFile(),
     resources: join(built, '../resources'),
     scriptFile: (name) => builtScript(built, name),
-    variables: process.env,
+    variables: outsideAppImage(process.env),
     store,
     keychain: createKeychain(store),
     fetch: appFetch,
