@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { beforeAll, describe, expect, test, type TestContext, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, type TestContext, vi } from 'vitest';
 import { type Bundle, bundleHost } from '../../e2e/support/faults/bundle.ts';
 import { checkpoint, damage, type Fault, live } from '../../e2e/support/faults/run.ts';
 import { createWorld, dice } from '../../e2e/support/faults/world.ts';
@@ -22,7 +22,7 @@ const LONG: Fault[] = [
   'full disk',
   'kill',
   'damaged database',
-  'kill',
+  'damaged undo',
   'kill',
 ];
 const seeds = Array.from({ length: Math.max(1, Math.ceil(KILLS / LONG.length)) }, (_, index) => SEED + index);
@@ -34,7 +34,7 @@ async function setUp(seed: number, { onTestFinished }: TestContext) {
   const [scratch, model] = [createScratch(), await startModelServer()];
   onTestFinished(() => model.close().then(scratch.remove));
   scratch.configure(model.url);
-  return { scratch, world: createWorld(scratch, model, dice(-seed)) };
+  return { scratch, model, world: createWorld(scratch, model, dice(-seed)) };
 }
 
 // The run needs /proc and prlimit.
@@ -42,13 +42,24 @@ describe.runIf(process.platform === 'linux')('faults', () => {
   let bundle: Bundle;
   beforeAll(async () => void (bundle = await bundleHost()), 120_000);
 
+  // A run in which nothing happened would break no promise. What a few lives reach depends on their timing.
+  const tallies: Record<string, number>[] = [];
+  afterAll(() => {
+    if (tallies.length < 10) return;
+    const names = Object.keys(tallies[0]);
+    const total = Object.fromEntries(names.map((name) => [name, tallies.reduce((sum, each) => sum + each[name], 0)]));
+    console.log(`In all: ${JSON.stringify(total)}`);
+    expect(names.filter((name) => total[name] === 0)).toEqual([]);
+  });
+
   test.concurrent.for(seeds)(
     'seed %i: nothing is lost, repeated, unapproved or left',
     { timeout: KILLS ? 900_000 : 120_000 },
     async (seed, context) => {
       const { scratch, world } = await setUp(seed, context);
       const [store, mark] = [join(scratch.userData, 'state.json'), `${world.databaseFile}.needs-repair`];
-      const tally = { kills: 0, diskErrors: 0, repairs: 0 };
+      const copies = join(scratch.userData, 'undo/store.db');
+      const tally = { kills: 0, diskErrors: 0, repairs: 0, undoErrors: 0 };
       for (const [index, fault] of (KILLS ? LONG : SHORT).entries()) {
         const roll = dice(seed * LONG.length + index);
         if (fault === 'damaged store') scratch.write({ [store]: '{"version":1,"approvals":[]}'.slice(0, roll(27)) });
@@ -57,6 +68,10 @@ describe.runIf(process.platform === 'linux')('faults', () => {
           damage(world.databaseFile, roll);
           world.forget();
         }
+        if (fault === 'damaged undo' && existsSync(copies)) {
+          checkpoint(copies);
+          damage(copies, roll);
+        }
         const { warnings, errors } = await live(bundle, scratch, world, roll, fault === 'full disk');
         // Damage that came to light during that life is repaired by the next.
         if (existsSync(mark)) world.forget();
@@ -64,15 +79,17 @@ describe.runIf(process.platform === 'linux')('faults', () => {
         context.expect(await world.violations(), `life ${index}: ${fault}`).toEqual([]);
         tally.kills++;
         tally.diskErrors += Number(fault === 'full disk' && errors.length > 0);
+        tally.undoErrors += Number(fault === 'damaged undo' && errors.join().includes('for undo'));
         tally.repairs += Number(warnings.join().includes('chats were damaged'));
       }
-      const done = { ...tally, ...world.counts, approved: world.seen.approved.size, ran: world.ledger().length };
-      if (KILLS) console.log(`Seed ${seed}: ${JSON.stringify(done)}`);
+      const traced = (kind: string) => [...world.traced].filter((name) => name.startsWith(kind)).length;
+      const done = { ran: world.ledger().length, jobsTraced: traced('job'), filesTraced: traced('note') };
+      tallies.push({ ...tally, ...world.counts, approved: world.seen.approved.size, ...done });
     },
   );
 
   test('each check can fail', async (context) => {
-    const { scratch, world } = await setUp(SEED, context);
+    const { scratch, model, world } = await setUp(SEED, context);
     const database = new ChatDatabase(world.databaseFile);
     database.save({
       id: 'a',
@@ -108,5 +125,17 @@ describe.runIf(process.platform === 'linux')('faults', () => {
       'unapproved: cut-3',
       `left running: ${stray.pid}`,
     ]);
+
+    world.forget();
+    world.seen.messages.add('Unstored');
+    for (const subject of ['note-4', './mark job-5']) {
+      const decision = { type: 'decision', label: { subject } };
+      for (const shown of [decision, { type: 'result', status: 'ok', summary: { exitCode: 0 } }])
+        world.seen.events.set(world.seen.events.size, JSON.stringify({ ...shown, callId: subject }));
+    }
+    model.rejections.push('no result');
+    expect(await world.violations(0)).toEqual(
+      expect.arrayContaining(['lost: Unstored', 'lost: note-4', 'lost: job-5', 'history rejected: no result']),
+    );
   });
 });

@@ -7,7 +7,7 @@ import type { Order, Report } from './host.ts';
 import { sql } from './sql.ts';
 import { type Dice, markIn, type World } from './world.ts';
 
-export type Fault = 'kill' | 'full disk' | 'damaged database' | 'damaged store';
+export type Fault = 'kill' | 'full disk' | 'damaged database' | 'damaged store' | 'damaged undo';
 
 const PAGE = 4096;
 const MAX_REPORTS = 70;

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import type { ChatEvent } from '../../../preload/contract/chat.ts';
 import type { ModelServer, Step } from '../providers/server.ts';
 import type { Scratch } from '../scratch.ts';
 import { sql } from './sql.ts';
@@ -25,12 +26,17 @@ const REAPING_MS = 20_000;
  * An `endless` model never ends its turn.
  */
 export function createWorld(scratch: Scratch, model: ModelServer, roll: Dice, { endless = false } = {}) {
-  scratch.write({ mark: '#!/bin/sh\necho "$1" >> ../ledger\n[ -z "$2" ] || exec sleep 600\n', '../ledger': '' });
+  scratch.write({
+    mark: '#!/bin/sh\necho "$1" >> ../ledger || exit\n[ -z "$2" ] || exec sleep 600\n',
+    '../ledger': '',
+  });
   chmodSync(join(scratch.root, 'mark'), 0o755);
   const databaseFile = join(scratch.userData, 'chats.db');
   /** What the user has seen: events as JSON by their place in the log, messages taken, and their own yeses. */
   const seen = { events: new Map<number, string>(), messages: new Set<string>(), approved: new Set<string>() };
   const counts = { cuts: 0 };
+  /** The files and jobs that were shown as done, and so were looked for. */
+  const traced = new Set<string>();
   let number = 0;
 
   const command = (line: string, more = {}): [string, object] => ['run_in_terminal', { command: line, ...more }];
@@ -77,17 +83,23 @@ export function createWorld(scratch: Scratch, model: ModelServer, roll: Dice, { 
 
   const ledger = () => scratch.read('../ledger').split('\n').filter(Boolean);
 
-  function* lost() {
+  function* lost(ran: string[]) {
     if (seen.events.size + seen.messages.size === 0) return;
     const { events, text } = stored();
     const calls = new Map<string, string>();
     for (const message of seen.messages) if (!text.includes(JSON.stringify(message))) yield message;
     for (const [seq, json] of seen.events) {
       if (events.get(seq) !== json) yield json.slice(0, 200);
-      const event = JSON.parse(json) as { type: string; callId: string; status?: string };
-      if (event.type === 'decision') calls.set(event.callId, markIn(json));
-      const name = event.status === 'ok' ? calls.get(event.callId) : undefined;
-      if (name?.startsWith('note') && !(existsSync(join(scratch.root, name)) && scratch.read(name) === name))
+      const event = JSON.parse(json) as ChatEvent;
+      // A job that stays is shown as started, which may be before it has left its trace.
+      if (event.type === 'decision' && !event.label.subject.includes('stay'))
+        calls.set(event.callId, markIn(event.label.subject));
+      if (event.type !== 'result' || event.status !== 'ok') continue;
+      const name = calls.get(event.callId) ?? '';
+      const isNote = name.startsWith('note');
+      if (!isNote && !(name && event.summary.exitCode === 0)) continue;
+      traced.add(name);
+      if (isNote ? !existsSync(join(scratch.root, name)) || scratch.read(name) !== name : !ran.includes(name))
         yield name;
     }
   }
@@ -95,6 +107,7 @@ export function createWorld(scratch: Scratch, model: ModelServer, roll: Dice, { 
   return {
     seen,
     counts,
+    traced,
     databaseFile,
     ledger,
     /** After damage, what was shown cannot be demanded back. */
@@ -108,7 +121,7 @@ export function createWorld(scratch: Scratch, model: ModelServer, roll: Dice, { 
       const ran = ledger();
       const fromCutStreams = readdirSync(scratch.root).filter((name) => name.startsWith('cut-'));
       return [
-        ...[...lost()].map((what) => `lost: ${what}`),
+        ...[...lost(ran)].map((what) => `lost: ${what}`),
         ...ran.filter((name, index) => ran.indexOf(name) < index).map((name) => `ran twice: ${name}`),
         ...[...ran.filter((name) => !seen.approved.has(name)), ...fromCutStreams].map((name) => `unapproved: ${name}`),
         ...processes().map((pid) => `left running: ${pid}`),
