@@ -25,7 +25,7 @@ extraResources:
 electronFuses:
   # The sandbox, extensions, the built-in model, the watchdog and `belay check` run on Electron's Node.
   runAsNode: true
-  # The page's modules and workers load from files.
+  # The page comes from belay://app.
   grantFileProtocolExtraPrivileges: false
   enableNodeOptionsEnvironmentVariable: false
   enableNodeCliInspectArguments: false
