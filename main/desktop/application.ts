@@ -4,10 +4,10 @@ import { mkdirSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, ipcMain, Menu } from 'electron';
-import { messageOf } from '../../preload/contract/errors.ts';
 import { realPath } from '../workspace/paths.ts';
 import { builtScript, type Launch, parseLaunch } from './arguments.ts';
 import { registerPageScheme } from './page.ts';
+import { startFailure } from './start-failure.ts';
 import type { Started } from './start.ts';
 import { createWindow } from './window.ts';
 
@@ -28,10 +28,7 @@ export function runApplication(built: string): void {
   app.on('window-all-closed', () => app.quit());
   started.catch((error: unknown) => {
     console.error(error);
-    dialog.showErrorBox(
-      'Belay cannot start',
-      `${messageOf(error)}\n\nIts data is in ${userData}, and was left as it is.`,
-    );
+    dialog.showErrorBox('Belay cannot start', startFailure(error, userData));
     app.exit(1);
   });
 }
