@@ -45,7 +45,7 @@ export async function expectEngine(electron: string, app: string, { variables }:
 }
 
 /** Playwright's own launch needs Node's inspector, which a fuse turns off, and cannot start a script. */
-async function openWindow([program = '', ...args]: string[], { root, userData, variables }: Scratch) {
+export async function openWindow([program = '', ...args]: string[], { root, userData, variables }: Scratch) {
   const flags = ['.', `--user-data-dir=${userData}`, '--remote-debugging-port=0'];
   const child = spawn(program, [...args, ...flags], { cwd: root, env: variables, stdio: ['ignore', 'ignore', 'pipe'] });
   const exited = once(child, 'exit');
