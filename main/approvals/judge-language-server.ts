@@ -3,10 +3,16 @@ import type { Fact } from './facts.ts';
 import { byApproval, type Finding, flagged, type Rules, uncovered } from './findings.ts';
 
 /** What a server runs depends on the project, so an approval holds only for the workspace where it was given. */
-export function judgeLanguageServer({ commandLine, inWorkspace }: LanguageServerEffect, { approvals }: Rules): Finding {
+export function judgeLanguageServer(
+  { commandLine, savedAs, inWorkspace }: LanguageServerEffect,
+  { approvals }: Rules,
+): Finding {
+  // Version 0.1.0 saved the command line itself.
   const saved = approvals.find(
     ({ scope, approval }) =>
-      scope === 'workspace' && approval.kind === 'language-servers' && approval.commandLines.includes(commandLine),
+      scope === 'workspace' &&
+      approval.kind === 'language-servers' &&
+      approval.commandLines.some((line) => line === savedAs || line === commandLine),
   );
   if (saved) return byApproval('this language server', saved);
   return inWorkspace
@@ -16,6 +22,6 @@ export function judgeLanguageServer({ commandLine, inWorkspace }: LanguageServer
 
 /** One approval for all the servers that a call would start. */
 export function languageServerApprovals(facts: readonly Fact[]): Approval[] {
-  const commandLines = facts.flatMap((fact) => (fact.kind === 'language-server' ? [fact.commandLine] : []));
+  const commandLines = facts.flatMap((fact) => (fact.kind === 'language-server' ? [fact.savedAs] : []));
   return commandLines.length > 0 ? [{ kind: 'language-servers', commandLines }] : [];
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { expect, test, vi } from 'vitest';
 import { startBackend } from '../../e2e/support/backend.ts';
 import { filesystem } from '../../e2e/support/mcp/servers.ts';
@@ -37,7 +38,22 @@ test('a broken store is reported, and the chat goes on', async () => {
   const { newChat, call, scratch, pushes } = await startBackend({ files: { '../../data/undo/store.db': 'damaged' } });
   await call(newChat(), 'create_file', create('a'));
   expect(scratch.read('a')).toBe('new\n');
-  expect(pushes).toContainEqual({ type: 'error', message: expect.stringContaining('cannot be saved for undo') });
+  const message = expect.stringMatching(/cannot be saved for undo.*damaged.*Quit Belay and delete .*undo/);
+  expect(pushes).toContainEqual({ type: 'error', message });
+});
+
+test('a damaged copy is never put in the place of a file', async () => {
+  const { newChat, call, scratch } = await startBackend({ files: { a: 'old a', b: 'old b' } });
+  const chat = newChat();
+  for (const filePath of ['a', 'b'])
+    await call(chat, 'replace_string_in_file', { filePath, oldString: 'old', newString: 'new' });
+  await chat.changes.list();
+  const store = new DatabaseSync(join(scratch.userData, 'undo/store.db'), { timeout: 5000 });
+  store.prepare('UPDATE contents SET bytes = ? WHERE bytes = ?').run(Buffer.from('noise'), Buffer.from('old a'));
+  store.close();
+  const outcome = await chat.changes.undo({ since: 0 });
+  expect([scratch.read('a'), scratch.read('b')]).toEqual(['new a', 'old b']);
+  expect(outcome).toMatchObject({ restored: ['b'], failed: [{ path: 'a', why: 'Its copy is damaged' }] });
 });
 
 test('what a background command changes after its turn is listed, and marked', async () => {

@@ -25,6 +25,8 @@ export interface LanguageServerEffect {
   kind: 'language-server';
   subject: string;
   commandLine: string;
+  /** The command line as an approval keeps it. */
+  savedAs: string;
   inWorkspace: boolean;
 }
 

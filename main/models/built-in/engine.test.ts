@@ -89,5 +89,7 @@ test('a crash, a missing file and a missing library are each named', async () =>
   expect((await failureOf(pid('crash'))).message).toContain('(code 3). out of memory');
   expect(await pid()).toBeGreaterThan(0);
   expect((await failureOf(pid('answer', 'gone.gguf'))).message).toContain('gone.gguf does not exist');
-  expect((await failureOf(setUp({ isInstalled: false }).pid())).message).toContain('without node-llama-cpp');
+  expect((await failureOf(setUp({ isInstalled: false }).pid())).message).toMatch(
+    /without node-llama-cpp.*install Belay again/,
+  );
 });

@@ -14,7 +14,8 @@ const STOP_GRACE = 2000;
 const MAX_LOG = 400;
 
 export const NOT_INSTALLED =
-  'This copy of Belay was installed without node-llama-cpp, which runs models on this computer.';
+  'This copy of Belay was installed without node-llama-cpp, which runs models on this computer. npm leaves it out, ' +
+  'without a word, if it fails to install. To get it, install Belay again, or run npm ci in a checkout.';
 
 interface Running {
   identity: string;
@@ -91,7 +92,7 @@ export class Engine {
     const identity = JSON.stringify(load);
     if (this.#running?.identity === identity) return this.#running;
     if (!this.isInstalled) {
-      const nextStep = 'Run npm ci --include=optional in its folder, or choose another model.';
+      const nextStep = 'Until then, choose another model.';
       throw new ModelError({ kind: 'setup', message: NOT_INSTALLED, nextStep });
     }
     if (!existsSync(load.file)) {

@@ -7,7 +7,7 @@ import { unlessAborted } from '../../processes/waiting.ts';
 import { statOf } from '../../workspace/git-process.ts';
 import { projectFiles } from '../../workspace/language/disk.ts';
 import { configuredServers, isCode } from '../../workspace/language/known-servers.ts';
-import { commandLineOf, isInWorkspace } from '../../workspace/language/launch.ts';
+import { commandLineOf, isInWorkspace, savedLineOf } from '../../workspace/language/launch.ts';
 import type { Job, Session } from '../../workspace/language/session.ts';
 import { absolutePath, contains, isBroadFolder, realPath } from '../../workspace/paths.ts';
 import type { PreparedCall, ToolContext, ToolResult } from '../tool.ts';
@@ -80,6 +80,7 @@ export function consulting(
         kind: 'language-server' as const,
         subject: launch.spec.name,
         commandLine: commandLineOf(launch),
+        savedAs: savedLineOf(launch),
         inWorkspace: isInWorkspace(launch),
       }))
       .toSorted((a, b) => a.subject.localeCompare(b.subject));

@@ -52,6 +52,18 @@ test('an approval is saved for the workspace and that command only, until it is 
   expect(await asks(newChat(), 'get_errors', {})).toBe(true);
 });
 
+test('an approval does not name Belay’s folder, which may move, and one that does still holds', async () => {
+  const { newChat, ask, allow, asks, backend, scratch } = await startBackend({ files: { 'a.ts': '' } });
+  const chat = newChat();
+  const { offers, preview } = (await ask(chat, 'get_errors', {})).review;
+  expect(offers[0].approval).toEqual({ kind: 'language-servers', commandLines: ['Belay’s tsc --lsp --stdio'] });
+  await allow(chat);
+  await backend.languageServers.stop();
+  const approval = { kind: 'language-servers' as const, commandLines: [(preview as { text: string }).text] };
+  await backend.store.set('approvals', [{ scope: 'workspace', owner: scratch.root, approval }]);
+  expect(await asks(chat, 'get_errors', {})).toBe(false);
+});
+
 test('a workspace can turn a server off at once, but not add one', async () => {
   const settings = JSON.stringify({ 'chat.languageServers': { typescript: false, toy } });
   const { newChat, call } = await startBackend({

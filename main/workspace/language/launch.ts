@@ -59,6 +59,13 @@ export function isInWorkspace({ root, spec, program }: Launch): boolean {
   return contains(root, code) || contains(root, realPath(code));
 }
 
-export function commandLineOf({ program, args }: Launch): string {
+export function commandLineOf({ program, args }: Pick<Launch, 'program' | 'args'>): string {
   return [program, ...args].map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(' ');
+}
+
+/** Without the paths of Belay’s own files, which an AppImage has in another place at each launch. */
+export function savedLineOf(launch: Launch): string {
+  const { spec, args } = launch;
+  if (spec.compiler) return `Belay’s ${commandLineOf({ program: 'tsserver', args: args.slice(1) })}`;
+  return spec.command === undefined ? `Belay’s ${commandLineOf({ program: 'tsc', args })}` : commandLineOf(launch);
 }

@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { messageOf } from '../../../preload/contract/errors.ts';
 import { WorkerClient } from '../../processes/worker.ts';
 import type { Engine, Location } from './engine.ts';
 
 /** Work that is cut off is rolled back, and made up for at the next start. */
 const QUIT_WAIT_MS = 3000;
+/** In SQLite’s words, since only an error’s message comes from the worker. */
+const DAMAGE = /^(file is not a database|database disk image is malformed|malformed database schema)/;
 
 /** The main thread's end of the undo engine, whose worker starts on first use. */
 export class UndoClient {
@@ -24,7 +27,13 @@ export class UndoClient {
   }
 
   readonly ask: WorkerClient<Engine>['ask'] = (method, ...given) =>
-    this.#closed ? Promise.reject(new Error('Belay is quitting')) : this.#client.ask(method, ...given);
+    this.#closed
+      ? Promise.reject(new Error('Belay is quitting'))
+      : this.#client.ask(method, ...given).catch((error: unknown) => {
+          if (!DAMAGE.test(messageOf(error))) throw error;
+          const cure = `Quit Belay and delete ${dirname(this.#file)}. Earlier changes can then no longer be undone.`;
+          throw new Error(`The store of copies is damaged. ${cure}`, { cause: error });
+        });
 
   async close(): Promise<void> {
     const { worker } = this.#client;

@@ -26,6 +26,8 @@ const SCHEMA = `
   ) STRICT;
   PRAGMA user_version = ${VERSION}`;
 
+const nameOf = (content: Uint8Array): string => hash('sha256', content, 'base64url');
+
 /** What one turn, or one undo, did. */
 export interface RecordRow {
   id: number;
@@ -79,7 +81,7 @@ export class UndoStore implements Keeper {
   }
 
   readonly keep = (content: Buffer): string => {
-    const name = hash('sha256', content, 'base64url');
+    const name = nameOf(content);
     this.run('INSERT OR IGNORE INTO contents VALUES (?, ?)', name, content);
     return name;
   };
@@ -87,6 +89,8 @@ export class UndoStore implements Keeper {
   content(state: State): Buffer {
     const [row] = this.rows<{ bytes: Uint8Array }>('SELECT bytes FROM contents WHERE hash = ?', hashOf(state));
     if (!row) throw new Error('Its copy is no longer stored');
+    // SQLite does not notice damage inside a value.
+    if (nameOf(row.bytes) !== hashOf(state)) throw new Error('Its copy is damaged');
     return Buffer.from(row.bytes.buffer, row.bytes.byteOffset, row.bytes.length);
   }
 

@@ -71,6 +71,9 @@ test('nothing of the project runs but the compiler that the card named, and a ch
   expect(review.question).toMatch(/^Start the typescript 5\.9\.\d+ language server\?$/);
   expect(JSON.stringify(review)).toMatch(/may have come with the project/);
   expect(review.preview).toMatchObject({ text: expect.stringMatching(/node_modules.*typescript\.js"? sha256-/) });
+  expect(review.offers[0].approval).toMatchObject({
+    commandLines: [expect.stringMatching(/^Belay’s tsserver \S*typescript\.js"? sha256-\S+$/)],
+  });
   expect(await allow(chat, { save: review.offers[0] })).toMatch(/^No problems/);
   await backend.languageServers.stop();
   expect(await call(chat, 'get_errors', {})).toMatch(/^No problems/);
