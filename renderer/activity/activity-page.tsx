@@ -7,9 +7,9 @@ import { request } from '../state/bridge.ts';
 import { useChat } from '../state/chat.ts';
 import { report } from '../state/ui.ts';
 import { Problem } from '../ui/problem.tsx';
+import { usePolled } from '../ui/use-polled.ts';
 import { EntryRow } from './entry-row.tsx';
 import { Proposals } from './proposals.tsx';
-import { usePolled } from './use-polled.ts';
 import { deciderWords, outcomeWords } from './words.ts';
 
 const PAGE = 100;

@@ -1,5 +1,6 @@
 import { memo, type ReactNode, useState } from 'react';
 import type { ActivityEntry } from '../../preload/contract/activity.ts';
+import { isRecord } from '../../preload/contract/json-schema.ts';
 import { visible } from '../../preload/contract/text.ts';
 import { Reasons } from '../chat/reasons.tsx';
 import { ApprovalText, scopeWords } from '../settings/approval-text.tsx';
@@ -7,6 +8,7 @@ import { shortPath, useApp } from '../state/app.ts';
 import { openChat } from '../state/chat.ts';
 import { Exact } from '../ui/exact.tsx';
 import { Chevron } from '../ui/icon.tsx';
+import { parsed } from '../ui/parsed.ts';
 import { callerWords, deciderWords, describeStep, outcomeWords } from './words.ts';
 
 const brief = new Intl.DateTimeFormat(undefined, {
@@ -82,25 +84,19 @@ function Details(entry: ActivityEntry): ReactNode {
   );
 }
 
-/** Undefined for an input that is invalid, or was cut. */
-function fieldsOf(json: string): [string, unknown][] | undefined {
-  try {
-    const parsed: unknown = JSON.parse(json);
-    return typeof parsed === 'object' && parsed && !Array.isArray(parsed) ? Object.entries(parsed) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function Input({ title, json }: { title: string; json: string }): ReactNode {
-  const lines = fieldsOf(json)?.map(
-    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  );
+  // It is no object if it was invalid, or was cut.
+  const input = parsed(json);
+  const lines = isRecord(input)
+    ? Object.entries(input).map(
+        ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+      )
+    : [json];
   return (
     <div className="field">
       <span>{title}</span>
       <pre className="box">
-        <Exact text={(lines?.join('\n') ?? json) || 'None'} />
+        <Exact text={lines.join('\n') || 'None'} />
       </pre>
     </div>
   );

@@ -6,7 +6,7 @@ import { useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
 import { report } from '../state/ui.ts';
 import { Problem } from '../ui/problem.tsx';
-import { usePolled } from './use-polled.ts';
+import { usePolled } from '../ui/use-polled.ts';
 
 export function Proposals(): ReactNode {
   const [settled, setSettled] = useState({ count: 0, news: '' });

@@ -2,13 +2,12 @@ import './changes.css';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../preload/contract/text.ts';
 import { useCommand } from '../palette/provided.ts';
-import { useChat } from '../state/chat.ts';
+import { useChat, useRunning } from '../state/chat.ts';
 import { useUi } from '../state/ui.ts';
 import { Chevron, Spinner } from '../ui/icon.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { countFiles } from './count-files.ts';
 import { LineCounts, TurnChanges } from './turn-changes.tsx';
-import { useRunning } from './use-running.ts';
 import { useUndo } from './use-undo.tsx';
 
 /** The files that a chat has changed, and the way to take that back. */

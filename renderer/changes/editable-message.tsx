@@ -2,12 +2,11 @@ import './changes.css';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { counted } from '../../preload/contract/text.ts';
 import { act } from '../state/bridge.ts';
-import { goToEnd, useChat } from '../state/chat.ts';
+import { goToEnd, useChat, useRunning } from '../state/chat.ts';
 import { messageBox } from '../state/ui.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
 import { countFiles } from './count-files.ts';
-import { useRunning } from './use-running.ts';
 import { useUndo } from './use-undo.tsx';
 
 interface Message {

@@ -1,15 +1,16 @@
-import { AlertDialog } from '@base-ui/react/alert-dialog';
+import { Dialog } from '@base-ui/react/dialog';
 import { type ReactNode, useState } from 'react';
 import type { UndoAnswer, UndoQuestion, UndoTarget } from '../../preload/contract/changes.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
 import { request } from '../state/bridge.ts';
 import { messageBox, report } from '../state/ui.ts';
+import { Question } from '../ui/question.tsx';
 import { MARKS } from './words.ts';
 
 const MAX_SHOWN = 100;
 const MAX_FAILURES = 5;
 
-export interface Undoer {
+interface Undoer {
   /** `then` runs once the files are restored. */
   start: (target: UndoTarget, then?: () => void) => void;
   busy: boolean;
@@ -58,41 +59,33 @@ interface Props {
 
 function MarkedQuestion({ question: { marked, others }, verb, onAnswer, onClose }: Props): ReactNode {
   return (
-    <AlertDialog.Root open onOpenChange={onClose}>
-      <AlertDialog.Portal>
-        <AlertDialog.Backdrop className="backdrop" />
-        <AlertDialog.Popup className="popup dialog stack" finalFocus={messageBox}>
-          <AlertDialog.Title>
-            {marked.every(({ mark }) => mark === 'moved')
-              ? 'Remove files that may have no other copy?'
-              : `${verb} changes that may not be this chat’s?`}
-          </AlertDialog.Title>
-          <AlertDialog.Description className="muted">
-            {verb === 'Undo' ? 'Redo brings back what is overwritten.' : 'What is overwritten will be lost.'}
-          </AlertDialog.Description>
-          <ul className="plain stack">
-            {marked.slice(0, MAX_SHOWN).map(({ path, mark }) => (
-              <li key={path}>
-                <div className="mono">{visible(path)}</div>
-                <small className="amber">{MARKS[mark]}</small>
-              </li>
-            ))}
-            {marked.length > MAX_SHOWN && <li>and {counted(marked.length - MAX_SHOWN, 'other')}</li>}
-          </ul>
-          <div className="line wrap">
-            <span className="grow" />
-            <AlertDialog.Close className="button">Cancel</AlertDialog.Close>
-            <AlertDialog.Close className="button" onClick={() => onAnswer(true)}>
-              {verb} anyway
-            </AlertDialog.Close>
-            {others > 0 && (
-              <AlertDialog.Close className="button primary" onClick={() => onAnswer(false)}>
-                {verb} only the rest
-              </AlertDialog.Close>
-            )}
-          </div>
-        </AlertDialog.Popup>
-      </AlertDialog.Portal>
-    </AlertDialog.Root>
+    <Question
+      title={
+        marked.every(({ mark }) => mark === 'moved')
+          ? 'Remove files that may have no other copy?'
+          : `${verb} changes that may not be this chat’s?`
+      }
+      action={others > 0 && `${verb} only the rest`}
+      onYes={() => onAnswer(false)}
+      onClose={onClose}
+      details={
+        <ul className="plain stack">
+          {marked.slice(0, MAX_SHOWN).map(({ path, mark }) => (
+            <li key={path}>
+              <div className="mono">{visible(path)}</div>
+              <small className="amber">{MARKS[mark]}</small>
+            </li>
+          ))}
+          {marked.length > MAX_SHOWN && <li>and {counted(marked.length - MAX_SHOWN, 'other')}</li>}
+        </ul>
+      }
+      others={
+        <Dialog.Close className="button" onClick={() => onAnswer(true)}>
+          {verb} anyway
+        </Dialog.Close>
+      }
+    >
+      {verb === 'Undo' ? 'Redo brings back what is overwritten.' : 'What is overwritten will be lost.'}
+    </Question>
   );
 }

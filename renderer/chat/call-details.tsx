@@ -1,13 +1,12 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { ApprovalText, scopeWords } from '../settings/approval-text.tsx';
-import { useChat } from '../state/chat.ts';
 import { Diff } from '../ui/diff.tsx';
 import { FileLink } from '../ui/file-link.tsx';
-import { useAnswer } from '../ui/use-answer.ts';
 import { ContentView } from './content.tsx';
 import { FileDiffs } from './file-diffs.tsx';
 import type { Call } from './log.ts';
 import { Reasons } from './reasons.tsx';
+import { useDetail } from './use-detail.ts';
 import { Values } from './values.tsx';
 
 /** An opened call: its input, its output and why it was allowed. */
@@ -46,14 +45,12 @@ function inputOf({ input, decision }: Call): unknown {
 
 /** The images of a result, and what it holds for the user alone. */
 export function Shown({ seq }: { seq: number }): ReactNode {
-  const chatId = useChat((chat) => chat.id ?? '');
-  const { images = [], forUser = [] } = useAnswer('chat.detail', { chatId, seq }).value ?? {};
+  const { images = [], forUser = [] } = useDetail(seq).value ?? {};
   return <ContentView content={[...images, ...forUser]} />;
 }
 
 function Result({ seq }: { seq: number }): ReactNode {
-  const chatId = useChat((chat) => chat.id ?? '');
-  const { value: detail, error } = useAnswer('chat.detail', { chatId, seq });
+  const { value: detail, error } = useDetail(seq);
   if (!detail) return <small className={error && 'bad'}>{error ?? 'Loading…'}</small>;
   if (detail.diffs) return <FileDiffs files={detail.diffs} />;
   if (detail.diff) return <Diff hunks={detail.diff} />;

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import type { CompactionEvent } from '../../preload/contract/context.ts';
 import { counted } from '../../preload/contract/text.ts';
-import { useChat, useOpened } from '../state/chat.ts';
+import { useOpened } from '../state/chat.ts';
 import { Chevron, Icon } from '../ui/icon.tsx';
-import { useAnswer } from '../ui/use-answer.ts';
 import { TextBox } from './content.tsx';
 import { short } from './context-meter.tsx';
+import { useDetail } from './use-detail.ts';
 
 /** Where the model began to get less of the chat. A summary opens to what it got instead. */
 export function CompactionRow({ id, event }: { id: string; event: CompactionEvent }): ReactNode {
@@ -35,7 +35,6 @@ export function CompactionRow({ id, event }: { id: string; event: CompactionEven
 }
 
 function Summary({ seq }: { seq: number }): ReactNode {
-  const chatId = useChat((chat) => chat.id ?? '');
-  const { value, error } = useAnswer('chat.detail', { chatId, seq });
+  const { value, error } = useDetail(seq);
   return <div className="inside">{value ? <TextBox text={value.text} /> : <small>{error ?? 'Loading…'}</small>}</div>;
 }

@@ -3,7 +3,7 @@ import { keepSticky, useParticipants } from '../extensions/use-participants.ts';
 import type { Wanted } from '../servers/composer-dialogs.tsx';
 import { useApp } from '../state/app.ts';
 import { useCatalogUpdates } from '../state/catalog.ts';
-import { control, sendMessage, useChat, useOptions, useSummary } from '../state/chat.ts';
+import { control, sendMessage, useChat, useOptions, useRunning, useSummary } from '../state/chat.ts';
 import { comesFrom } from '../state/commands.ts';
 import { configureTools, messageBox, report, showToolSets, useUi } from '../state/ui.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
@@ -35,8 +35,7 @@ export function Composer(): ReactNode {
   const shown = useUi((ui) => ui.tab === 'chat');
   const text = useApp(({ unsent }) => unsent[id] ?? '');
   const state = useSummary()?.state;
-  const asking = useChat(({ live }) => Boolean(live.confirmation ?? live.inquiry ?? live.progress ?? live.elsewhere));
-  const busy = state === 'running' || asking;
+  const busy = useRunning();
   const attached = useAttached((all) => all[id]) ?? [];
   const files = useFiles(id);
   const ready = (text.trim() !== '' || attached.length > 0) && !files.pending;

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
-// Not or what is typed right after Ctrl+F would go to the message box.
+// Loaded with the chat, or what is typed right after Ctrl+F would go to the message box.
 import { FindBar } from '../find/find-bar.tsx';
 import { closeFind, openFind, useFind } from '../find/state.ts';
 import { useCommand } from '../palette/provided.ts';

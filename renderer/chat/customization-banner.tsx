@@ -5,6 +5,7 @@ import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { FileProblems } from '../ui/file-problems.tsx';
 import { Icon } from '../ui/icon.tsx';
+import { whenIdle } from '../ui/when-idle.ts';
 
 /** Without the line, so that a dismissed mistake stays away while its file is edited. */
 const keyOf = ({ file, message }: SettingsProblem): string => `${file}\n${message}`;
@@ -14,10 +15,7 @@ export function CustomizationBanner(): ReactNode {
   const [dismissed, setDismissed] = useState<string[]>([]);
   const [open, setOpen] = useState(false);
   const problems = useApp((app) => app.customizations.problems).filter((each) => !dismissed.includes(keyOf(each)));
-  useEffect(() => {
-    const id = requestIdleCallback(() => act('tools.watch'), { timeout: 500 });
-    return () => cancelIdleCallback(id);
-  }, []);
+  useEffect(() => whenIdle(() => act('tools.watch')), []);
 
   if (problems.length === 0) return null;
   return (

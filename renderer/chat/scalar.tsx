@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Parameter } from '../../preload/contract/permissions.ts';
+import { parsed } from '../ui/parsed.ts';
 
 interface Props {
   parameter: Parameter;
@@ -18,15 +19,6 @@ const examples = new Map([
 
 export function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
-}
-
-/** What is not JSON counts as text, so that the card never shows one thing and sends an earlier one. */
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text || undefined;
-  }
 }
 
 /** The control for one value. */
@@ -81,7 +73,8 @@ export function Scalar({ parameter, label, hintId, value, onChange }: Props): Re
           {...box}
           placeholder={placeholder ?? 'Text or JSON'}
           defaultValue={JSON.stringify(value, null, 2)}
-          onChange={({ target }) => onChange(parsed(target.value))}
+          // What is not JSON counts as text, so that the card never shows one thing and sends an earlier one.
+          onChange={({ target }) => onChange(target.value ? parsed(target.value) : undefined)}
         />
       );
   }

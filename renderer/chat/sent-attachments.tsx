@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { visible } from '../../preload/contract/text.ts';
-import { useChat, useOpened } from '../state/chat.ts';
+import { useOpened } from '../state/chat.ts';
 import { Icon } from '../ui/icon.tsx';
-import { useAnswer } from '../ui/use-answer.ts';
 import { ContentView } from './content.tsx';
+import { useDetail } from './use-detail.ts';
 
 interface Props {
   /** Unique in the chat. */
@@ -42,8 +42,7 @@ function Chip(props: { id: string; name: string; source: string; children: React
 
 /** An attachment of the logged message at `seq`. */
 export function StoredAttachment({ seq, index }: { seq: number; index: number }): ReactNode {
-  const chatId = useChat((chat) => chat.id ?? '');
-  const { value, error } = useAnswer('chat.detail', { chatId, seq });
+  const { value, error } = useDetail(seq);
   const content = value?.attachments?.[index]?.content;
   return content ? <ContentView content={content} /> : <small>{error ?? 'Loading…'}</small>;
 }

@@ -1,15 +1,16 @@
 import '../servers/servers.css';
 import { Menu } from '@base-ui/react/menu';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { RequestOf } from '../../preload/contract/bridge.ts';
 import type { ExtensionView } from '../../preload/contract/extensions.ts';
 import { visible } from '../../preload/contract/text.ts';
+import { LogBox } from '../servers/log-box.tsx';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { Chevron, IconButton } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
 import { Question } from '../ui/question.tsx';
-import { useAnswer } from '../ui/use-answer.ts';
+import { usePolled } from '../ui/use-polled.ts';
 import { Contributions } from './contributions.tsx';
 
 const LOG_REFRESH_MS = 1000;
@@ -87,16 +88,6 @@ export function ExtensionRow({ extension }: { extension: ExtensionView }): React
 }
 
 function Log({ extensionKey: key, title }: { extensionKey: string; title: string }): ReactNode {
-  const [tick, setTick] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => setTick(Date.now()), LOG_REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
-  const argument = { key, tick };
-  const { value } = useAnswer('extensions.log', argument);
-  return (
-    <section className="box mono server-log" aria-label={`Log of ${title}`}>
-      <div>{value || 'It has logged nothing yet.'}</div>
-    </section>
-  );
+  const { value } = usePolled('extensions.log', { key }, { everyMs: LOG_REFRESH_MS });
+  return <LogBox of={title} text={value} />;
 }

@@ -1,12 +1,13 @@
 import './extensions.css';
 import { type ReactNode, useRef, useState } from 'react';
-import { messageOf } from '../../preload/contract/errors.ts';
 import type { Installation } from '../../preload/contract/extensions.ts';
 import { visible } from '../../preload/contract/text.ts';
 import { useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
+import { Form } from '../ui/form.tsx';
 import { Spinner } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
+import { useAttempt } from '../ui/use-attempt.ts';
 import { Contributions } from './contributions.tsx';
 import { ExtensionRow } from './extension-row.tsx';
 
@@ -30,39 +31,32 @@ export function ExtensionsPage(): ReactNode {
 
 function Install(): ReactNode {
   const [path, setPath] = useState('');
-  const [{ found, busy, problem }, setState] = useState<{ found?: Installation; busy?: true; problem?: string }>({});
+  const [found, setFound] = useState<Installation>();
+  const { busy, problem, attempt } = useAttempt();
   const field = useRef<HTMLInputElement>(null);
-  const attempt = (job: () => Promise<Installation | undefined>): void => {
+  const step = (job: () => Promise<Installation | undefined>): void => {
     if (busy) return;
-    setState({ busy: true });
-    job().then(
-      (next) => setState({ found: next }),
-      (error: unknown) => setState({ problem: messageOf(error) }),
-    );
+    // The button that was pressed may be about to go.
+    field.current?.focus();
+    setFound(undefined);
+    attempt(async () => setFound(await job()));
   };
   const choose = (kind: 'vsix' | 'folder'): void =>
-    attempt(async () => {
+    step(async () => {
       const chosen = await request('extensions.choose', kind);
       if (!chosen) return undefined;
       setPath(chosen);
       return request('extensions.preview', chosen);
     });
   const finish = (token: string | null): void =>
-    attempt(async () => {
-      field.current?.focus();
+    step(async () => {
       await request('extensions.install', token);
       setPath('');
       return undefined;
     });
   return (
     <>
-      <form
-        className="line wrap"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (path.trim()) attempt(() => request('extensions.preview', path));
-        }}
-      >
+      <Form className="line wrap" onSubmit={() => path.trim() && step(() => request('extensions.preview', path))}>
         <input
           ref={field}
           className="input grow extension-path"
@@ -83,7 +77,7 @@ function Install(): ReactNode {
         <button type="button" className="button" onClick={() => choose('folder')}>
           Install from folder…
         </button>
-      </form>
+      </Form>
       <Problem text={problem} />
       {found && (
         <fieldset className="notice asking stack extension-review" aria-label="Install extension">

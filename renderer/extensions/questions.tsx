@@ -1,9 +1,10 @@
 import './extensions.css';
-import { type FormEvent, type ReactNode, useCallback } from 'react';
+import { type ReactNode, useCallback } from 'react';
 import type { ExtensionReply, ExtensionsView } from '../../preload/contract/extensions.ts';
 import { visible } from '../../preload/contract/text.ts';
 import { act } from '../state/bridge.ts';
 import { messageBox } from '../state/ui.ts';
+import { Form } from '../ui/form.tsx';
 import { Icon, IconButton } from '../ui/icon.tsx';
 
 type Shown = ExtensionsView['questions'][number];
@@ -27,19 +28,16 @@ function QuestionForm({ question }: { question: Shown }): ReactNode {
       document.activeElement?.matches('input, textarea') && !messageBox.current?.matches(':focus:placeholder-shown');
     if (!isWriting) form?.querySelector('input')?.focus();
   }, []);
-  const submit = (event: FormEvent<HTMLFormElement>): void => {
-    event.preventDefault();
-    const values = new FormData(event.currentTarget);
+  const submit = (values: FormData): void => {
     reply(input ? { text: values.get('text') as string } : { chosen: values.getAll('chosen').map(Number) });
   };
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- The key comes from its controls.
-    <form
+    <Form
       ref={focus}
       className="popup extension-question stack"
       aria-label={`From the extension ${from}`}
       onSubmit={submit}
-      onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && reply(null)}
+      onCancel={() => reply(null)}
     >
       <div className="line">
         <Icon name={severity ?? 'extensions'} className={severity ? TONES[severity] : 'muted'} />
@@ -91,6 +89,6 @@ function QuestionForm({ question }: { question: Shown }): ReactNode {
           )}
         </div>
       )}
-    </form>
+    </Form>
   );
 }

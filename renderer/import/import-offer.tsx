@@ -3,14 +3,14 @@ import { useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
 import { report, showSettings, useUi } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
+import { whenIdle } from '../ui/when-idle.ts';
 
 /** Says once that other apps have something to import. They are looked for after the first frame. */
 export function ImportOffer(): ReactNode {
   const [apps, setApps] = useState<string[]>([]);
   useEffect(() => {
     if (useApp.getState().acknowledged.includes('importOffer')) return undefined;
-    const id = requestIdleCallback(() => void request('import.offer').then(setApps, report), { timeout: 2000 });
-    return () => cancelIdleCallback(id);
+    return whenIdle(() => void request('import.offer').then(setApps, report), 2000);
   }, []);
 
   const onPage = useUi((ui) => ui.tab === 'settings' && ui.settingsPage === 'import');

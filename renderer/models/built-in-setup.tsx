@@ -6,6 +6,7 @@ import { useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
 import { configureChat } from '../state/chat.ts';
 import { report } from '../state/ui.ts';
+import { Form } from '../ui/form.tsx';
 import { Spinner } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { Question } from '../ui/question.tsx';
@@ -90,13 +91,7 @@ export function BuiltInSetup({ onBack, onSaved }: { onBack: () => void; onSaved:
           />
         ))}
       </ul>
-      <form
-        className="line"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (typed && !isLooking) attempt(lookUp());
-        }}
-      >
+      <Form className="line" onSubmit={() => typed && !isLooking && attempt(lookUp())}>
         <label className="field grow">
           <span>Another model on Hugging Face</span>
           <input
@@ -109,7 +104,7 @@ export function BuiltInSetup({ onBack, onSaved }: { onBack: () => void; onSaved:
         <button type="submit" className="button" aria-disabled={!typed || isLooking}>
           Look up
         </button>
-      </form>
+      </Form>
       <Problem text={problem} />
       <div className="line">
         <button type="button" className="button" onClick={() => attempt(request('builtIn.chooseFile').then(adopt))}>

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { closePalette, usePalette } from '../state/commands.ts';
+import { takeFocus } from '../ui/focus.ts';
 import { onDemand } from '../ui/on-demand.tsx';
 import { ChatCommands } from './chat-commands.tsx';
-import { focusInput } from './focus-input.ts';
 
 const Palette = onDemand(async () => (await import('./palette.tsx')).Palette, KeyCatcher);
 
@@ -17,11 +17,10 @@ export function PaletteHost(): ReactNode {
 }
 
 /** Keys that come while the palette loads must not reach the message box, or a waiting card. */
-function KeyCatcher(): ReactNode {
-  const { query = '' } = usePalette();
+function KeyCatcher({ query }: { query: string }): ReactNode {
   return (
     <input
-      ref={focusInput}
+      ref={takeFocus}
       className="popup"
       style={{ position: 'fixed', opacity: 0 }}
       aria-label="Type a command"

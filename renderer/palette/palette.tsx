@@ -1,12 +1,12 @@
 import './palette.css';
 import { Autocomplete } from '@base-ui/react/autocomplete';
-import { Dialog } from '@base-ui/react/dialog';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Command } from '../../preload/contract/commands.ts';
 import { counted, visible } from '../../preload/contract/text.ts';
 import { extensionItems } from '../extensions/palette-items.ts';
 import { closePalette, runCommand, usePalette } from '../state/commands.ts';
-import { focusInput } from './focus-input.ts';
+import { takeFocus } from '../ui/focus.ts';
+import { Modal } from '../ui/modal.tsx';
 import { choiceItems, commandItems, type Item, titleOf } from './items.ts';
 import { rank } from './rank.ts';
 
@@ -20,14 +20,9 @@ interface Props {
 
 export function Palette({ list, query }: Props): ReactNode {
   return (
-    <Dialog.Root open onOpenChange={closePalette}>
-      <Dialog.Portal>
-        <Dialog.Backdrop className="backdrop palette-backdrop" />
-        <Dialog.Popup className="popup palette" aria-label="Command palette" finalFocus={false}>
-          <Chooser key={list} list={list} query={query} />
-        </Dialog.Popup>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <Modal className="popup palette" aria-label="Command palette" finalFocus={false} onClose={closePalette}>
+      <Chooser key={list} list={list} query={query} />
+    </Modal>
   );
 }
 
@@ -51,7 +46,7 @@ function Chooser({ list, query }: Props): ReactNode {
       keepHighlight
     >
       <Autocomplete.Input
-        ref={focusInput}
+        ref={takeFocus}
         className="input"
         aria-label={name}
         placeholder={name}

@@ -4,6 +4,7 @@ import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { showServers, useUi } from '../state/ui.ts';
 import { Icon } from '../ui/icon.tsx';
+import { whenIdle } from '../ui/when-idle.ts';
 import { STATES, waitsForUser } from './status.ts';
 
 const MAX_NAMED = 2;
@@ -13,10 +14,7 @@ export function ServerBanner(): ReactNode {
   const waiting = useApp(({ servers }) => servers.list).filter(waitsForUser);
   const onPage = useUi(({ tab, settingsPage }) => tab === 'settings' && settingsPage === 'servers');
   const [putOff, setPutOff] = useState<string[]>([]);
-  useEffect(() => {
-    const id = requestIdleCallback(() => act('mcp.watch'), { timeout: 500 });
-    return () => cancelIdleCallback(id);
-  }, []);
+  useEffect(() => whenIdle(() => act('mcp.watch')), []);
 
   const needs = waiting.map(({ key, state, review }) => key + state + review?.fingerprint);
   if (onPage || needs.every((need) => putOff.includes(need))) return null;

@@ -11,6 +11,7 @@ import { Chevron, IconButton } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
 import { Question } from '../ui/question.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { LogBox } from './log-box.tsx';
 import { Acceptance, InputsForm, TokenForm } from './server-needs.tsx';
 import { STATES, waitsForUser } from './status.ts';
 
@@ -108,7 +109,13 @@ export function ServerRow({ server }: { server: ServerView }): ReactNode {
       )}
       {open && <Details server={server} />}
       {asking === 'remove' && (
-        <Question title={`Remove ${visible(name)}?`} action="Remove" onYes={control('remove')} onClose={close}>
+        <Question
+          title={`Remove ${visible(name)}?`}
+          action="Remove"
+          finalFocus={heading}
+          onYes={control('remove')}
+          onClose={() => setAsking(undefined)}
+        >
           Its entry is deleted from {shortPath(place.path)}, and its sign-in, inputs and approvals are forgotten.
         </Question>
       )}
@@ -129,9 +136,7 @@ function Details({ server: { key, name } }: { server: ServerView }): ReactNode {
           ))}
         </ul>
       )}
-      <section className="box mono server-log" aria-label={`Log of ${name}`}>
-        <div>{value.log || 'It has logged nothing yet.'}</div>
-      </section>
+      <LogBox of={name} text={value.log} />
     </>
   );
 }

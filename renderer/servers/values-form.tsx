@@ -1,7 +1,9 @@
-import { type ReactNode, useState } from 'react';
-import { messageOf } from '../../preload/contract/errors.ts';
+import type { ReactNode } from 'react';
 import type { ServerInput } from '../../preload/contract/mcp.ts';
+import { Form } from '../ui/form.tsx';
 import { Spinner } from '../ui/icon.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { useAttempt } from '../ui/use-attempt.ts';
 
 type Field = Pick<ServerInput, 'id'> & Partial<ServerInput> & { required?: boolean; placeholder?: string };
 
@@ -17,27 +19,15 @@ interface Props {
 
 /** Asks for a few texts, and shows why they were not taken. */
 export function ValuesForm({ label, fields, action, onSubmit, onCancel, children }: Props): ReactNode {
-  const [state, setState] = useState<{ busy?: true; error?: string }>({});
-  const submit = (form: HTMLFormElement): void => {
-    if (state.busy) return;
-    const data = new FormData(form);
-    setState({ busy: true });
-    onSubmit(Object.fromEntries(fields.map(({ id }, index) => [id, data.get(`field${index}`) as string]))).then(
-      () => setState({}),
-      (error: unknown) => setState({ error: messageOf(error) }),
+  const { busy, problem, attempt } = useAttempt();
+  const submit = (data: FormData): void => {
+    if (busy) return;
+    attempt(() =>
+      onSubmit(Object.fromEntries(fields.map(({ id }, index) => [id, data.get(`field${index}`) as string]))),
     );
   };
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- The key comes from its fields.
-    <form
-      onKeyDown={({ key, nativeEvent }) => key === 'Escape' && !nativeEvent.isComposing && onCancel?.()}
-      className="stack"
-      aria-label={label}
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit(event.currentTarget);
-      }}
-    >
+    <Form className="stack" aria-label={label} onSubmit={submit} onCancel={onCancel}>
       {fields.map(({ id, description, password, options, required, placeholder, default: initial }, index) => {
         const shared = { className: 'input', name: `field${index}`, defaultValue: initial, required };
         return (
@@ -58,13 +48,9 @@ export function ValuesForm({ label, fields, action, onSubmit, onCancel, children
         );
       })}
       {children}
-      {state.error && (
-        <p role="alert" className="bad">
-          {state.error}
-        </p>
-      )}
+      <Problem text={problem} />
       <div className="line">
-        <button type="submit" className="button primary" aria-disabled={state.busy}>
+        <button type="submit" className="button primary" aria-disabled={busy}>
           {action}
         </button>
         {onCancel && (
@@ -72,8 +58,8 @@ export function ValuesForm({ label, fields, action, onSubmit, onCancel, children
             Cancel
           </button>
         )}
-        {state.busy && <Spinner />}
+        {busy && <Spinner />}
       </div>
-    </form>
+    </Form>
   );
 }

@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import { messageOf } from '../../preload/contract/errors.ts';
 import type { ShownSetting, ShownValue, WritableSource } from '../../preload/contract/settings-screen.ts';
 import { useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
+import { takeFocus } from '../ui/focus.ts';
+import { Form } from '../ui/form.tsx';
 import { Problem } from '../ui/problem.tsx';
+import { useAttempt } from '../ui/use-attempt.ts';
 import { ValueControl } from './value-control.tsx';
 
 interface Props {
@@ -20,14 +22,12 @@ const keyBoxes: Partial<Record<ShownSetting['group'], [label: string, example: s
   instructions: ['Folder', 'docs/prompts'],
 };
 
-const focus = (element: HTMLElement | null): void => element?.focus();
-
 export function EntryForm({ setting, shown, onClose }: Props): ReactNode {
   const { control, group } = setting;
   const [entry, setEntry] = useState(shown?.entry ?? '');
   const [value, setValue] = useState(shown || control.type !== 'choice' ? shown?.value : control.choices[0]?.value);
   const [source, setSource] = useState<WritableSource>(shown?.source === 'workspace' ? 'workspace' : 'user');
-  const [refusal, setRefusal] = useState<string>();
+  const { problem, attempt } = useAttempt();
   const hasFolder = useApp((app) => app.workspace !== null);
   const replaces = shown?.source === source ? shown.entry : undefined;
   const [label, example] = keyBoxes[group] ?? ['Name', ''];
@@ -39,20 +39,16 @@ export function EntryForm({ setting, shown, onClose }: Props): ReactNode {
     onClose();
   };
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Escape comes from its fields.
-    <form
+    <Form
       className="entry-form"
       aria-label={shown ? 'Edit entry' : 'New entry'}
-      onKeyDown={({ key, nativeEvent }) => key === 'Escape' && !nativeEvent.isComposing && onClose()}
-      onSubmit={(event) => {
-        event.preventDefault();
-        save().catch((error: unknown) => setRefusal(messageOf(error)));
-      }}
+      onSubmit={() => attempt(save)}
+      onCancel={onClose}
     >
       <label className="field wide">
         <span>{label}</span>
         <input
-          ref={focus}
+          ref={takeFocus}
           className="input mono"
           placeholder={example}
           value={entry}
@@ -81,7 +77,7 @@ export function EntryForm({ setting, shown, onClose }: Props): ReactNode {
         </button>
       </div>
       {source === 'workspace' && <small>This writes .vscode/settings.json, which others may share.</small>}
-      <Problem text={refusal} />
-    </form>
+      <Problem text={problem} />
+    </Form>
   );
 }

@@ -1,12 +1,14 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { messageOf } from '../../preload/contract/errors.ts';
 import type { ProviderDraft, ProviderOffer } from '../../preload/contract/models.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { Traits } from '../models/traits.tsx';
 import { useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
 import { configureChat } from '../state/chat.ts';
+import { Form } from '../ui/form.tsx';
 import { Spinner } from '../ui/icon.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { useAttempt } from '../ui/use-attempt.ts';
 
 interface Props {
   offer: ProviderOffer;
@@ -30,21 +32,15 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
   const whole = preset && !draft.key ? { ...draft, key: `\${env:${preset.variable}}` } : draft;
   const [listed, setListed] = useState<string[]>();
   const [models, setModels] = useState(before ?? []);
-  const [problem, setProblem] = useState<string>();
-  const [busy, setBusy] = useState(false);
+  const { busy, problem, attempt } = useAttempt();
   const firstField = useRef<HTMLInputElement>(null);
   useEffect(() => firstField.current?.focus(), []);
   const clashes = draft.name !== offer.name && saved.some(({ name }) => name === draft.name);
   // Not `disabled`, which would drop the focus from the button that was just pressed.
   const blocked = busy || clashes || (listed !== undefined && models.length === 0);
 
-  const attempt = (work: () => Promise<void>): void => {
-    if (blocked) return;
-    setBusy(true);
-    setProblem(undefined);
-    work()
-      .catch((error: unknown) => setProblem(messageOf(error)))
-      .finally(() => setBusy(false));
+  const start = (work: () => Promise<void>): void => {
+    if (!blocked) attempt(work);
   };
   const test = async (): Promise<void> => {
     const found = await request('models.list', whole);
@@ -76,20 +72,10 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
   const keyHint = offer.type === 'openai-compatible' && !preset ? 'Only if the server needs one' : 'Paste a key';
 
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        attempt(listed ? save : test);
-      }}
-    >
+    <Form className="stack" onSubmit={() => start(listed ? save : test)}>
       {preset && <p className="muted">{preset.hint}</p>}
       {!offer.baseUrl && field('name', 'Name')}
-      {clashes && (
-        <p role="alert" className="bad">
-          A provider named {draft.name} is already set up. Choose another name.
-        </p>
-      )}
+      {clashes && <Problem text={`A provider named ${draft.name} is already set up. Choose another name.`} />}
       {field('baseUrl', 'Address', preset?.example ?? 'https://example.com/v1')}
       {field('key', 'API key', offer.keyVariable ? `Leave empty to use ${offer.keyVariable}` : keyHint)}
       <small>
@@ -97,11 +83,7 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
           ? 'The key is stored encrypted, through your system’s keychain.'
           : 'This system has no keychain, so a pasted key is kept only until Belay closes. To take it from the environment, enter ${env:NAME}.'}
       </small>
-      {problem && (
-        <p role="alert" className="bad">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       {listed && <output className="good">Connected. It lists {counted(listed.length, 'model')}.</output>}
       {(listed ?? problem) && (
         <ModelChoice listed={listed ?? []} tested={listed && whole} chosen={models} onChange={setModels} />
@@ -111,7 +93,7 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
           {listed ? 'Save' : 'Test connection'}
         </button>
         {!listed && problem && models.length > 0 && (
-          <button type="button" className="button" onClick={() => attempt(save)}>
+          <button type="button" className="button" onClick={() => start(save)}>
             Save untested
           </button>
         )}
@@ -120,7 +102,7 @@ export function ProviderForm({ offer, hasKeychain, onBack, onSaved }: Props): Re
         </button>
         {busy && <Spinner />}
       </div>
-    </form>
+    </Form>
   );
 }
 

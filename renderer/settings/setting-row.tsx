@@ -1,11 +1,11 @@
 import { type ReactNode, useId, useState } from 'react';
-import { messageOf } from '../../preload/contract/errors.ts';
 import type { ShownSetting } from '../../preload/contract/settings-screen.ts';
 import { useApp } from '../state/app.ts';
 import { act, request } from '../state/bridge.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { Question } from '../ui/question.tsx';
+import { useAttempt } from '../ui/use-attempt.ts';
 import { ALLOW_ALL_WARNING } from './banners.tsx';
 import { About, SourceMark } from './parts.tsx';
 import { useFinder } from './search.ts';
@@ -17,7 +17,7 @@ const ALLOW_ALL = 'chat.tools.global.autoApprove';
 export function SettingRow({ setting }: { setting: ShownSetting }): ReactNode {
   const { key, title, description, control, values } = setting;
   const id = useId();
-  const [refusal, setRefusal] = useState<string>();
+  const { problem, attempt } = useAttempt();
   const [warning, setWarning] = useState(false);
   const warned = useApp((app) => app.acknowledged.includes('allowAllWarning'));
   const { value, source = 'default' } = values.find(({ flag }) => !flag) ?? {};
@@ -25,10 +25,7 @@ export function SettingRow({ setting }: { setting: ShownSetting }): ReactNode {
   if (!useFinder()(title, key, description, ...choices)) return null;
 
   const change = (next: unknown): void =>
-    void request('settings.change', { key, source: source === 'workspace' ? source : 'user', value: next }).then(
-      () => setRefusal(undefined),
-      (error: unknown) => setRefusal(messageOf(error)),
-    );
+    attempt(() => request('settings.change', { key, source: source === 'workspace' ? source : 'user', value: next }));
   const reset = (): void => {
     change(undefined);
     document.getElementById(id)?.focus();
@@ -54,7 +51,7 @@ export function SettingRow({ setting }: { setting: ShownSetting }): ReactNode {
         {values.some(({ flag }) => flag?.kind === 'waiting') && (
           <p className="about amber">This folder wants another value, which waits under Workspace.</p>
         )}
-        <Problem text={refusal} />
+        <Problem text={problem} />
       </div>
       <ValueControl
         {...{ id, control, value }}

@@ -1,15 +1,16 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { messageOf } from '../../preload/contract/errors.ts';
 import { request } from '../state/bridge.ts';
 import { useUi } from '../state/ui.ts';
+import { Form } from '../ui/form.tsx';
 import { Problem } from '../ui/problem.tsx';
+import { useAttempt } from '../ui/use-attempt.ts';
 import { GrantRows, useGrants } from './grants.tsx';
 import { Section } from './parts.tsx';
 
 export function TrustedDomains(): ReactNode {
   const domains = useGrants().value?.flatMap(({ grants }) => grants.filter(({ kind }) => kind === 'domain'));
   const [text, setText] = useState('');
-  const [refusal, setRefusal] = useState<string>();
+  const { problem, attempt } = useAttempt();
   const box = useRef<HTMLInputElement>(null);
   const wanted = useUi((ui) => ui.settingsSpot === 'trusted-domains');
   useEffect(() => {
@@ -20,20 +21,13 @@ export function TrustedDomains(): ReactNode {
   const add = async (): Promise<void> => {
     await request('trustedDomains.add', text);
     setText('');
-    setRefusal(undefined);
   };
   return (
     <Section
       title="Trusted domains"
       about="Requests to these are sent unasked, unless a rule above says to ask. You still review their responses."
     >
-      <form
-        className="line"
-        onSubmit={(event) => {
-          event.preventDefault();
-          add().catch((error: unknown) => setRefusal(messageOf(error)));
-        }}
-      >
+      <Form className="line" onSubmit={() => attempt(add)}>
         <input
           ref={box}
           className="input mono"
@@ -45,8 +39,8 @@ export function TrustedDomains(): ReactNode {
         <button type="submit" className="button">
           Trust
         </button>
-      </form>
-      <Problem text={refusal} />
+      </Form>
+      <Problem text={problem} />
       <GrantRows grants={domains ?? []} />
     </Section>
   );

@@ -1,5 +1,6 @@
 import { type ComponentProps, type ReactNode, useState } from 'react';
 import type { Control } from '../../preload/contract/settings-screen.ts';
+import { parsed } from '../ui/parsed.ts';
 
 interface Props extends Pick<ComponentProps<'input'>, 'id' | 'disabled' | 'aria-describedby' | 'aria-label'> {
   control: Control;
@@ -15,15 +16,6 @@ const sorted = (value: unknown): string =>
 export function labelOf(control: Control, value: unknown): string {
   const choice = control.type === 'choice' && control.choices.find((each) => sorted(each.value) === sorted(value));
   return choice ? choice.label : JSON.stringify(value);
-}
-
-/** What is not JSON counts as text, and the setting's own check says what is wrong with it. */
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 export function ValueControl({ control, value, onChange, ...rest }: Props): ReactNode {

@@ -7,6 +7,7 @@ import { DeleteChat } from '../palette/chat-commands.tsx';
 import { useApp } from '../state/app.ts';
 import { act } from '../state/bridge.ts';
 import { openChat, useChat } from '../state/chat.ts';
+import { takeFocus } from '../ui/focus.ts';
 import { IconButton, Spinner, WaitingMark } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
 
@@ -43,7 +44,7 @@ const ChatItem = memo(function ChatItem({ chat: { id, title, state } }: { chat: 
   if (doing === 'rename') {
     return (
       <input
-        ref={(element) => element?.focus()}
+        ref={takeFocus}
         className="input"
         aria-label="Chat title"
         defaultValue={title}

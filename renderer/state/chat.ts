@@ -65,6 +65,12 @@ export function useSummary(): ChatSummary | undefined {
   return useApp(({ chats }) => chats.find((chat) => chat.id === id));
 }
 
+/** Whether the chat on screen is in a turn, also one that waits for an answer. */
+export function useRunning(): boolean {
+  const asking = useChat(({ live }) => Boolean(live.confirmation ?? live.inquiry ?? live.progress ?? live.elsewhere));
+  return useSummary()?.state === 'running' || asking;
+}
+
 export function useOptions(): ChatOptions {
   const ofNewChat = useChat((chat) => chat.options);
   return useSummary() ?? ofNewChat;

@@ -1,21 +1,19 @@
 import '../chat/cards.css';
 import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from 'react';
-import { messageOf } from '../../preload/contract/errors.ts';
 import type { Parameter, ToolInput } from '../../preload/contract/permissions.ts';
 import { visible } from '../../preload/contract/text.ts';
 import type { ListedTool } from '../../preload/contract/tools.ts';
 import { ParameterForm } from '../chat/parameter-form.tsx';
 import { runByHand } from '../state/chat.ts';
 import { holdsModifier, withModifier } from '../state/commands.ts';
+import { focusFirstField } from '../ui/focus.ts';
 import { Spinner } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { useAttempt } from '../ui/use-attempt.ts';
 
 /** By tool, until Belay quits, so that a call is quickly tried again with a change. */
 const lastInputs = new Map<string, ToolInput>();
-
-const focusFirst = (form: HTMLElement | null): void =>
-  form?.querySelector<HTMLElement>('input, textarea, select, [type=submit]')?.focus();
 
 interface Props {
   tool: ListedTool;
@@ -52,29 +50,27 @@ function Form({
         required.filter(({ type }) => type === 'boolean').map((box) => [box.name, box.default === true]),
       ),
   );
-  const [problem, setProblem] = useState<string>();
-  const [busy, setBusy] = useState(false);
+  const { busy, problem, attempt, forget } = useAttempt();
 
+  const start = async (): Promise<void> => {
+    const missing = required.filter(({ name }) => !Object.hasOwn(input, name)).map(({ name, title }) => title ?? name);
+    if (missing.length > 0) throw new Error(`Fill in ${new Intl.ListFormat('en-GB').format(missing)}.`);
+    await runByHand(tool.name, input);
+    onStarted();
+  };
   const run = (event: FormEvent | KeyboardEvent): void => {
     event.preventDefault();
-    if (busy) return;
-    const missing = required.filter(({ name }) => !Object.hasOwn(input, name)).map(({ name, title }) => title ?? name);
-    if (missing.length > 0) return setProblem(`Fill in ${new Intl.ListFormat('en-GB').format(missing)}.`);
-    setBusy(true);
-    runByHand(tool.name, input).then(onStarted, (error: unknown) => {
-      setProblem(messageOf(error));
-      setBusy(false);
-    });
+    if (!busy) attempt(start);
   };
   const change = (next: ToolInput): void => {
     lastInputs.set(tool.id, next);
     setInput(next);
-    setProblem(undefined);
+    forget();
   };
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Enter alone breaks a field's line.
     <form
-      ref={focusFirst}
+      ref={focusFirstField}
       className="run-form"
       aria-label={`Run ${tool.label}`}
       onSubmit={run}

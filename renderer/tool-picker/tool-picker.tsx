@@ -1,15 +1,16 @@
 import './tool-picker.css';
-import { Dialog } from '@base-ui/react/dialog';
 import { type ReactNode, type RefObject, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { counted, visible } from '../../preload/contract/text.ts';
 import { type ListedTool, MAX_SENT_TOOLS, type ToolCatalog, type ToolChoice } from '../../preload/contract/tools.ts';
-import { showExtensions } from '../extensions/show.ts';
 import { EMPTY_DRAFT, useDraft } from '../servers/add-server.tsx';
+import type { SettingsPage } from '../settings/pages.ts';
 import { saveDefault, useCatalog } from '../state/catalog.ts';
 import { configureChat, useOptions } from '../state/chat.ts';
-import { messageBox, report, showServers, useUi } from '../state/ui.ts';
+import { messageBox, report, showSettings, useUi } from '../state/ui.ts';
 import { FileProblems } from '../ui/file-problems.tsx';
-import { Icon, IconButton, Spinner } from '../ui/icon.tsx';
+import { Icon, Spinner } from '../ui/icon.tsx';
+import { ModalTitle } from '../ui/modal-title.tsx';
+import { Modal } from '../ui/modal.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { withTicks } from './choice.ts';
 import { RunForm } from './run-form.tsx';
@@ -35,24 +36,18 @@ export function ToolPicker({ onToolSets, onClose }: Props): ReactNode {
     if (!running) tree.current?.focus();
   }, [running]);
   return (
-    <Dialog.Root
-      open
-      onOpenChange={(_open, { reason }) => (running && reason === 'escape-key' ? setRunning(undefined) : onClose())}
+    <Modal
+      className="popup dialog tool-picker"
+      initialFocus={search}
+      finalFocus={finalFocus}
+      onClose={(reason) => (running && reason === 'escape-key' ? setRunning(undefined) : onClose())}
     >
-      <Dialog.Portal>
-        <Dialog.Backdrop className="backdrop" />
-        <Dialog.Popup className="popup dialog tool-picker" initialFocus={search} finalFocus={finalFocus}>
-          <div className="line">
-            <Dialog.Title className="grow">Configure tools</Dialog.Title>
-            <IconButton icon="close" label="Close" onClick={onClose} />
-          </div>
-          {running && <RunForm tool={running} onBack={() => setRunning(undefined)} onStarted={onClose} />}
-          <div className="chooser" inert={running !== undefined}>
-            <Chooser {...{ search, tree, onToolSets, onClose }} onRun={setRunning} />
-          </div>
-        </Dialog.Popup>
-      </Dialog.Portal>
-    </Dialog.Root>
+      <ModalTitle title="Configure tools" onClose={onClose} />
+      {running && <RunForm tool={running} onBack={() => setRunning(undefined)} onStarted={onClose} />}
+      <div className="chooser" inert={running !== undefined}>
+        <Chooser {...{ search, tree, onToolSets, onClose }} onRun={setRunning} />
+      </div>
+    </Modal>
   );
 }
 
@@ -82,13 +77,13 @@ function Chooser({ search, tree, onRun, onToolSets, onClose }: ChooserProps): Re
   const save = (): void => {
     saveDefault(withTicks(catalog, choice, [], true)).then(() => setSaved(true), report);
   };
-  const toServers = (): void => {
+  const leaveFor = (page: SettingsPage): void => {
     onClose();
-    showServers();
+    showSettings(page);
   };
   const addServer = (): void => {
     useDraft.setState(({ draft }) => ({ draft: draft ?? EMPTY_DRAFT }));
-    toServers();
+    leaveFor('servers');
   };
   const ready = catalog !== LOADING;
   return (
@@ -139,7 +134,7 @@ function Chooser({ search, tree, onRun, onToolSets, onClose }: ChooserProps): Re
       <div className="notes">
         {catalog.absences.map(({ name, why }, index) => (
           <p key={index}>
-            <button type="button" className="link" title="Show servers" onClick={toServers}>
+            <button type="button" className="link" title="Show servers" onClick={() => leaveFor('servers')}>
               {visible(name)}
             </button>{' '}
             offers no tools: {visible(why)}
@@ -160,7 +155,7 @@ function Chooser({ search, tree, onRun, onToolSets, onClose }: ChooserProps): Re
         <button type="button" className="quiet" onClick={addServer}>
           <Icon name="plug" /> Add MCP server
         </button>
-        <button type="button" className="quiet" onClick={showExtensions}>
+        <button type="button" className="quiet" onClick={() => leaveFor('extensions')}>
           <Icon name="extensions" /> Install extension
         </button>
         <span className="grow" />

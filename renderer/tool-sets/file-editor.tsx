@@ -1,12 +1,13 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolSetDraft } from '../../preload/contract/tool-sets.ts';
 import { shortPath } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
 import { holdsModifier, withModifier } from '../state/commands.ts';
+import { focusFirstField } from '../ui/focus.ts';
 import { Problem } from '../ui/problem.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { useAttempt } from '../ui/use-attempt.ts';
 import { NameBox } from './name-box.tsx';
 import { SetsForm } from './sets-form.tsx';
 
@@ -23,13 +24,11 @@ interface Props {
   leave: (action: () => void) => void;
 }
 
-const focusFirst = (parent: HTMLElement | null): void => parent?.querySelector<HTMLElement>('input, textarea')?.focus();
-
 export function FileEditor({ draft, dirty, onChange, leave }: Props): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const latest = useRef(draft);
   useEffect(() => void (latest.current = draft));
-  const [failure, setFailure] = useState<string>();
+  const { problem, attempt } = useAttempt();
   const [conflict, setConflict] = useState(false);
   const { value: checked, error } = useAnswer('toolSets.check', draft);
   const { value: catalog } = useAnswer('tools.catalog', { agent: 'agent', model: '' });
@@ -38,10 +37,6 @@ export function FileEditor({ draft, dirty, onChange, leave }: Props): ReactNode 
   const details = new Map([...known, ...own].map(([label = '', detail = '']) => [label, detail]));
   const names = [...details].map(([label, detail]) => ({ label, detail }));
 
-  const attempt = (job: () => Promise<void>): void => {
-    setFailure(undefined);
-    job().catch((reason: unknown) => setFailure(messageOf(reason)));
-  };
   const showAs = async (form: boolean): Promise<void> => {
     const { draft: next } = await request('toolSets.check', draft);
     if (form && !next.sets) throw new Error('The form can be shown once the syntax error is mended.');
@@ -89,7 +84,7 @@ export function FileEditor({ draft, dirty, onChange, leave }: Props): ReactNode 
           </div>
         ))}
       </div>
-      <div ref={focusFirst}>
+      <div ref={focusFirstField}>
         {draft.sets ? (
           <SetsForm sets={draft.sets} names={names} onChange={(sets) => onChange({ ...draft, sets }, true)} />
         ) : (
@@ -119,7 +114,7 @@ export function FileEditor({ draft, dirty, onChange, leave }: Props): ReactNode 
           </li>
         ))}
       </ul>
-      <Problem text={error ?? failure} />
+      <Problem text={error ?? problem} />
       {conflict && (
         <div className="line">
           <Problem text="Not saved: the file has changed since you opened it. Copy what you need, then reload it." />

@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from 'react';
-import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolSetDraft } from '../../preload/contract/tool-sets.ts';
 import { useApp } from '../state/app.ts';
 import { request } from '../state/bridge.ts';
+import { takeFocus } from '../ui/focus.ts';
+import { Form } from '../ui/form.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { useAttempt } from '../ui/use-attempt.ts';
 
 interface Props {
   /** The keyboard starts at the name of a new file, and not at the first file. */
@@ -12,19 +14,14 @@ interface Props {
   onOpen: (draft: ToolSetDraft, unsaved: boolean) => void;
 }
 
-const focus = (element: HTMLElement | null): void => element?.focus();
-
 export function FileList({ create, onOpen }: Props): ReactNode {
   const hasWorkspace = useApp(({ workspace }) => Boolean(workspace));
   const { value: files, error } = useAnswer('toolSets.files', undefined);
   const [name, setName] = useState('');
   const [inWorkspace, setInWorkspace] = useState(false);
-  const [failure, setFailure] = useState<string>();
+  const { problem, attempt } = useAttempt();
   const open = (opening: Promise<ToolSetDraft>, unsaved: boolean): void =>
-    void opening.then(
-      (draft) => onOpen(draft, unsaved),
-      (reason: unknown) => setFailure(messageOf(reason)),
-    );
+    attempt(async () => onOpen(await opening, unsaved));
   return (
     <>
       <p className="muted">A tool set gives several tools one name, for the picker, for # and for prompt files.</p>
@@ -32,7 +29,7 @@ export function FileList({ create, onOpen }: Props): ReactNode {
         {files?.map((file, index) => (
           <li key={file.path} className="item">
             <button
-              ref={index === 0 && !create ? focus : undefined}
+              ref={index === 0 && !create ? takeFocus : undefined}
               type="button"
               title={file.path}
               onClick={() => open(request('toolSets.open', file.path), false)}
@@ -43,16 +40,10 @@ export function FileList({ create, onOpen }: Props): ReactNode {
           </li>
         ))}
       </ul>
-      <form
-        className="line fields"
-        onSubmit={(event) => {
-          event.preventDefault();
-          open(request('toolSets.new', { name, inWorkspace }), true);
-        }}
-      >
+      <Form className="line fields" onSubmit={() => open(request('toolSets.new', { name, inWorkspace }), true)}>
         <label className="field grow">
           <span>Name of a new file</span>
-          <input ref={focus} className="input" value={name} onChange={({ target }) => setName(target.value)} />
+          <input ref={takeFocus} className="input" value={name} onChange={({ target }) => setName(target.value)} />
         </label>
         <label className="field">
           <span>Use it in</span>
@@ -64,8 +55,8 @@ export function FileList({ create, onOpen }: Props): ReactNode {
         <button type="submit" className="button primary">
           Create
         </button>
-      </form>
-      <Problem text={failure ?? error} />
+      </Form>
+      <Problem text={problem ?? error} />
     </>
   );
 }

@@ -1,14 +1,14 @@
 import './tool-sets.css';
-import { Dialog } from '@base-ui/react/dialog';
 import { type ReactNode, useRef, useState } from 'react';
 import type { ToolSetDraft } from '../../preload/contract/tool-sets.ts';
 import { messageBox, useUi } from '../state/ui.ts';
+import { takeFocus } from '../ui/focus.ts';
 import { IconButton } from '../ui/icon.tsx';
+import { ModalTitle } from '../ui/modal-title.tsx';
+import { Modal } from '../ui/modal.tsx';
 import { FileEditor } from './file-editor.tsx';
 import { FileList } from './file-list.tsx';
 import { keepUnsaved, unsavedDraft } from './unsaved.ts';
-
-const focus = (element: HTMLElement | null): void => element?.focus();
 
 export function ToolSetsDialog({ create, onClose }: { create?: boolean; onClose: () => void }): ReactNode {
   const popup = useRef<HTMLDivElement>(null);
@@ -36,40 +36,31 @@ export function ToolSetsDialog({ create, onClose }: { create?: boolean; onClose:
     });
 
   return (
-    <Dialog.Root open disablePointerDismissal onOpenChange={held ? stay : close}>
-      <Dialog.Portal>
-        <Dialog.Backdrop className="backdrop" />
-        <Dialog.Popup
-          ref={popup}
-          className="popup dialog stack tool-sets"
-          initialFocus={() => popup.current?.querySelector<HTMLElement>('input, textarea') ?? true}
-          finalFocus={() => (useUi.getState().tab === 'chat' ? messageBox.current : opener)}
-        >
-          <div className="line">
-            {draft && (
-              <IconButton icon="arrow-left" label="All files" onClick={() => leave(() => show(undefined, false))} />
-            )}
-            <Dialog.Title className="grow">Configure tool sets</Dialog.Title>
-            <IconButton icon="close" label="Close" onClick={close} />
-          </div>
-          {held && (
-            <div role="alert" className="line box">
-              <span className="grow">Your changes are not saved.</span>
-              <button ref={focus} type="button" className="button primary" onClick={stay}>
-                Keep editing
-              </button>
-              <button type="button" className="button" onClick={held.action}>
-                Discard
-              </button>
-            </div>
-          )}
-          {draft ? (
-            <FileEditor {...{ draft, dirty, leave }} onChange={show} />
-          ) : (
-            <FileList create={create} onOpen={show} />
-          )}
-        </Dialog.Popup>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <Modal
+      insistent
+      onClose={held ? stay : close}
+      ref={popup}
+      className="popup dialog stack tool-sets"
+      initialFocus={() => popup.current?.querySelector<HTMLElement>('input, textarea') ?? true}
+      finalFocus={() => (useUi.getState().tab === 'chat' ? messageBox.current : opener)}
+    >
+      <ModalTitle title="Configure tool sets" onClose={close}>
+        {draft && (
+          <IconButton icon="arrow-left" label="All files" onClick={() => leave(() => show(undefined, false))} />
+        )}
+      </ModalTitle>
+      {held && (
+        <div role="alert" className="line box">
+          <span className="grow">Your changes are not saved.</span>
+          <button ref={takeFocus} type="button" className="button primary" onClick={stay}>
+            Keep editing
+          </button>
+          <button type="button" className="button" onClick={held.action}>
+            Discard
+          </button>
+        </div>
+      )}
+      {draft ? <FileEditor {...{ draft, dirty, leave }} onChange={show} /> : <FileList create={create} onOpen={show} />}
+    </Modal>
   );
 }

@@ -1,47 +1,37 @@
-import { AlertDialog } from '@base-ui/react/alert-dialog';
+import { Dialog } from '@base-ui/react/dialog';
 import type { ComponentProps, ReactNode } from 'react';
-import { messageBox } from '../state/ui.ts';
+import { Modal } from './modal.tsx';
 
-interface Props {
+interface Props extends Pick<ComponentProps<typeof Modal>, 'finalFocus'> {
   title: string;
-  /** The label of the button that says yes. */
-  action: string;
+  /** The label of the button that says yes. Without it, there are only `others`. */
+  action: string | false;
   onYes: () => void;
   onClose: () => void;
-  /** What takes the keyboard afterwards, if not the message box. */
-  finalFocus?: ComponentProps<typeof AlertDialog.Popup>['finalFocus'];
   /** What does not fit in a paragraph. */
   details?: ReactNode;
+  /** Further answers, each a `Dialog.Close`. */
+  others?: ReactNode;
   children: ReactNode;
 }
 
 /** A modal question before something that cannot be taken back. */
-export function Question({
-  title,
-  action,
-  onYes,
-  onClose,
-  finalFocus = messageBox,
-  details,
-  children,
-}: Props): ReactNode {
+export function Question({ title, action, onYes, details, others, children, ...frame }: Props): ReactNode {
   return (
-    <AlertDialog.Root open onOpenChange={onClose}>
-      <AlertDialog.Portal>
-        <AlertDialog.Backdrop className="backdrop" />
-        <AlertDialog.Popup className="popup dialog stack" finalFocus={finalFocus}>
-          <AlertDialog.Title>{title}</AlertDialog.Title>
-          <AlertDialog.Description className="muted">{children}</AlertDialog.Description>
-          {details}
-          <div className="line">
-            <span className="grow" />
-            <AlertDialog.Close className="button">Cancel</AlertDialog.Close>
-            <AlertDialog.Close className="button primary" onClick={onYes}>
-              {action}
-            </AlertDialog.Close>
-          </div>
-        </AlertDialog.Popup>
-      </AlertDialog.Portal>
-    </AlertDialog.Root>
+    <Modal role="alertdialog" insistent {...frame}>
+      <Dialog.Title>{title}</Dialog.Title>
+      <Dialog.Description className="muted">{children}</Dialog.Description>
+      {details}
+      <div className="line wrap">
+        <span className="grow" />
+        <Dialog.Close className="button">Cancel</Dialog.Close>
+        {others}
+        {action && (
+          <Dialog.Close className="button primary" onClick={onYes}>
+            {action}
+          </Dialog.Close>
+        )}
+      </div>
+    </Modal>
   );
 }
