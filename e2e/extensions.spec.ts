@@ -22,8 +22,10 @@ test('a packaged extension is installed and used, beside one that throws and one
 
   await button('Configure tools').click();
   await button('Install extension').click();
-  await page.getByRole('textbox', { name: 'Path of a .vsix or a folder' }).fill(packagePath);
-  await page.keyboard.press('Enter');
+  const path = page.getByRole('textbox', { name: 'Path of a .vsix or a folder' });
+  await path.fill(packagePath);
+  await button('Review').press('Enter');
+  await expect(path).toBeFocused();
   await expect(page.getByRole('group', { name: 'Install extension' })).toContainText(
     /It runs with your rights.*#findTodos.*@todos/,
   );

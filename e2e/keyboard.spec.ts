@@ -16,6 +16,34 @@ test('Ctrl+Enter allows nothing from a message being written, and skips from "in
   expect(lastTold(model)).toMatch(/skipped.*Use yarn/);
 });
 
+test('the palette keeps the keyboard as a chat starts, and an edited message its keys', async ({ model, open }) => {
+  model.script({ text: 'Ready.' }, run('node -p 1'));
+  const { send, card, message, page, button, ends } = await open();
+  const palette = page.getByRole('combobox', { name: 'Type a command' });
+  await page.keyboard.press('ControlOrMeta+Shift+P');
+  await palette.press('Escape');
+  await message.fill('Start');
+  // In one task, so that the palette is open before the chat has been stored.
+  await message.evaluate((box) => {
+    for (const keys of [{ key: 'Enter' }, { key: 'p', shiftKey: true, ctrlKey: true, metaKey: true }])
+      box.dispatchEvent(new KeyboardEvent('keydown', { ...keys, bubbles: true }));
+  });
+  await page.getByText('Ready.').waitFor();
+  await expect(palette).toBeFocused();
+  await page.keyboard.press('Escape');
+  await ends('Ready.');
+
+  await button('Edit message').press('Enter');
+  await send('Go on');
+  await expect(card).toBeInViewport({ ratio: 1 });
+  await page.getByLabel('Edited text').press(ALLOW);
+  await page.keyboard.press('Escape');
+  await expect(message).toBeFocused();
+  await button('Skip').click();
+  await ends('Done.');
+  expect(lastTold(model)).toContain('skipped');
+});
+
 test('a long waiting message leaves the card in view', async ({ model, open }) => {
   model.script(run('node -p 1'));
   const { send, card, button } = await open();

@@ -13,7 +13,7 @@ test('the first card offers the sandbox, and rows tell what it did', async ({ sc
   await expect(card).toContainText('Undo cannot restore files that git ignores');
   await button('Use the sandbox').click();
   await expect(card).toContainText('Runs outside the sandbox, since the model asks for that');
-  await expect(log).toContainText('sandboxed');
+  await expect(log.getByText('sandboxed')).toHaveCSS('margin', '0px');
   await expect(log).toContainText('The sandbox blocked a write outside the workspace');
   expect(lastTold(model)).toContain('Read-only file system');
   await button('Allow').click();

@@ -144,6 +144,7 @@ test('2,000 tools: one is run by hand with no model, found by the model, and ref
   );
   const allow = () => card.getByRole('button', { name: 'Allow', exact: true }).click();
   await button(/^Skip/).click();
+  await message.fill('Half a thought');
   await button('Configure tools').click();
   await expect(row('many')).toContainText('2,000 of 2,000');
   await expect(picker).toContainText('finds the others by search');
@@ -162,12 +163,14 @@ test('2,000 tools: one is run by hand with no model, found by the model, and ref
   await allow();
   await ends('merge_parcel_7 handled P-1');
   await expect(log).toContainText('Run mcp_many_merge_parcel_7 by hand');
+  await expect(message).toHaveValue('Half a thought');
   await expect(button('Edit message')).toBeHidden();
   await check('main');
 
   scratch.configure(model.url);
   await expect(button('Model: scripted')).toBeVisible();
   await button('New chat').click();
+  await expect(message).toBeEmpty();
   model.script(
     { calls: [['search_tools', { query: 'rename an album in region 12' }]] },
     ({ messages }) => ({

@@ -9,7 +9,8 @@ import { control, useChat, useOpened } from '../state/chat.ts';
 import { showTerminal } from '../state/ui.ts';
 import { Chevron, Spinner } from '../ui/icon.tsx';
 import { CallDetails, Shown } from './call-details.tsx';
-import { type Call, type Log, rowsOf } from './log.ts';
+import type { Call, Log } from './log.ts';
+import { rowsOf } from './row-list.ts';
 import { TodoList } from './todo-list.tsx';
 
 const verbs: Record<CallLabel['action'], [doing: string, done: string, plain: string]> = {

@@ -1,12 +1,5 @@
 import type { UndoEvent } from '../../preload/contract/changes.ts';
-import type {
-  CallDecision,
-  CallLabel,
-  CallStatus,
-  CallSummary,
-  LoggedEvent,
-  TurnEnd,
-} from '../../preload/contract/chat.ts';
+import type { CallDecision, CallStatus, CallSummary, LoggedEvent, TurnEnd } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import type { CompactionEvent, Gauge, Spent } from '../../preload/contract/context.ts';
 import type { ParticipantAnswer } from '../../preload/contract/extensions.ts';
@@ -41,8 +34,6 @@ export type Entry =
   | { kind: 'cut'; key: string; cause: 'length' | 'filter' }
   | { kind: 'compaction'; key: string; event: CompactionEvent }
   | { kind: 'end'; key: string; end: TurnEnd; spent?: Spent };
-
-export type Row = Entry | { kind: 'reads'; key: string; calls: Call[] };
 
 export interface Log {
   entries: readonly Entry[];
@@ -139,26 +130,4 @@ export function extendLog(log: Log, events: readonly LoggedEvent[]): Log {
     lastSeq = seq;
   }
   return { entries, lastSeq, fill, spent };
-}
-
-const READING: readonly CallLabel['action'][] = ['read', 'list', 'find', 'search'];
-
-function isQuiet({ decision, result }: Call): boolean {
-  return (
-    decision?.outcome === 'unasked' && READING.includes(decision.label.action) && (result?.status ?? 'ok') === 'ok'
-  );
-}
-
-/** What the list shows. Neighbouring quiet reads share a row, and a call has none until it has been judged. */
-export function rowsOf(entries: readonly Entry[]): Row[] {
-  const rows: Row[] = [];
-  for (const entry of entries) {
-    if (entry.kind === 'end' && entry.end.reason === 'done' && !entry.spent) continue;
-    if (entry.kind === 'call' && !entry.decision && !entry.result) continue;
-    const last = rows.at(-1);
-    if (entry.kind !== 'call' || !isQuiet(entry)) rows.push(entry);
-    else if (last?.kind === 'reads') last.calls.push(entry);
-    else rows.push({ kind: 'reads', key: `reads ${entry.key}`, calls: [entry] });
-  }
-  return rows;
 }

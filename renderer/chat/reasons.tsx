@@ -1,3 +1,4 @@
+import './reasons.css';
 import type { ReactNode } from 'react';
 import type { Reason } from '../../preload/contract/permissions.ts';
 import { describeRule, visible } from '../../preload/contract/text.ts';

@@ -29,6 +29,14 @@ export function setAttached(chatId: string, attachments: Attachment[]): void {
   act('attachments.keep', { chatId, attachments });
 }
 
+/** A new chat has been given its id. What is in its message box stays there. */
+export function handOverUnsent(chatId: string): void {
+  setUnsent(chatId, useApp.getState().unsent[''] ?? '');
+  setAttached(chatId, useAttached.getState()[''] ?? []);
+  setUnsent('', '');
+  setAttached('', []);
+}
+
 export function attach(chatId: string, added: Attachment[]): void {
   loadAttached(chatId).then(() => setAttached(chatId, [...(useAttached.getState()[chatId] ?? []), ...added]), report);
 }

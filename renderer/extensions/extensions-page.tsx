@@ -1,3 +1,4 @@
+import '../ui/notice.css';
 import './extensions.css';
 import { type ReactNode, useRef, useState } from 'react';
 import type { Installation } from '../../preload/contract/extensions.ts';

@@ -1,9 +1,10 @@
 import { useEffect } from 'react';
 import type { Found } from '../../preload/contract/archive.ts';
 import { fold, spansOf } from '../../preload/contract/matching.ts';
-import type { Row } from '../chat/log.ts';
+import { loadEarlier } from '../chat/load-earlier.ts';
+import type { Row } from '../chat/row-list.ts';
 import { holdLog, logElement } from '../chat/use-following.ts';
-import { loadEarlier, useChat } from '../state/chat.ts';
+import { useChat } from '../state/chat.ts';
 import { report } from '../state/ui.ts';
 import { useFind } from './state.ts';
 

@@ -8,7 +8,7 @@ import { Icon } from '../ui/icon.tsx';
 export function SandboxMark({ runs }: Pick<Verdict, 'runs'>): ReactNode {
   if (!runs) return null;
   return (
-    <small className={`line sandbox-mark ${runs}`}>
+    <small className="line sandbox-mark" data-runs={runs}>
       <Icon name={runs === 'inside' ? 'lock' : 'unlock'} />
       {runs === 'inside' ? 'sandboxed' : 'outside the sandbox'}
     </small>

@@ -45,7 +45,7 @@ export function AddServer({ draft: kept, onClose }: { draft: ServerDraft; onClos
           {...bind('text')}
         />
       </label>
-      <div className="line fields">
+      <div className="line server-fields">
         <label className="field grow">
           <span>Name (optional)</span>
           <input className="input" {...bind('name')} />

@@ -1,4 +1,5 @@
 import './screen.css';
+import './parts.css';
 import { type ReactNode, useEffect } from 'react';
 import { flushSync } from 'react-dom';
 import { useApp } from '../state/app.ts';

@@ -1,4 +1,3 @@
-import '../chat/rows.css';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { TestSubject } from '../../preload/contract/settings-screen.ts';
 import { Reasons } from '../chat/reasons.tsx';
@@ -45,7 +44,7 @@ function Verdicts({ subject, text }: { subject: TestSubject; text: string }): Re
   const { value, error } = useAnswer('settings.test', { subject, text, revision });
   if (!value) return <p className={error ? 'bad' : 'muted'}>{error ?? 'Checking…'}</p>;
   return value.map(({ step, refusal, verdict: { decision, reasons } }) => (
-    <div key={step} className="verdict">
+    <div key={step}>
       {refusal ? (
         <>
           <strong className="bad">{step} is refused</strong>

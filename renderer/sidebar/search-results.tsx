@@ -59,7 +59,7 @@ export function SearchResults({ query }: { query: string }): ReactNode {
           <button type="button" aria-current={hit.chatId === shown} title={hit.title} onClick={() => open(hit)}>
             <span className="clip">{hit.title}</span>
             {hit.match && (
-              <small className="snippet" dir="auto">
+              <small className="passage" dir="auto">
                 {marked(hit.match.snippet, hit.match.marks)}
               </small>
             )}

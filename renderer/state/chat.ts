@@ -1,19 +1,13 @@
 import { create } from 'zustand';
 import type { ResponseOf } from '../../preload/contract/bridge.ts';
-import type {
-  ChatEvent,
-  ChatOptions,
-  ChatSummary,
-  ChatUpdate,
-  EventPage,
-  LiveState,
-} from '../../preload/contract/chat.ts';
+import type { ChatEvent, ChatOptions, ChatSummary, ChatUpdate, LiveState } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
 import { extendDraft } from '../../preload/contract/draft.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 import type { ToolInput } from '../../preload/contract/permissions.ts';
 import { customAgentName } from '../../preload/contract/tools.ts';
 import { EMPTY_LOG, extendLog, type Log } from '../chat/log.ts';
+import { handOverUnsent } from '../chat/unsent.ts';
 import { leaveChatTerminal } from '../terminals/choice.ts';
 import { useApp } from './app.ts';
 import { act, request } from './bridge.ts';
@@ -152,6 +146,7 @@ let creating: Promise<string> | undefined;
 async function createChat(): Promise<string> {
   try {
     const { id } = await request('chat.create', useChat.getState().options);
+    handOverUnsent(id);
     useChat.setState({ id });
     await request('chat.watch', id);
     return id;
@@ -180,21 +175,6 @@ export function control(name: 'chat.stop' | 'chat.resume' | 'chat.background'): 
   const { id } = useChat.getState();
   if (id) act(name, { chatId: id });
   messageBox.current?.focus();
-}
-
-/** Loads the page before those that are loaded, or all pages back to the event at `seq`. */
-export async function loadEarlier(seq = Infinity): Promise<void> {
-  const { id, earlier: end } = useChat.getState();
-  if (!id || end === undefined) return;
-  const pages: Log['entries'][] = [];
-  let earlier: number | undefined = end;
-  do {
-    const page: EventPage = await request('chat.earlier', { chatId: id, before: earlier });
-    if (useChat.getState().id !== id || useChat.getState().earlier !== end) return;
-    pages.unshift(extendLog(EMPTY_LOG, page.events).entries);
-    earlier = page.hasEarlier ? page.events[0]?.seq : undefined;
-  } while (earlier !== undefined && earlier > seq);
-  useChat.setState(({ log }) => ({ log: { ...log, entries: [...pages.flat(), ...log.entries] }, earlier }));
 }
 
 /** Kept outside the row, which unmounts when it is scrolled away. */

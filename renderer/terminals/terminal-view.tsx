@@ -53,7 +53,8 @@ export function TerminalView({ id, wanted }: Props): ReactNode {
             aria-label="Find in terminal"
             placeholder="Find"
             onChange={() => find('findNext', true)}
-            onKeyDown={({ key, shiftKey }) => {
+            onKeyDown={({ key, shiftKey, nativeEvent }) => {
+              if (nativeEvent.isComposing) return;
               if (key === 'Enter') find(shiftKey ? 'findPrevious' : 'findNext');
               if (key === 'Escape') close();
             }}
