@@ -3,9 +3,6 @@ import { z } from 'zod';
 /** What approvals for an extension's tools are saved for. */
 export const originIdOf = (id: string): string => `extension:${id}/`;
 
-/** The word for where a tool comes from. */
-export const kindOfOrigin = ({ id }: { id: string }): string => (id.startsWith('extension:') ? 'extension' : 'server');
-
 export interface Participant {
   id: string;
   /** What follows `@`. */

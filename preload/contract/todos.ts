@@ -6,8 +6,3 @@ export const todo = z.object({
   status: z.enum(['not-started', 'in-progress', 'completed']),
 });
 export type Todo = z.infer<typeof todo>;
-
-export function describeProgress(todos: readonly Todo[]): string {
-  if (todos.length === 0) return 'empty';
-  return `${todos.filter(({ status }) => status === 'completed').length} of ${todos.length} done`;
-}

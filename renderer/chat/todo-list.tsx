@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { visible } from '../../preload/contract/text.ts';
-import { describeProgress, type Todo } from '../../preload/contract/todos.ts';
+import type { Todo } from '../../preload/contract/todos.ts';
+import { describeProgress } from '../../preload/contract/words.ts';
 import { useChat, useOpened } from '../state/chat.ts';
 import { Chevron, Icon } from '../ui/icon.tsx';
 

@@ -1,6 +1,6 @@
 import { createContext, Fragment, type ReactNode, use } from 'react';
-import { kindOfOrigin } from '../../preload/contract/extensions.ts';
 import type { Offer, Scope, ToolApproval, UrlApproval } from '../../preload/contract/permissions.ts';
+import { kindOfOrigin } from '../../preload/contract/words.ts';
 import { shortPath } from '../state/app.ts';
 import { Exact } from '../ui/exact.tsx';
 
