@@ -1,5 +1,5 @@
-import { kindOfOrigin } from '../../preload/contract/extensions.ts';
 import type { Approval, Offer, ToolApproval, ToolEffect } from '../../preload/contract/permissions.ts';
+import { kindOfOrigin } from '../../preload/contract/words.ts';
 import { byApproval, type Finding, flagged, type Rules, uncovered } from './findings.ts';
 
 type ToolOffer = Offer & { approval: ToolApproval };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { describeProgress, todo } from '../../../preload/contract/todos.ts';
+import { todo } from '../../../preload/contract/todos.ts';
+import { describeProgress } from '../../../preload/contract/words.ts';
 import { defineTool } from '../tool.ts';
 
 const MAX_ITEMS = 100;
