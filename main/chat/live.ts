@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ChatUpdate, LiveState, QueuedMessage } from '../../preload/contract/chat.ts';
-import { extendDraft } from '../../preload/contract/draft.ts';
+import { AT_REST, extendDraft } from '../../preload/contract/live.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 import type { Review, ToolInput } from '../../preload/contract/permissions.ts';
 import type { Inquiry, InquiryReply } from '../../preload/contract/questions.ts';
@@ -19,16 +19,7 @@ export class Live {
   #asking: Promise<unknown> = Promise.resolve();
 
   constructor(queued: QueuedMessage[], publish: (update: ChatUpdate) => void) {
-    this.state = {
-      queued,
-      confirmation: null,
-      inquiry: null,
-      progress: null,
-      status: null,
-      waitingFor: [],
-      retry: null,
-      writingCall: null,
-    };
+    this.state = { ...AT_REST, queued };
     this.#publish = publish;
   }
 

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { ResponseOf } from '../../preload/contract/bridge.ts';
 import type { ChatEvent, ChatOptions, ChatSummary, ChatUpdate, LiveState } from '../../preload/contract/chat.ts';
 import type { Attachment } from '../../preload/contract/content.ts';
-import { extendDraft } from '../../preload/contract/draft.ts';
+import { AT_REST, extendDraft } from '../../preload/contract/live.ts';
 import type { Prose } from '../../preload/contract/models.ts';
 import type { ToolInput } from '../../preload/contract/permissions.ts';
 import { customAgentName } from '../../preload/contract/tools.ts';
@@ -32,16 +32,7 @@ interface ChatState {
 const BLANK = {
   log: EMPTY_LOG,
   earlier: undefined,
-  live: {
-    queued: [],
-    confirmation: null,
-    inquiry: null,
-    progress: null,
-    status: null,
-    waitingFor: [],
-    retry: null,
-    writingCall: null,
-  },
+  live: AT_REST,
   draft: [],
   opened: new Set<string>(),
 } satisfies Partial<ChatState>;

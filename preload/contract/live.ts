@@ -1,4 +1,16 @@
+import type { LiveState } from './chat.ts';
 import type { Prose } from './models.ts';
+
+export const AT_REST: LiveState = {
+  queued: [],
+  confirmation: null,
+  inquiry: null,
+  progress: null,
+  status: null,
+  waitingFor: [],
+  retry: null,
+  writingCall: null,
+};
 
 /** Adds streamed text to a reply in the making. */
 export function extendDraft(draft: readonly Prose[], part: Prose): Prose[] {
