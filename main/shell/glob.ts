@@ -16,8 +16,10 @@ export const isGlob = (pattern: string): boolean => /[*?]/.test(syntaxOf(pattern
 export interface GlobOptions {
   dot: boolean;
   ignoreCase: boolean;
-  /** `**` crosses folders. */
+  /** `**` before a slash crosses folders. */
   recursive: boolean;
+  /** So does a final one. */
+  recursiveAtEnd: boolean;
 }
 
 const WILDCARDS = { '*': Symbol('any text'), '?': Symbol('any character') };
@@ -40,7 +42,7 @@ function fits(pattern: readonly (string | symbol)[], name: readonly string[]): b
  */
 export function nameTest(
   segment: string,
-  { dot, ignoreCase }: Omit<GlobOptions, 'recursive'>,
+  { dot, ignoreCase }: Pick<GlobOptions, 'dot' | 'ignoreCase'>,
 ): (name: string) => boolean {
   const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text).normalize();
   const bracket = BRACKETS.exec(syntaxOf(segment));
@@ -80,12 +82,12 @@ export function expandGlob(
   ];
 
   const segments = pattern.replace(/\\(.)/gs, (pair, character) => (character === '/' ? '/' : pair)).split('/');
-  if (options.recursive && segments.at(-1) === '**') segments.push('*');
+  if (options.recursiveAtEnd && segments.at(-1) === '**') segments.push('*');
   let [prefixes, globbed] = [[''], false];
   for (const [index, segment] of segments.entries()) {
     const slash = index < segments.length - 1 ? '/' : '';
     const literal = unescape(segment);
-    if (options.recursive && segment === '**') {
+    if (options.recursive && segment === '**' && slash) {
       prefixes = prefixes.flatMap(below);
     } else if (isGlob(segment)) {
       const test = nameTest(segment, options);

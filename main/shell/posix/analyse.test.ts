@@ -259,3 +259,15 @@ test.skipIf(process.platform === 'win32').each(['bash', 'zsh', 'fish'] as const)
     expect(written).toBeGreaterThan(20);
   },
 );
+
+test.for([
+  ['zsh', [], ['sub/d.txt', 'sub/deep']],
+  ['zsh', ['globstarshort'], ['sub/d.txt', 'sub/deep', 'sub/deep/e.txt']],
+  ['fish', [], ['sub/d.txt', 'sub/deep', 'sub/deep/e.txt']],
+] as const)('a final ** in %s with the options %j matches %j', async ([shell, options, matches]) => {
+  const { root, write, remove } = createScratch();
+  onTestFinished(remove);
+  write(FILES);
+  const { parts } = await analyse('ls sub/**', shell, worldOf({ ...BARE_SHELL, options: new Set(options) }, root));
+  expect(parts[0]?.words).toEqual(['ls', ...matches]);
+});

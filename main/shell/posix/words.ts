@@ -79,10 +79,12 @@ function withHome(pattern: string, { world }: WordContext): string | undefined {
 }
 
 function globOptions({ dialect, world: { options, variables } }: WordContext): GlobOptions {
+  const recursive = dialect !== 'bash' || options.has('globstar');
   return {
     dot: options.has('dotglob') || options.has('globdots') || Boolean(variables.GLOBIGNORE),
     ignoreCase: options.has('nocaseglob'),
-    recursive: dialect !== 'bash' || options.has('globstar'),
+    recursive,
+    recursiveAtEnd: dialect === 'zsh' ? options.has('globstarshort') : recursive,
   };
 }
 

@@ -12,6 +12,8 @@ import { analysePowerShell } from './analyse.ts';
 import { findParameter, signatureOf } from './binding.ts';
 import { CMDLETS } from './cmdlets.ts';
 
+const { SEED = '4', SAMPLES = '8000' } = process.env;
+
 const scratch = createScratch();
 const FILES = ['.env', 'a.ts', 'B.TS', 'c.key', 'src/a.ts', 'src/.env', 'src/d.ts/e.key', 'src/f/c.key', 'g.ts/h.key'];
 scratch.write(Object.fromEntries(FILES.map((name) => [name, 'secret'])));
@@ -145,9 +147,10 @@ function isAccountedFor({ kind, start, end, words, detail }, parts, text) {
   return isPure || around.some(({ opaque, assignments }) => opaque || assignments.length > 0);
 }
 
-test('PowerShell finds nothing in an understood line that the analysis did not name', async () => {
+test('PowerShell finds nothing in an understood line that the analysis did not name', { timeout: 0 }, async () => {
   const understood = [];
-  for (const text of new Set(await fc.sample(fc.oneof(damaged, damaged, scrambled), { seed: 4, numRuns: 8000 }))) {
+  const sampling = { seed: Number(SEED), numRuns: Number(SAMPLES) };
+  for (const text of new Set(await fc.sample(fc.oneof(damaged, damaged, scrambled), sampling))) {
     const { parts, failure } = await analysePowerShell(text, world());
     if (!failure) understood.push({ text, parts });
   }
