@@ -73,6 +73,11 @@ export class Command {
     return this.#output.peek(this.#transcript.openText);
   }
 
+  /** What it prints from now on is not saved. */
+  releaseFile(): void {
+    this.#output.releaseFile();
+  }
+
   /** Everything, once the command has ended. */
   whole(): OutputPart {
     return this.#output.whole();

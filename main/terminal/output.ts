@@ -49,8 +49,8 @@ export interface OutputPart {
 
 /** A command's plain output. Memory holds its two ends; what does not fit there goes to a file. */
 export class Output {
-  readonly #file: string | undefined;
   readonly #all = new Ends();
+  #file: string | undefined;
   #unread = new Ends();
   #unwritten = '';
   #written = 0;
@@ -91,6 +91,11 @@ export class Output {
   /** Completes the file, if there is one. */
   close(): void {
     if (this.#hasFile) this.#write();
+  }
+
+  /** Leaves the file as it is from now on. */
+  releaseFile(): void {
+    this.#file = undefined;
   }
 
   #withFile({ text, cut }: ReturnType<Ends['show']>): OutputPart {

@@ -37,6 +37,19 @@ test.runIf(isPosix)('the output of a command that outlives its call is masked wh
   expect(readFileSync(detail!.outputFile!, 'utf8')).toMatch(/x\[masked secret: API_TOKEN\]\n[^]*more/);
 });
 
+test.runIf(isPosix)('what a command prints after Stop does not reach its file, which has been masked', async () => {
+  const script = `trap "" INT; cat long; printf 'waiting with ${TOKEN}'; sleep 1000`;
+  const { newChat, model, backend } = await startBackend({ files: { ...files, script } });
+  const chat = newChat({ level: 'all' });
+  model.script({ calls: [['run_in_terminal', { command: 'sh script' }]] });
+  chat.send('Run it');
+  await expect.poll(() => chat.live.state.progress?.output).toContain('waiting');
+  await chat.stop();
+  await backend.terminals.closeAll();
+  const { detail } = backend.database.events(chat.summary.id).find(({ event }) => event.type === 'result')!;
+  expect(readFileSync(detail!.outputFile!, 'utf8')).not.toContain(TOKEN);
+});
+
 test('a secret is masked wherever a chunk ends, and the other bytes stay', async () => {
   const { root, write, read, remove } = createScratch();
   onTestFinished(remove);

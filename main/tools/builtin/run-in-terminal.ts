@@ -68,6 +68,8 @@ export const runInTerminal = defineTool({
         if (run.runs === 'outside') await chatShell.sandbox.ranOutside();
 
         const result = await report(chatShell, job, pause);
+        // Its file is masked with this result, and never again.
+        if (pause === 'stopped') job.command.releaseFile();
         const lines = [
           ...notes,
           result.text,
