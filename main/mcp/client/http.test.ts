@@ -59,6 +59,14 @@ test('a failed start says why', async () => {
   expect(await failure((_, response) => json(response, 401, {}), { headers })).toMatch(/refused the token/);
 });
 
+test('a server that is down at both addresses of localhost is said to refuse', async () => {
+  // As node:http reports it. Not every test machine gives that name two addresses.
+  const refusal = Object.assign(new AggregateError([]), { code: 'ECONNREFUSED' });
+  const { server } = setUp({ type: 'http', url: 'http://localhost:1' }, { fetch: () => Promise.reject(refusal) });
+  await server.start();
+  expect(server.status.message).toBe('The connection to http://localhost:1 failed: ECONNREFUSED.');
+});
+
 test('a redirect is followed within the origin only', async () => {
   const elsewhere = await closing(listen((_, response) => json(response, 404, {})));
   const redirect = ({ url }, response) =>

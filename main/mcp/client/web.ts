@@ -1,3 +1,4 @@
+import { codeOf } from '../../workspace/paths.ts';
 import { excerpt, reason, tooLarge, Unreachable } from './failures.ts';
 
 /** Other schemes would start programs from the browser, or read files through Electron's `fetch`. */
@@ -13,9 +14,8 @@ export async function reach(fetcher: typeof fetch, url: URL, init: RequestInit):
     return await fetcher(url.href, init);
   } catch (error) {
     init.signal?.throwIfAborted();
-    const cause: NodeJS.ErrnoException | undefined =
-      error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
-    const why = cause?.message || cause?.code || reason(error);
+    // A name with several addresses, as `localhost` is, fails with a code and no message.
+    const why = reason(error) || codeOf(error);
     // Electron's `fetch` throws at a redirect that it may not follow, and does not tell where it leads.
     if (why.includes('Redirect was cancelled')) return new Response(null, { status: 307 });
     throw new Unreachable(`The connection to ${url.origin} failed: ${why}.`);
