@@ -1,11 +1,11 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { referencesIn } from '../../preload/contract/references.ts';
 import { counted } from '../../preload/contract/text.ts';
 import { type Brief, CALL_TOOL } from '../../preload/contract/tools.ts';
 import { fillPrompt } from '../settings/customizations/prompt-text.ts';
 import type { Names } from '../tools/names.ts';
 import { describeTools, SEARCH_TOOLS } from '../tools/virtual.ts';
-import { absolutePath, displayPath, realPath } from '../workspace/paths.ts';
+import { absolutePath, displayPath, realPath, statOf } from '../workspace/paths.ts';
 import { agentOf, type Invocation, invocationOf, settingsOf, splitInputs } from './invocation.ts';
 import type { Outfit } from './outfit.ts';
 import { addresseeOf } from './participant.ts';
@@ -42,15 +42,10 @@ export function withToolNames(body: string, names: Names): string {
 }
 
 function readingOf(path: string, root: string | null): NonNullable<Brief['calls']> {
-  try {
-    const shown = displayPath(path, root);
-    const [name, input] = statSync(path).isDirectory()
-      ? ['list_dir', { path: shown }]
-      : ['read_file', { filePath: shown }];
-    return [{ name, input: JSON.stringify(input) }];
-  } catch {
-    return [];
-  }
+  const [stats, shown] = [statOf(path), displayPath(path, root)];
+  if (!stats) return [];
+  const [name, input] = stats.isDirectory() ? ['list_dir', { path: shown }] : ['read_file', { filePath: shown }];
+  return [{ name, input: JSON.stringify(input) }];
 }
 
 /** Whether it exists, lies in the workspace and holds no secrets. */

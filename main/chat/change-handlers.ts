@@ -1,10 +1,8 @@
-import type { RequestOf, ResponseOf } from '../../preload/contract/bridge.ts';
 import type { changeRequests } from '../../preload/contract/changes.ts';
 import type { Chats } from './chats.ts';
+import type { HandlersOf } from './handlers.ts';
 
-type ChangeHandlers = {
-  [Name in keyof typeof changeRequests]: (request: RequestOf<Name>) => Promise<ResponseOf<Name>>;
-};
+type ChangeHandlers = HandlersOf<keyof typeof changeRequests>;
 
 export function changeHandlers({ chats }: { chats: Chats }): ChangeHandlers {
   return {

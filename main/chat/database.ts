@@ -43,11 +43,18 @@ export interface StoredEvent {
   detail?: CallDetail;
 }
 
+interface LastMessage {
+  seq: number;
+  title: string;
+}
+
 /** Chats and their append-only logs. Every write is committed when its method returns. */
 export class ChatDatabase {
   readonly #database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
   readonly #afterCommit: (() => void)[] = [];
+  /** Each changing call asks, and the search goes back through its whole turn. */
+  readonly #lastMessages = new Map<string, LastMessage>();
 
   constructor(file: string) {
     this.#database = new DatabaseSync(file);
@@ -105,6 +112,7 @@ export class ChatDatabase {
 
   delete(id: string): void {
     this.keepUnsent(id, []);
+    this.#lastMessages.delete(id);
     this.#statement('DELETE FROM chats WHERE id = ?').run(id);
   }
 
@@ -126,6 +134,7 @@ export class ChatDatabase {
     const { lastInsertRowid } = this.#statement(
       'INSERT INTO events (chat, type, time, answered, event, detail) VALUES (?, ?, ?, ?, ?, ?)',
     ).run(chat, event.type, Date.now(), answered, JSON.stringify(event), detail ? JSON.stringify(detail) : null);
+    if (event.type === 'message') this.#lastMessages.delete(chat);
     if (event.type === 'compaction') this.#statement(DROP_SUPERSEDED_IMAGES).run(chat, lastInsertRowid);
     return Number(lastInsertRowid);
   }
@@ -211,10 +220,12 @@ export class ChatDatabase {
     return { text: row.text, attachments: (JSON.parse(row.detail ?? '{}') as Partial<CallDetail>).attachments };
   }
 
-  lastMessage(chat: string): { seq: number; title: string } {
+  lastMessage(chat: string): LastMessage {
     const select = `SELECT seq, substr(coalesce(nullif(event ->> 'text', ''), event ->> '$.attachments[0].name'), 1, ${TITLE_LENGTH}) AS title
       FROM events WHERE chat = ? AND type = 'message' ORDER BY seq DESC LIMIT 1`;
-    return this.#rows<{ seq: number; title: string }>(select, chat)[0] ?? { seq: 0, title: '' };
+    const last = this.#lastMessages.get(chat) ?? this.#rows<LastMessage>(select, chat)[0] ?? { seq: 0, title: '' };
+    this.#lastMessages.set(chat, last);
+    return last;
   }
 
   queued(chat: string): QueuedMessage[] {

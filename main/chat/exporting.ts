@@ -1,8 +1,3 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
-import { messageOf } from '../../preload/contract/errors.ts';
 import { secretFinder } from '../approvals/secrets-in-text.ts';
 import { masker, maskOf } from '../tools/masks.ts';
 import { EnvFiles, type Secret } from '../workspace/env-files.ts';
@@ -38,16 +33,4 @@ export async function secretHider(
     const masked = mask(text);
     return find(masked) ? unlessEncoded(masked.split('\n').map(unlessEncoded).join('\n')) : masked;
   };
-}
-
-/** Writes a file that only the user can read, whole or not at all. */
-export async function writeExport(file: string, pieces: Iterable<string>): Promise<void> {
-  const unfinished = `${file}.${randomUUID().slice(0, 8)}`;
-  try {
-    await pipeline(pieces, createWriteStream(unfinished, { mode: 0o600, flags: 'wx' }));
-    await rename(unfinished, file);
-  } catch (error) {
-    await rm(unfinished, { force: true });
-    throw new Error(`${file} could not be written: ${messageOf(error)}`, { cause: error });
-  }
 }

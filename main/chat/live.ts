@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import type { ChatUpdate, LiveState, QueuedMessage } from '../../preload/contract/chat.ts';
 import { extendDraft } from '../../preload/contract/draft.ts';
 import type { Prose } from '../../preload/contract/models.ts';
@@ -13,10 +14,10 @@ export type AcceptHook = (reply: Extract<InquiryReply, { type: 'accept' }>) => P
 export class Live {
   state: LiveState;
   draft: Prose[] = [];
+  readonly oneAtATime = pLimit(1);
   readonly #publish: (update: ChatUpdate) => void;
   #open: { id: string; question: Question; resolve: (response: Response) => void } | undefined;
   #inquiring: { id: string; onAccept?: AcceptHook; settle: (reply: InquiryReply | Interruption) => void } | undefined;
-  #asking: Promise<unknown> = Promise.resolve();
 
   constructor(queued: QueuedMessage[], publish: (update: ChatUpdate) => void) {
     this.state = {
@@ -59,12 +60,6 @@ export class Live {
     if (this.draft.length > 0) this.#publish({ type: 'discard' });
     this.draft = [];
     if (this.state.writingCall || this.state.retry) this.set({ writingCall: null, retry: null });
-  }
-
-  oneAtATime<Value>(job: () => Promise<Value>): Promise<Value> {
-    const result = this.#asking.then(job);
-    this.#asking = result.catch(() => undefined);
-    return result;
   }
 
   /** Shows a card, until `signal` takes it back. */

@@ -1,8 +1,6 @@
-import type { RequestOf } from '../../preload/contract/bridge.ts';
 import type { Chats } from './chats.ts';
+import type { HandlersOf } from './handlers.ts';
 
-export function questionHandlers({ chats }: { chats: Chats }): {
-  'inquiry.reply': (request: RequestOf<'inquiry.reply'>) => Promise<void>;
-} {
+export function questionHandlers({ chats }: { chats: Chats }): HandlersOf<'inquiry.reply'> {
   return { 'inquiry.reply': ({ chatId, id, reply }) => chats.get(chatId).live.reply(id, reply) };
 }

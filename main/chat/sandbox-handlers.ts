@@ -1,12 +1,10 @@
 import type { Backend } from './backend.ts';
+import type { HandlersOf } from './handlers.ts';
 
 export function sandboxHandlers(
   { sandboxes, chats }: Pick<Backend, 'sandboxes' | 'chats'>,
   view: { workspace: string | null },
-): {
-  'sandbox.obstacle': () => Promise<string | null>;
-  'sandbox.choose': (on: boolean | null) => Promise<void>;
-} {
+): HandlersOf<'sandbox.obstacle' | 'sandbox.choose'> {
   return {
     'sandbox.obstacle': () => sandboxes.obstacle(view.workspace),
     'sandbox.choose': async (on) => {

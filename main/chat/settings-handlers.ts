@@ -1,4 +1,3 @@
-import type { RequestOf, ResponseOf } from '../../preload/contract/bridge.ts';
 import type {
   SettingChange,
   settingsRequests,
@@ -14,11 +13,10 @@ import { catalogOf } from '../tools/catalog.ts';
 import { namesOf } from '../tools/tool.ts';
 import { contains, realPath } from '../workspace/paths.ts';
 import type { Backend } from './backend.ts';
+import type { HandlersOf } from './handlers.ts';
 import { testRules } from './rule-tester.ts';
 
-type SettingsHandlers = {
-  [Name in keyof typeof settingsRequests]: (request: RequestOf<Name>) => Promise<ResponseOf<Name>>;
-};
+type SettingsHandlers = HandlersOf<keyof typeof settingsRequests>;
 
 /** The file that a change goes to. */
 function fileOf(files: SettingsFiles, root: string | null, source: WritableSource): string {

@@ -1,4 +1,3 @@
-import type { RequestOf, ResponseOf } from '../../preload/contract/bridge.ts';
 import type { toolRequests } from '../../preload/contract/tool-requests.ts';
 import { customAgentId, type CustomizationsView } from '../../preload/contract/tools.ts';
 import { inputsOf } from '../settings/customizations/prompt-text.ts';
@@ -8,11 +7,10 @@ import { listTools } from '../tools/listing.ts';
 import { fileFinder } from '../workspace/file-names.ts';
 import { isSecretFile } from '../workspace/secret-files.ts';
 import type { Backend } from './backend.ts';
+import type { HandlersOf } from './handlers.ts';
 import { outfitter } from './outfit.ts';
 
-type ToolHandlers = {
-  [Name in Exclude<keyof typeof toolRequests, 'tools.watch'>]: (request: RequestOf<Name>) => Promise<ResponseOf<Name>>;
-};
+type ToolHandlers = HandlersOf<Exclude<keyof typeof toolRequests, 'tools.watch'>>;
 
 export async function viewOfCustomizations(backend: Backend, root: string | null): Promise<CustomizationsView> {
   const { agents, prompts, skills, problems } = await backend.customizations.read(root);

@@ -1,5 +1,4 @@
 import { basename, join } from 'node:path';
-import type { RequestOf, ResponseOf } from '../../preload/contract/bridge.ts';
 import { messageOf } from '../../preload/contract/errors.ts';
 import type { ToolSetDraft, toolSetRequests } from '../../preload/contract/tool-sets.ts';
 import { atomicWriter } from '../settings/atomic-write.ts';
@@ -15,10 +14,9 @@ import { catalogOf } from '../tools/catalog.ts';
 import { Names } from '../tools/names.ts';
 import { realPath } from '../workspace/paths.ts';
 import type { Backend } from './backend.ts';
+import type { HandlersOf } from './handlers.ts';
 
-type ToolSetHandlers = {
-  [Name in keyof typeof toolSetRequests]: (request: RequestOf<Name>) => Promise<ResponseOf<Name>>;
-};
+type ToolSetHandlers = HandlersOf<keyof typeof toolSetRequests>;
 
 const MISSING = 'missing';
 

@@ -1,4 +1,4 @@
-import { readdirSync, unwatchFile, watchFile } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RequestOf } from '../../preload/contract/bridge.ts';
@@ -12,15 +12,13 @@ import {
 import { revokeServerApprovals } from '../approvals/saved.ts';
 import { attempt } from '../processes/process-table.ts';
 import { fileVersion } from '../settings/file-version.ts';
+import { Follower } from '../settings/follower.ts';
 import { type ExternalTool, sameUntilChanged, type ToolSource } from '../tools/external.ts';
 import { type Manifest, readManifest } from './manifest.ts';
 import { Memory } from './memory.ts';
 import { Questions } from './questions.ts';
 import type { ExtensionServices } from './services.ts';
 import { Session, type SessionServices } from './session.ts';
-
-const POLL_MS = 500;
-const SHOW_MS = 20;
 
 /** A folder in `extensions/`. It has a manifest or a failure. */
 interface Installed {
@@ -40,7 +38,7 @@ export class Extensions implements ToolSource {
   readonly #memories = new Map<string, Memory>();
   readonly #steady = sameUntilChanged<ExternalTool>();
   #version: string | undefined;
-  #watcher: { changed: () => void; stop: () => void } | undefined;
+  #watcher: Follower | undefined;
   #isClosed = false;
 
   constructor(services: ExtensionServices) {
@@ -168,22 +166,12 @@ export class Extensions implements ToolSource {
     this.#watcher?.stop();
     for (const { sessions } of this.#installed.values())
       for (const [folder, session] of sessions) if (folder !== root && !busy.includes(folder)) void session.stop();
-    let timer: NodeJS.Timeout | undefined;
     const update = (): void => {
-      timer = undefined;
       for (const [, session] of this.#sessions(root)) if (session.barred) void session.stop();
       show(this.view(root));
     };
-    const changed = (): void => void (timer ??= setTimeout(update, SHOW_MS));
-    // Polled, because the folder may not exist yet.
-    watchFile(this.folder, { interval: POLL_MS, persistent: false }, changed);
-    const stopSettings = this.#services.settingsFiles.watch(root, changed);
-    const stop = (): void => {
-      clearTimeout(timer);
-      stopSettings();
-      unwatchFile(this.folder, changed);
-    };
-    this.#watcher = { changed, stop };
+    this.#watcher = new Follower(update);
+    this.#watcher.add([this.folder, ...this.#services.settingsFiles.files(root)]);
     update();
   }
 

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../preload/contract/errors.ts';
 import { type ExtensionQuestion, type ExtensionReply, originIdOf } from '../../preload/contract/extensions.ts';
+import { withoutVariables } from '../processes/environment.ts';
 import { unlessAborted } from '../processes/waiting.ts';
 import { defaultModel, modelsOf } from '../settings/model-choice.ts';
 import type { ExternalTool, ToolInfo } from '../tools/external.ts';
@@ -212,12 +213,11 @@ export class Session {
     const [root, services, { memory, manifest }] = [this.#root, this.#services, this];
     const [{ ExtensionProcess }, login] = await Promise.all([import('./process.ts'), services.environment.login()]);
     this.#demandAllowed();
-    const withheld = services.keyVariables();
     const host: ExtensionProcess = new ExtensionProcess({
       script: services.extensionScript,
       // Windows looks for programs in the current folder, so that must not be the workspace.
       cwd: homedir(),
-      env: Object.fromEntries(Object.entries(login).filter(([name]) => !withheld.includes(name))),
+      env: withoutVariables(login, services.keyVariables()),
       family: services.children.family(),
       handlers: requestHandlers({
         services,

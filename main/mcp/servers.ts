@@ -1,20 +1,17 @@
-import { unwatchFile, watchFile } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ServersView } from '../../preload/contract/mcp.ts';
+import { Follower } from '../settings/follower.ts';
 import type { ExternalTool, ToolSource } from '../tools/external.ts';
 import type { EntryServices } from './entry.ts';
 import { WorkspaceServers } from './workspace-servers.ts';
 
 const WAIT_MS = 8000;
-const POLL_MS = 500;
-/** A server's log changes with each line that it prints. */
-const SHOW_MS = 50;
 
 /** All MCP servers. Each workspace runs its own, since a server is told its folder when it starts. */
 export class Servers implements ToolSource {
   readonly services: EntryServices;
   readonly #workspaces = new Map<string | null, WorkspaceServers>();
-  #watcher: { root: string | null; changed: () => void; stop: () => void } | undefined;
+  #watcher: { root: string | null; follower: Follower } | undefined;
   #closed = false;
 
   constructor(services: EntryServices) {
@@ -27,7 +24,7 @@ export class Servers implements ToolSource {
       servers = new WorkspaceServers(
         root,
         this.services,
-        () => this.#watcher?.root === root && this.#watcher.changed(),
+        () => this.#watcher?.root === root && this.#watcher.follower.changed(),
       );
       this.#workspaces.set(root, servers);
     }
@@ -87,17 +84,9 @@ export class Servers implements ToolSource {
       this.#workspaces.delete(folder);
       void servers.close();
     }
-    const watched = new Set<string>();
-    let timer: NodeJS.Timeout | undefined;
-    const changed = (): void => void (timer ??= setTimeout(update, SHOW_MS));
     const update = (): void => {
       const servers = this.of(root);
-      timer = undefined;
-      for (const file of new Set(servers.files).difference(watched)) {
-        watched.add(file);
-        // Polled, because the files and their folders may not exist yet.
-        watchFile(file, { interval: POLL_MS, persistent: false }, changed);
-      }
+      follower.add([...this.services.settingsFiles.files(root), ...servers.files]);
       void servers.connect();
       show({
         revision: performance.now(),
@@ -105,18 +94,13 @@ export class Servers implements ToolSource {
         problems: servers.problems,
       });
     };
-    const stopSettings = this.services.settingsFiles.watch(root, changed);
-    const stop = (): void => {
-      clearTimeout(timer);
-      stopSettings();
-      for (const file of watched) unwatchFile(file, changed);
-    };
+    const follower = new Follower(update);
     update();
-    this.#watcher = { root, changed, stop };
+    this.#watcher = { root, follower };
   }
 
   unwatch(): void {
-    this.#watcher?.stop();
+    this.#watcher?.follower.stop();
     this.#watcher = undefined;
   }
 

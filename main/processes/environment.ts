@@ -31,6 +31,10 @@ export function createEnvironment(own: Variables, children: Children): Environme
   return { own, login, variable: async (name) => own[name] || (await login())[name] };
 }
 
+export function withoutVariables(variables: Variables, names: readonly string[]): Variables {
+  return Object.fromEntries(Object.entries(variables).filter(([name]) => !names.includes(name)));
+}
+
 function inheritable(variables: Variables): Variables {
   return Object.fromEntries(Object.entries(variables).filter(([name]) => !NOT_INHERITED.test(name)));
 }

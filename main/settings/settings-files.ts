@@ -1,7 +1,8 @@
-import { existsSync, unwatchFile, watchFile } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Assignment } from '../../preload/contract/settings.ts';
 import { fileVersion } from './file-version.ts';
+import { pollFiles } from './follower.ts';
 import { editJsonc, type JsoncChange, readJsonc } from './jsonc-file.ts';
 import { type Layer, placesOfSetting, readLayer } from './layer.ts';
 import { readPolicy } from './policy.ts';
@@ -10,7 +11,6 @@ import type { SettingKey } from './schema.ts';
 import type { Store } from './store.ts';
 
 const NO_LAYER: Layer = { assignments: [], problems: [] };
-const POLL_MS = 500;
 
 export function workspaceFile(root: string): string {
   return join(root, '.vscode', 'settings.json');
@@ -33,7 +33,7 @@ export class SettingsFiles {
 
   /** Looks at the files on every call, so that a restriction holds from the moment it is saved. */
   read(root: string | null): Settings {
-    const versions = this.#files(root).map(fileVersion).join();
+    const versions = this.files(root).map(fileVersion).join();
     const accepted = this.#store.get('acceptedSettings');
     const cached = this.#cache.get(root);
     if (cached?.versions === versions && cached.accepted === accepted) return cached.settings;
@@ -84,14 +84,12 @@ export class SettingsFiles {
     if (!existsSync(this.userFile)) await this.update([]);
   }
 
-  /** Polls, because the files and their folders may not exist yet. Returns the way to stop. */
+  /** Returns the way to stop. */
   watch(root: string | null, onChange: () => void): () => void {
-    const files = this.#files(root);
-    for (const file of files) watchFile(file, { interval: POLL_MS, persistent: false }, onChange);
-    return () => files.forEach((file) => unwatchFile(file, onChange));
+    return pollFiles(this.files(root), onChange);
   }
 
-  #files(root: string | null): string[] {
+  files(root: string | null): string[] {
     return [this.userFile, this.policyFile, ...(root ? [workspaceFile(root)] : [])];
   }
 }

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
 import { delimiter, join, resolve, win32 } from 'node:path';
 import type { ShellKind } from '../../preload/contract/permissions.ts';
 import { loginShell, type Variables } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
 import { PROFILE_KEY, type TerminalProfile } from '../settings/schema.ts';
+import { statOf } from '../workspace/paths.ts';
 
 /** How Belay talks to one kind of shell. */
 export interface Dialect {
@@ -173,13 +173,7 @@ export function findProgram(name: string, variables: Variables, platform = proce
     : (path ?? '').split(delimiter).filter((folder) => resolve(folder) === folder.replace(/(.)[\\/]$/, '$1'));
   return folders
     .flatMap((folder) => (platform === 'win32' ? [name, `${name}.exe`] : [name]).map((file) => resolve(folder, file)))
-    .find((file) => {
-      try {
-        return statSync(file).isFile();
-      } catch {
-        return false;
-      }
-    });
+    .find((file) => statOf(file)?.isFile());
 }
 
 export function profileOf(settings: Settings): TerminalProfile | null {

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import type { TerminalInfo } from '../../preload/contract/terminal.ts';
-import type { Environment } from '../processes/environment.ts';
+import { type Environment, withoutVariables } from '../processes/environment.ts';
 import type { Settings } from '../settings/resolve.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
 import { chooseShell, profileOf, keyOf, type Shell, withoutStartupFiles } from './shells.ts';
@@ -102,7 +102,7 @@ export class Terminals {
     void this.#dropSpare(sandbox);
     void sandbox?.ended.then(() => this.#spares.delete(sandbox));
     const terminal = this.#options.environment.login().then((login) => {
-      const env = Object.fromEntries(Object.entries(login).filter(([name]) => !withheld.includes(name)));
+      const env = withoutVariables(login, withheld);
       return this.#open({ shell, cwd: env.HOME ?? homedir(), env, forAgent: true, sandbox }, settings);
     });
     // A failure is reported to the command that takes this shell.

@@ -1,7 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
+import { createReadStream } from 'node:fs';
+import { writeInPieces } from '../settings/atomic-write.ts';
 import type { Secret } from '../workspace/env-files.ts';
 import { masker } from './masks.ts';
 import type { ToolResult } from './tool.ts';
@@ -36,16 +34,12 @@ export async function maskOutputFile(
     yield held;
   };
 
-  const copy = `${file}.${randomUUID()}`;
   try {
     // Most files hold none, and are only read.
     for await (const _ of masked()) if (holdsSecrets) break;
-    if (!holdsSecrets) return;
-    await pipeline(masked(), createWriteStream(copy, { encoding: 'latin1', mode: 0o600 }));
-    await rename(copy, file);
+    if (holdsSecrets) await writeInPieces(file, masked(), 'latin1');
   } catch (error) {
     // As on a full disk. The call's result stands, and what tools read from the file is still masked.
     console.error(`${file} could not be masked:`, error);
-    await rm(copy, { force: true }).catch(() => undefined);
   }
 }

@@ -1,15 +1,8 @@
 import { existsSync } from 'node:fs';
 import { lstat, readlink } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
-import {
-  findGit,
-  gitFailure,
-  type GitOptions,
-  gitOutput,
-  runGit,
-  submodulePaths,
-  type Variables,
-} from './git-process.ts';
+import type { Variables } from '../processes/environment.ts';
+import { findGit, gitFailure, type GitOptions, gitOutput, runGit, submodulePaths } from './git-process.ts';
 import { repositoryAround, withoutFilters } from './git-settings.ts';
 import { contains, pathWithin } from './paths.ts';
 import { describeSize } from './text-file.ts';

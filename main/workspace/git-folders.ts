@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { attempt } from '../processes/process-table.ts';
-import { statOf } from './git-process.ts';
+import { statOf } from './paths.ts';
 
 const MAX_TEXT_BYTES = 1_000_000;
 

@@ -1,10 +1,7 @@
 import { execFile } from 'node:child_process';
-import { type Stats, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { contains, isBroadFolder, repositoryRoot } from './paths.ts';
-
-/** A shell's variables. */
-export type Variables = Partial<Record<string, string>>;
+import type { Variables } from '../processes/environment.ts';
+import { contains, isBroadFolder, repositoryRoot, statOf } from './paths.ts';
 
 export interface GitResult {
   status: number;
@@ -52,15 +49,6 @@ export function findGit(cwd: string, variables: Variables): string | undefined {
     .filter((folder) => !isProjects(folder))
     .map((folder) => join(folder, process.platform === 'win32' ? 'git.exe' : 'git'))
     .find((path) => statOf(path)?.isFile());
-}
-
-/** Undefined for whatever cannot be reached. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 /** Runs git so that it takes no lock, fetches nothing and starts no monitor, pager or hook. */

@@ -1,17 +1,9 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf } from '../../preload/contract/errors.ts';
-import {
-  findGit,
-  gitFailure,
-  type GitOptions,
-  gitOutput,
-  runGit,
-  statOf,
-  submodulePaths,
-  type Variables,
-} from './git-process.ts';
-import { contains, foldersAbove, realPath, repositoryRoot } from './paths.ts';
+import type { Variables } from '../processes/environment.ts';
+import { findGit, gitFailure, type GitOptions, gitOutput, runGit, submodulePaths } from './git-process.ts';
+import { contains, realPath, repositoryRoot, statOf, upwards } from './paths.ts';
 import { Premises } from './premises.ts';
 
 interface Setting {
@@ -68,8 +60,6 @@ interface Inspection extends Omit<GitOptions, 'cwd'> {
   /** Git folders, since links can make a repository its own submodule. */
   visited: Set<string>;
 }
-
-const upwards = (folder: string): string[] => [folder, ...foldersAbove(folder)];
 
 /** Watches the folders that git passes over, where a repository could appear. Gives whether one looks like it. */
 function watchPassed(folders: string[], premises: Premises): boolean {

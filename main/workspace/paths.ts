@@ -9,6 +9,15 @@ export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
 }
 
+/** Undefined for whatever cannot be reached. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
 /** Stays the same when a file is moved. */
 export const identityOf = ({ ino, birthtimeMs }: Stats): string => `${ino}:${birthtimeMs}`;
 
@@ -54,6 +63,9 @@ export function foldersAbove(path: string): string[] {
   const parent = dirname(path);
   return parent === path ? [] : [parent, ...foldersAbove(parent)];
 }
+
+/** A folder and those above it. */
+export const upwards = (folder: string): string[] => [folder, ...foldersAbove(folder)];
 
 /** A home folder, or anything above one: too wide to be a project. */
 export function isBroadFolder(folder: string): boolean {

@@ -1,5 +1,5 @@
 import { fileVersion } from '../settings/file-version.ts';
-import { statOf } from './git-process.ts';
+import { statOf } from './paths.ts';
 
 function stateOf(path: string, content: boolean): string {
   const stats = content ? undefined : statOf(path);

@@ -1,7 +1,8 @@
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
-import { gitFailure, type GitOptions, runGit, shellEnvironment, statOf, type Variables } from './git-process.ts';
+import type { Variables } from '../processes/environment.ts';
+import { gitFailure, type GitOptions, runGit, shellEnvironment } from './git-process.ts';
 import { repositoryAround, withoutFilters } from './git-settings.ts';
-import { contains, realPath } from './paths.ts';
+import { contains, realPath, statOf } from './paths.ts';
 import { ripgrepRecords } from './search.ts';
 
 /**

@@ -1,8 +1,9 @@
 import { type ActivityFilter, EXPORT_VERSION } from '../../../preload/contract/activity.ts';
 import { tokensIn } from '../../mcp/tokens.ts';
+import { writeInPieces } from '../../settings/atomic-write.ts';
 import { maskOf } from '../../tools/masks.ts';
 import type { Secret } from '../../workspace/env-files.ts';
-import { secretHider, writeExport } from '../exporting.ts';
+import { secretHider } from '../exporting.ts';
 import { mapTexts } from './entry.ts';
 import type { ActivityReader } from './reader.ts';
 
@@ -40,6 +41,6 @@ export async function exportCalls(
       yield `${JSON.stringify({ version: EXPORT_VERSION, ...mapTexts(entry, hide) })}\n`;
     }
   }
-  await writeExport(file, lines());
+  await writeInPieces(file, lines());
   return count;
 }

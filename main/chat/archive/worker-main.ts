@@ -2,8 +2,9 @@ import { DatabaseSync } from 'node:sqlite';
 import { workerData } from 'node:worker_threads';
 import type { ExportFormat } from '../../../preload/contract/archive.ts';
 import { serve } from '../../processes/worker.ts';
+import { writeInPieces } from '../../settings/atomic-write.ts';
 import type { Secret } from '../../workspace/env-files.ts';
-import { secretHider, writeExport } from '../exporting.ts';
+import { secretHider } from '../exporting.ts';
 import { asJson, asMarkdown, type Heading } from './formats.ts';
 import { Searcher } from './searcher.ts';
 import { attachedSecrets, entriesOf } from './transcript.ts';
@@ -29,7 +30,7 @@ async function save(chatId: string, format: ExportFormat, file: string, known: S
       [...known, ...attachedSecrets(database, chatId)],
     )) ?? String;
   const heading = { ...chat, title: hide(chat.title) };
-  await writeExport(file, (format === 'json' ? asJson : asMarkdown)(heading, entriesOf(database, chatId, hide)));
+  await writeInPieces(file, (format === 'json' ? asJson : asMarkdown)(heading, entriesOf(database, chatId, hide)));
 }
 
 const work = { prepare, search: searcher.search.bind(searcher), find: searcher.find.bind(searcher), save };

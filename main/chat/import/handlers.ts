@@ -1,13 +1,11 @@
 import pLimit from 'p-limit';
-import type { RequestOf, ResponseOf } from '../../../preload/contract/bridge.ts';
 import type { importRequests } from '../../../preload/contract/import.ts';
 import type { Backend } from '../backend.ts';
+import type { HandlersOf } from '../handlers.ts';
 import type { Destination } from './plan.ts';
 import { type Computer, findSources } from './sources.ts';
 
-type ImportHandlers = {
-  [Name in keyof typeof importRequests]: (argument: RequestOf<Name>) => Promise<ResponseOf<Name>>;
-};
+type ImportHandlers = HandlersOf<keyof typeof importRequests>;
 
 /** What each request about importing from other apps does. */
 export function importHandlers(backend: Destination & Pick<Backend, 'store'>, computer: Computer): ImportHandlers {

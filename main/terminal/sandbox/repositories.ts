@@ -1,8 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
+import type { Variables } from '../../processes/environment.ts';
 import { attempt } from '../../processes/process-table.ts';
-import { runGit, type Variables } from '../../workspace/git-process.ts';
+import { runGit } from '../../workspace/git-process.ts';
 import { contains } from '../../workspace/paths.ts';
 import { ripgrepRecords } from '../../workspace/search.ts';
 import { isSecretFile } from '../../workspace/secret-files.ts';

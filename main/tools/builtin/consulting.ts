@@ -4,12 +4,11 @@ import type { CallLabel } from '../../../preload/contract/chat.ts';
 import { messageOf } from '../../../preload/contract/errors.ts';
 import type { Effect } from '../../../preload/contract/permissions.ts';
 import { unlessAborted } from '../../processes/waiting.ts';
-import { statOf } from '../../workspace/git-process.ts';
 import { projectFiles } from '../../workspace/language/disk.ts';
 import { configuredServers, isCode } from '../../workspace/language/known-servers.ts';
 import { commandLineOf, isInWorkspace } from '../../workspace/language/launch.ts';
 import type { Job, Session } from '../../workspace/language/session.ts';
-import { absolutePath, contains, isBroadFolder, realPath } from '../../workspace/paths.ts';
+import { absolutePath, contains, isBroadFolder, realPath, statOf } from '../../workspace/paths.ts';
 import type { PreparedCall, ToolContext, ToolResult } from '../tool.ts';
 import { pathInput } from './files.ts';
 

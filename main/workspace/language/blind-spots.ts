@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { displayPath } from '../paths.ts';
-import { foldersAbove, readSource } from './disk.ts';
+import { displayPath, upwards } from '../paths.ts';
+import { readSource } from './disk.ts';
 
 /** A case in which a server's answer means less than it seems to. */
 export interface BlindSpot {
@@ -77,7 +77,7 @@ export function blindSpotFinder(spots: readonly BlindSpot[], root: string): (pat
     const byFolder = new Map<string, boolean>();
     const has = (path: string | undefined): boolean => !holds || holds.test((path && readSource(path)) ?? '');
     const hasAbove = (folder: string, wanted: string): boolean => {
-      const candidates = (): string[] => foldersAbove(folder).map((above) => join(above, wanted));
+      const candidates = (): string[] => upwards(folder).map((above) => join(above, wanted));
       const found = byFolder.get(folder) ?? has(candidates().find(existsSync));
       byFolder.set(folder, found);
       return found;

@@ -1,7 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { basename } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import spawn from 'cross-spawn';
 import {
   CancellationTokenSource,
   type ClientCapabilities,
@@ -19,6 +18,7 @@ import {
   StreamMessageWriter,
 } from 'vscode-languageserver-protocol/node';
 import type { Family } from '../../processes/children.ts';
+import { startChild } from '../../processes/start-child.ts';
 import { unlessAborted } from '../../processes/waiting.ts';
 import type { Launch } from './launch.ts';
 import { pathOf, uriOf } from './uris.ts';
@@ -27,7 +27,6 @@ const TIMEOUT_MS = 60_000;
 const RETRY_MS = 100;
 const QUIET_ROUNDS = 4;
 const MAX_ROUNDS = 100;
-const DRAIN_MS = 200;
 const TAIL_CHARACTERS = 1000;
 const ASK_AGAIN: number[] = [LSPErrorCodes.ContentModified, LSPErrorCodes.ServerCancelled];
 
@@ -71,19 +70,12 @@ export class Connection {
   constructor(launch: Launch, family: Family) {
     const { spec, root, program, args, env } = launch;
     [this.#launch, this.#family] = [launch, family];
-    const options = { cwd: root, env: { ...env, ...family.env }, detached: process.platform !== 'win32' };
-    const child = spawn(program, args, { ...options, windowsHide: true });
-    if (child.pid) family.started(child.pid);
-    if (!child.stdin || !child.stdout) throw new Error(`${spec.name} could not be started`);
     let tail = '';
+    const ended = (how: string): void => void this.end(tail.trim() ? `${how}. Its last output:\n${tail.trim()}` : how);
+    const child = startChild(program, args, { cwd: root, env, family, onExit: (how) => void how.then(ended) });
+    if (!child.stdin || !child.stdout) throw new Error(`${spec.name} could not be started`);
     child.stderr?.setEncoding('utf8').on('data', (text: string) => (tail = (tail + text).slice(-TAIL_CHARACTERS)));
     child.on('error', (error) => void this.end(`could not be started: ${error.message}`));
-    child.on('exit', (code, signal) => {
-      family.exited();
-      const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      // Its last words may still be in the pipe.
-      setTimeout(() => void this.end(tail.trim() ? `${how}. Its last output:\n${tail.trim()}` : how), DRAIN_MS);
-    });
     const writer = new StreamMessageWriter(child.stdin);
     const write = writer.write.bind(writer);
     // A broken pipe means an exit, which says more.

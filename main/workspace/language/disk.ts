@@ -1,7 +1,8 @@
 import { globSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { foldersOnPath, statOf } from '../git-process.ts';
+import { foldersOnPath } from '../git-process.ts';
+import { statOf, upwards } from '../paths.ts';
 import { ignoreFlags, ripgrepRecords } from '../search.ts';
 import { decodedText, stampOf } from '../source-text.ts';
 import type { Launch } from './launch.ts';
@@ -40,11 +41,6 @@ export async function newestFirst(paths: readonly string[]): Promise<string[]> {
   return [...times].toSorted(([, a], [, b]) => b - a).map(([path]) => path);
 }
 
-/** A folder and all that hold it, nearest first. */
-export function foldersAbove(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersAbove(dirname(folder))];
-}
-
 export function matchesIn(folders: readonly string[], globs: readonly string[]): string[] {
   return [...new Set(folders)].flatMap((cwd) => globSync(globs, { cwd }).map((route) => join(cwd, route)));
 }
@@ -70,7 +66,7 @@ export async function takeSnapshot(
   const listed = await listFiles(root, ['--files', '--no-ignore', ...types, '--type=wanted'], signal);
   const manifests = listed.filter((path) => /[\\/](package\.json|pyproject\.toml)$/.test(path));
   const installed = [
-    ...matchesIn([...foldersAbove(root), ...manifests.map(dirname)], installs),
+    ...matchesIn([...upwards(root), ...manifests.map(dirname)], installs),
     ...matchesIn(foldersOnPath(env).map(dirname), sharedInstalls),
   ].toSorted();
   return {

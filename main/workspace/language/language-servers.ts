@@ -1,6 +1,6 @@
 import { messageOf } from '../../../preload/contract/errors.ts';
 import type { Children } from '../../processes/children.ts';
-import type { Environment, Variables } from '../../processes/environment.ts';
+import { type Environment, type Variables, withoutVariables } from '../../processes/environment.ts';
 import { type ConfiguredServer, extensionOf, serverChooser, SETTING } from './known-servers.ts';
 import { findLaunch, type Launch } from './launch.ts';
 import type { Session } from './session.ts';
@@ -93,7 +93,6 @@ export class LanguageServers {
 
   async #variables(): Promise<Variables> {
     const { environment, keyVariables } = this.#options;
-    const keys = keyVariables();
-    return Object.fromEntries(Object.entries(await environment.login()).filter(([name]) => !keys.includes(name)));
+    return withoutVariables(await environment.login(), keyVariables());
   }
 }

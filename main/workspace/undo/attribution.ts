@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Mark } from '../../../preload/contract/changes.ts';
-import { foldersAbove } from '../paths.ts';
+import { upwards } from '../paths.ts';
 import type { Scanned } from './scan.ts';
 
 /** What a call may change. All paths are real ones. */
@@ -57,7 +57,7 @@ export function attribute(
 ): Attribution {
   if (chat.cutOff) return { mark: 'closed', own: true };
   const calls = [...chat.calls.values()].filter(({ started }) => time === undefined || time > started - CLOCK_LAG_MS);
-  const paths = [path, ...foldersAbove(path)];
+  const paths = upwards(path);
   const lengthOf = ({ started, ended = Date.now() }: Running): number => (ended - started) / longCallMs;
   const names = ({ written, mentioned }: Running): boolean =>
     paths.some((each) => written.has(each) || mentioned.has(each));

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Mark } from '../../../preload/contract/changes.ts';
-import { statOf } from '../git-process.ts';
-import { contains, foldersAbove } from '../paths.ts';
+import { contains, foldersAbove, statOf } from '../paths.ts';
 import { type Activity, attribute, CLOCK_LAG_MS, type Reach, type Running } from './attribution.ts';
 import { enterChange, rowOf } from './ledger.ts';
 import type { Scanned } from './scan.ts';

@@ -1,7 +1,6 @@
 import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { statOf } from '../git-process.ts';
-import { foldersAbove, identityOf } from '../paths.ts';
+import { foldersAbove, identityOf, statOf } from '../paths.ts';
 import type { Look } from './lookout.ts';
 import { hashOf, isFolder, isOmitted, omitted, omissionOf, type State, stateOf, TICK_MS } from './state.ts';
 import type { Delta, UndoStore } from './store.ts';

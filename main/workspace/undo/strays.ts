@@ -1,6 +1,5 @@
 import type { Stats } from 'node:fs';
-import { statOf } from '../git-process.ts';
-import { identityOf } from '../paths.ts';
+import { identityOf, statOf } from '../paths.ts';
 import { hashOf, kindOf, type State, TICK_MS } from './state.ts';
 import type { Delta, UndoStore } from './store.ts';
 

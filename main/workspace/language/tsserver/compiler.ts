@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
-import { contains, realPath, repositoryRoot } from '../../paths.ts';
+import { contains, realPath, repositoryRoot, statOf } from '../../paths.ts';
 import { readSource } from '../disk.ts';
 
 /** A project's own TypeScript, from 4.0 to 6. Later ones are native programs, like the one that ships with Belay. */
@@ -22,7 +22,8 @@ function compilerIn(folder: string): Compiler | undefined {
   if (!version) return undefined;
   // Until 5.3, typescript.js came without the server.
   const file = join(folder, 'lib', /^(4|5\.[0-2])\./.test(version) ? 'tsserverlibrary.js' : 'typescript.js');
-  return existsSync(file) ? { version, file: realPath(file) } : undefined;
+  // It is read before anyone is asked, and a pipe or a device would never end.
+  return statOf(file)?.isFile() ? { version, file: realPath(file) } : undefined;
 }
 
 /** Gives a function that finds the TypeScript installed nearest to a file, within the repository. It runs nothing. */

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -119,4 +120,15 @@ test.for([
   expect(find()).toBeUndefined();
   write({ '.git/HEAD': '' });
   expect(find()).toBe(file && join(root, 'node_modules/typescript/lib', file));
+});
+
+test.skipIf(process.platform === 'win32')('a compiler that is a pipe is passed over, and so is not read', () => {
+  const { root, write, remove } = createScratch();
+  onTestFinished(remove);
+  write({
+    'node_modules/typescript/package.json': JSON.stringify({ name: 'typescript', version: '5.9.3' }),
+    'node_modules/typescript/lib/lib.d.ts': '',
+  });
+  execFileSync('mkfifo', [join(root, 'node_modules/typescript/lib/typescript.js')]);
+  expect(compilerFinder(root)(join(root, 'a.ts'))).toBeUndefined();
 });
