@@ -45,7 +45,7 @@ describe('with the default rules', () => {
 
   test('nor anything on the list for PowerShell', () =>
     setUp({}, 'pwsh').check({
-      asks: listed('must-ask-powershell.jsonl'),
+      asks: [...listed('must-ask-powershell.jsonl'), "Write-Output :a'; Remove-Item notes.txt; #'"],
       runs: ['Get-ChildItem src | Select-Object Name', 'get-content README.md', 'git status --short'],
     }));
 

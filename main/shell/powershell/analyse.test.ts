@@ -127,6 +127,9 @@ test.each([
     echo "a"b
     gc .'env'
     gc ]a
+    echo :a'; rm b; #'
+    echo -a::é_1"; rm b; #"
+    gc :a$HOME
     gc $HOME=a
     git --%; a
     git -- -a:b

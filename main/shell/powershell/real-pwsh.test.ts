@@ -104,9 +104,14 @@ const damaged = fc.tuple(line, fc.array(fc.tuple(fc.nat(), noise, fc.nat(1)), { 
 const scrambled = joined(
   fc.constantFrom('Write-Output ', 'Write-Output a ', '', '$_', '1', 'Write-Output > '),
   fc
-    .array(fc.oneof(noise, oneOf(`a 'a' "a" $_ $HOME (a) $(a) . .. - -a 2`)), { minLength: 1, maxLength: 5 })
+    .array(fc.oneof(noise, oneOf(`a 'a' "a" $_ $HOME (a) $(a) . .. - -a 2 :a`)), { minLength: 1, maxLength: 5 })
     .map((all) => all.join('')),
 );
+
+/** Every short start of a word, before a quote that hides a command unless PowerShell takes it literally. */
+const STARTERS = ['', ...Array.from('a1é!#%*+-./:=?@[\\]^_~$')];
+const starts = STARTERS.flatMap((first) => STARTERS.map((second) => first + second));
+const quoted = starts.flatMap((start) => ["'", '"'].map((quote) => `Write-Output ${start}${quote}; tool; #${quote}`));
 
 // The parser runs nothing.
 const DESCRIBE_LINE = `
@@ -150,7 +155,7 @@ function isAccountedFor({ kind, start, end, words, detail }, parts, text) {
 test('PowerShell finds nothing in an understood line that the analysis did not name', { timeout: 0 }, async () => {
   const understood = [];
   const sampling = { seed: Number(SEED), numRuns: Number(SAMPLES) };
-  for (const text of new Set(await fc.sample(fc.oneof(damaged, damaged, scrambled), sampling))) {
+  for (const text of new Set([...quoted, ...(await fc.sample(fc.oneof(damaged, damaged, scrambled), sampling))])) {
     const { parts, failure } = await analysePowerShell(text, world());
     if (!failure) understood.push({ text, parts });
   }

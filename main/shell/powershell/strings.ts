@@ -10,6 +10,8 @@ const VARIABLE = /\$(?:[$^]|[\p{L}\p{Nd}_?]+(?::[\p{L}\p{Nd}_?]+)*|\{[^{}`'"]+\}
 const BARE = /[\p{L}\p{M}\p{N}!#%*+\-./:=?@[\\\]^_~]+/uy;
 /** At the start of a word, PowerShell reads these apart from the rest. */
 const OWN_TOKEN = /[#\]]|--%|\.['"$]|@(?![\w-]+\/)/y;
+/** PowerShell first tries `:name` as a loop's label, and then takes the next character literally, even a quote. */
+const AFTER_LABEL = new RegExp(`(?=:[\\p{L}_])${BARE.source}['"$]`, 'uy');
 const ESCAPES: Partial<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '"': '"', $: '$', '`': '`' };
 
 export function readVariable(scanner: Scanner): Expression | undefined {
@@ -68,7 +70,7 @@ export function readString(scanner: Scanner): Expression | undefined {
 
 /** A command's name or argument that starts with no quote. Quotes and variables may follow within it. */
 export function readBareWord(scanner: Scanner): Expression {
-  if (scanner.sees(END_OF_WORD) || scanner.sees(OWN_TOKEN)) scanner.fail();
+  if ([END_OF_WORD, OWN_TOKEN, AFTER_LABEL].some((pattern) => scanner.sees(pattern))) scanner.fail();
   const pieces: Pieces = [];
   while (!scanner.sees(END_OF_WORD)) {
     if (scanner.sees(/\$/y)) pieces.push(readDollar(scanner));
