@@ -12,6 +12,8 @@ import { analysePowerShell } from './analyse.ts';
 import { findParameter, signatureOf } from './binding.ts';
 import { CMDLETS } from './cmdlets.ts';
 
+const { SEED = '4', SAMPLES = '8000' } = process.env;
+
 const scratch = createScratch();
 const FILES = ['.env', 'a.ts', 'B.TS', 'c.key', 'src/a.ts', 'src/.env', 'src/d.ts/e.key', 'src/f/c.key', 'g.ts/h.key'];
 scratch.write(Object.fromEntries(FILES.map((name) => [name, 'secret'])));
@@ -102,9 +104,14 @@ const damaged = fc.tuple(line, fc.array(fc.tuple(fc.nat(), noise, fc.nat(1)), { 
 const scrambled = joined(
   fc.constantFrom('Write-Output ', 'Write-Output a ', '', '$_', '1', 'Write-Output > '),
   fc
-    .array(fc.oneof(noise, oneOf(`a 'a' "a" $_ $HOME (a) $(a) . .. - -a 2`)), { minLength: 1, maxLength: 5 })
+    .array(fc.oneof(noise, oneOf(`a 'a' "a" $_ $HOME (a) $(a) . .. - -a 2 :a`)), { minLength: 1, maxLength: 5 })
     .map((all) => all.join('')),
 );
+
+/** Every short start of a word, before a quote that hides a command unless PowerShell takes it literally. */
+const STARTERS = ['', ...Array.from('a1é!#%*+-./:=?@[\\]^_~$')];
+const starts = STARTERS.flatMap((first) => STARTERS.map((second) => first + second));
+const quoted = starts.flatMap((start) => ["'", '"'].map((quote) => `Write-Output ${start}${quote}; tool; #${quote}`));
 
 // The parser runs nothing.
 const DESCRIBE_LINE = `
@@ -145,9 +152,10 @@ function isAccountedFor({ kind, start, end, words, detail }, parts, text) {
   return isPure || around.some(({ opaque, assignments }) => opaque || assignments.length > 0);
 }
 
-test('PowerShell finds nothing in an understood line that the analysis did not name', async () => {
+test('PowerShell finds nothing in an understood line that the analysis did not name', { timeout: 0 }, async () => {
   const understood = [];
-  for (const text of new Set(await fc.sample(fc.oneof(damaged, damaged, scrambled), { seed: 4, numRuns: 8000 }))) {
+  const sampling = { seed: Number(SEED), numRuns: Number(SAMPLES) };
+  for (const text of new Set([...quoted, ...(await fc.sample(fc.oneof(damaged, damaged, scrambled), sampling))])) {
     const { parts, failure } = await analysePowerShell(text, world());
     if (!failure) understood.push({ text, parts });
   }
