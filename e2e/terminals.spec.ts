@@ -57,7 +57,7 @@ test('with outputLocation "terminal", the terminal opens beside the chat', async
 test('a command goes to the background, runs on in another chat, and ends with its chat', async ({ model, open }) => {
   model.script(run(SERVER));
   const window = await open();
-  const { send, button, ends, tab, page, choose } = window;
+  const { send, button, ends, tab, page } = window;
   await send('Serve');
   const pid = await serverPid(window);
   await button('Continue in background').click();
@@ -67,8 +67,7 @@ test('a command goes to the background, runs on in another chat, and ends with i
   await tab('Terminals').click();
   await expect(page.getByRole('list', { name: 'Open terminals' })).toContainText('running');
   expect(isRunning(pid)).toBe(true);
-  await button('Serve').hover();
-  await choose('Chat actions', 'Delete');
+  await window.pressBeside('Serve', 'Delete');
   await button('Delete').click();
   await expect(page.getByText('No terminal is open')).toBeVisible();
   await expect.poll(() => isRunning(pid)).toBe(false);
@@ -144,8 +143,7 @@ test('the user’s own terminal resizes, finds, copies, pastes, opens links and 
   await page.locator('.xterm-cursor-pointer').click({ position: { x: 30, y: 8 }, modifiers: ['ControlOrMeta'] });
   await expect.poll(opened).toEqual(['http://127.0.0.1/needle2']);
 
-  await button('bash').hover();
-  await button('Kill terminal').click();
+  await window.pressBeside('bash');
   await expect(page.getByText('No terminal is open')).toBeVisible();
 });
 

@@ -80,7 +80,7 @@ test('a message sent during a turn enters at the next tool boundary, unless it i
 
 test('chats run at the same time, are marked, and can be renamed, found and deleted', async ({ model, open }) => {
   model.script({ text: 'Slowly', end: 'hang' }, run('node -p 1'));
-  const { send, button, log, card, page } = await open();
+  const { send, button, log, card, page, pressBeside } = await open();
   await send('One');
   await expect(log).toContainText('Slowly');
   await button('New chat').click();
@@ -94,15 +94,10 @@ test('chats run at the same time, are marked, and can be renamed, found and dele
   await expect(button(/^Two/)).toBeHidden();
   await page.getByRole('searchbox').clear();
   // By keyboard, since another test's window can end a hover.
-  const act = async (chat: RegExp, item: string) => {
-    await button(chat).press('Tab');
-    await page.keyboard.press('Enter');
-    await page.getByRole('menuitem', { name: item }).click();
-  };
-  await act(/^One/, 'Rename');
+  await pressBeside(/^One/, 'Rename');
   await page.getByRole('textbox', { name: 'Chat title' }).fill('Only');
   await page.keyboard.press('Enter');
-  await act(/^Only \(running/, 'Delete');
+  await pressBeside(/^Only \(running/, 'Delete');
   await button('Delete').click();
   await expect(button(/^Only/)).toBeHidden();
   await expect.poll(() => model.requests[0]?.closed).toBe(true);

@@ -29,6 +29,12 @@ export function drive(app: ElectronApplication, page: Page) {
       await button(menu).click();
       await page.locator('[role^=menuitem]').filter({ hasText: item }).first().click();
     },
+    /** By keyboard, since another test's window on the same display can take the pointer away. */
+    pressBeside: async (row: string | RegExp, item?: string) => {
+      await button(row).press('Tab');
+      await page.keyboard.press('Enter');
+      if (item) await page.getByRole('menuitem', { name: item }).click();
+    },
     /** Waits until the turn has ended with this text. */
     ends: async (text: string) => {
       await expect(page.getByRole('log')).toContainText(text);
