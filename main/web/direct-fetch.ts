@@ -45,7 +45,7 @@ async function send(
     request
       .on('error', reject)
       .once('response', (given) => resolve((answer = given)))
-      .end(body),
+      .end(body && Buffer.from(body)),
   );
   const { statusCode: status = 0, statusMessage: statusText, headersDistinct } = response;
   const isEmpty = WITHOUT_BODY.has(status) || REDIRECTS.has(status);
