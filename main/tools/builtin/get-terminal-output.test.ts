@@ -17,6 +17,19 @@ test('gives only what is new, and waits for a pattern or for the end', async () 
   expect(await ended).toBe(succeeded('bye'));
 });
 
+test('Stop during a wait leaves the command running and its output unread', async () => {
+  const { run, call, pipe, chat } = await startShell('bash');
+  const [first, second] = [pipe('first'), pipe('second')];
+  const id = idIn(await run('cat first second', { timeout: 1 }));
+  const waiting = call('get_terminal_output', { id, pattern: 'never' }).catch(() => undefined);
+  await first('early\n');
+  await expect.poll(() => chat.live.state.progress?.output).toContain('early');
+  await chat.stop();
+  await waiting;
+  await second('late\n');
+  expect(await call('get_terminal_output', { id, timeout: 20_000 })).toBe(succeeded('early\nlate'));
+});
+
 test('finds a pattern in the middle of long output', async () => {
   const { run, call, pipe } = await startShell('bash');
   const release = pipe('gate');

@@ -25,7 +25,10 @@ export const getTerminalOutput = defineTool({
       preview: () => ({ kind: 'text', text: command.text }),
       run: async (run) => {
         const timeoutMs = timeout ?? (until ? PATTERN_TIMEOUT_MS : 0);
-        return report(shell, job, await followFor(run, shell, job, { until, timeoutMs, silenceMs: Infinity }));
+        const pause = await followFor(run, shell, job, { until, timeoutMs, silenceMs: Infinity });
+        // The command goes on, so its output stays unread and its file must not be masked yet.
+        run.signal.throwIfAborted();
+        return report(shell, job, pause);
       },
     };
   },
