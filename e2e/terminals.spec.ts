@@ -110,7 +110,7 @@ test('Esc in a terminal goes to its program, and does not stop the turn', async 
 
 test('the user’s own terminal resizes, finds, copies, pastes, opens links and can be killed', async ({ open }) => {
   const window = await open();
-  const { page, screen, button, app, clipboard } = window;
+  const { page, screen, app, clipboard } = window;
   const opened = await window.catchLinks();
   await openOwnTerminal(window);
   const columns = async (name: string) => {
