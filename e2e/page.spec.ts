@@ -15,5 +15,15 @@ test('the page has an origin of its own, which serves only the page, under its p
   expect(await get(page.url())).toContain("default-src 'none'");
   for (const path of ['app/../main/index.js', 'app/assets/..%2f..%2fmain/index.js', 'other/index.html'])
     expect(await get(`belay://${path}`), path).toBe('net::ERR_FILE_NOT_FOUND');
+  // The violation is logged as an error, which would fail the test.
+  page.removeAllListeners('console');
+  const violated = page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        addEventListener('securitypolicyviolation', ({ effectiveDirective }) => resolve(effectiveDirective));
+        document.head.append(Object.assign(document.createElement('script'), { text: 'document.title = "ran"' }));
+      }),
+  );
+  expect([await violated, await page.title()]).toEqual(['script-src-elem', 'Belay']);
   expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
 });

@@ -60,7 +60,7 @@ async function send(
 
 /**
  * Sends what models and servers on this computer are asked straight to them, and the rest through `other`. Node's own
- * `fetch` gives up after five minutes, which a slow local model can exceed, and takes a third of a tool step.
+ * `fetch` gives up after five minutes, which a slow local model can exceed.
  */
 export function directFetch(other: typeof fetch): typeof fetch {
   return (input, init = {}) => {
