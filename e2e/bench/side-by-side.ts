@@ -1,6 +1,7 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { git } from '../support/commands.ts';
 import { startModelServer } from '../support/providers/server.ts';
 import { createScratch, type Scratch } from '../support/scratch.ts';
 import { type Call, median, print, scriptSteps, steps, timesOf, withWindow } from './measure.ts';
@@ -32,8 +33,7 @@ const works: Work[] = [
 function repository(files: number): Scratch {
   const scratch = createScratch();
   for (let file = 0; file < files; file++) scratch.write({ [`f${file}.txt`]: `content of file ${file}\n`.repeat(20) });
-  for (const args of ['init -q', 'add .', '-c user.name=b -c user.email=b@localhost commit -qm first'])
-    execFileSync('git', args.split(' '), { cwd: scratch.root, env: scratch.variables });
+  for (const args of ['init', 'add .', 'commit -m First']) git(scratch, ...args.split(' '));
   return scratch;
 }
 

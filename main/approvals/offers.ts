@@ -10,6 +10,11 @@ import { languageServerApprovals } from './judge-language-server.ts';
 import { toolApprovals } from './judge-tool.ts';
 import { urlApprovals } from './judge-url.ts';
 
+/** Whether a call would run unasked once this approval is saved. */
+export function wouldAllow(offer: Offer, call: Call, rules: Rules): boolean {
+  return decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision !== 'ask';
+}
+
 const MAX_PREFIXES = 6;
 
 function forFile(fact: FileFact): Approval[] {
@@ -40,8 +45,7 @@ function forCommand(fact: CommandFact, rules: Rules, suffices: (approval: Approv
 
 /** The approvals that a card offers to save: only those that would let this very call run unasked. */
 export function offersFor(call: Call, rules: Rules, scopes: readonly Scope[]): Offer[] {
-  const works = (offer: Offer): boolean =>
-    decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision !== 'ask';
+  const works = (offer: Offer): boolean => wouldAllow(offer, call, rules);
   const candidates = (fact: Fact): Approval[] => {
     if (fact.kind === 'run') return forCommand(fact, rules, (approval) => works({ scope: 'chat', approval }));
     if (fact.kind === 'connect') return [{ kind: 'host', host: fact.subject }];

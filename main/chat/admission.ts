@@ -43,6 +43,6 @@ export function admission(scene: Scene, queue: Queue, signal: AbortSignal, runCa
     const addressed = queued.findIndex(({ text }) => addresseeOf(text, scene));
     for (const message of addressed < 0 ? queued : queued.slice(0, addressed || 1)) admit(scene, queue, message);
     await makeDueCalls(scene, runCall);
-    if (!waiting && !scene.history().brief?.byHand && !scene.selection().restriction) await servers();
+    if (!waiting && !scene.history().brief?.byHand && !scene.outfit().selection.restriction) await servers();
   };
 }

@@ -28,7 +28,7 @@ export class Calls {
   }
 
   async #run(call: ToolCall, offered: Selection, signal: AbortSignal, scene: Scene): Promise<CallResult> {
-    const { live, equipment, history, selection, append } = scene;
+    const { live, equipment, history, outfit, append } = scene;
     const { context, gate, secrets, outputs } = equipment;
     const resolve = (name: string, among: Selection): Tool =>
       resolveTool(name, among, () => scene.services.toolSource.absences(context.root));
@@ -39,7 +39,7 @@ export class Calls {
       outputs,
       track: this.#scene.track,
       // A tool must have been enabled, and still be: the user may have switched to Ask meanwhile.
-      resolve: (name) => resolve(resolve(name, offered).name, selection()),
+      resolve: (name) => resolve(resolve(name, offered).name, outfit().selection),
       oneAtATime: (job) => live.oneAtATime(job),
       ask: (question) => live.ask(question, signal),
       inquire: (inquiry) => live.inquire(inquiry, signal),

@@ -72,7 +72,6 @@ export class Chat {
       files: () => this.#files,
       outfit: (brief = this.#loaded.brief) =>
         outfitFor({ root: stored.workspace, options: this.#stored, files: this.#files, brief }),
-      selection: () => this.#scene.outfit().selection,
       append: (event, detail) => this.#append(event, detail),
       notify: (text) => this.#loaded.notices.has(text) || this.#append({ type: 'notice', text }),
     };

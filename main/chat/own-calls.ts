@@ -26,7 +26,7 @@ export class OwnCalls {
   readonly handlers: Pick<ExternalRun, 'tools' | 'invoke' | 'waitFor'> = {
     waitFor: (answer) => void this.#scene.live.waitFor(answer),
     tools: () =>
-      [...this.#scene.selection().tools.values()]
+      [...this.#scene.outfit().selection.tools.values()]
         .filter(({ name }) => name !== CALL_TOOL && name !== SEARCH_TOOLS)
         .map(({ name, description, inputSchema, external }) => ({
           name,
@@ -62,7 +62,7 @@ export class OwnCalls {
     if (depthOf(scene) > MAX_DEPTH) throw new Error(`Tools can call each other only ${MAX_DEPTH} deep.`);
     const call = callOf({ name, input: JSON.stringify(input) });
     scene.append({ type: 'reply', model: '', parts: [call] });
-    const { status, text, images = [] } = await this.#runCall(call, scene.selection(), scene, signal);
+    const { status, text, images = [] } = await this.#runCall(call, scene.outfit().selection, scene, signal);
     if (status !== 'ok') throw new Error(text.replace(/^Error: /, ''));
     return [{ type: 'text', text }, ...images];
   }

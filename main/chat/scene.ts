@@ -1,7 +1,6 @@
 import type { CallDetail, ChatEvent } from '../../preload/contract/chat.ts';
 import type { Brief } from '../../preload/contract/tools.ts';
 import type { Customizations } from '../settings/customizations/types.ts';
-import type { Selection } from '../tools/selection.ts';
 import type { ChatChanges } from './changes.ts';
 import type { History } from './history.ts';
 import type { Live } from './live.ts';
@@ -21,7 +20,6 @@ export interface Scene {
   files: () => Customizations;
   /** For the brief in force, unless it is given another. */
   outfit: (brief?: Brief) => Outfit;
-  selection: () => Selection;
   append: (event: ChatEvent, detail?: CallDetail) => void;
   /** Each sentence is logged once in a chat, however many requests it holds for. */
   notify: (text: string) => void;

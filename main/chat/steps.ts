@@ -55,7 +55,10 @@ export async function makeDueCalls(scene: Scene, runCall: RunCall): Promise<void
   const parts = scene.history().dueCalls.map(callOf);
   if (parts.length === 0) return;
   const brief = { agent: 'agent', tools: parts.map(({ name }) => name) };
-  const own = { ...scene, selection: (): Selection => scene.outfit(brief).selection };
+  const own: Scene = {
+    ...scene,
+    outfit: (given) => ({ ...scene.outfit(given), selection: scene.outfit(brief).selection }),
+  };
   scene.append({ type: 'reply', model: '', parts });
-  for (const call of parts) await runCall(call, own.selection(), own);
+  for (const call of parts) await runCall(call, own.outfit().selection, own);
 }

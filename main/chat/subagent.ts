@@ -29,7 +29,6 @@ export function subagentScene(parent: Scene, callId: string): Scene {
       const outfit = parent.outfit(brief);
       return { ...outfit, selection: withoutSubagents(outfit.selection) };
     },
-    selection: () => withoutSubagents(parent.selection()),
     append: (event, detail) => parent.append({ type: 'nested', parent: callId, event }, detail),
   };
 }

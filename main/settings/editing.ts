@@ -1,6 +1,7 @@
 import { findNodeAtLocation, getNodeValue, type JSONPath, type Node } from 'jsonc-parser';
+import { isRecord } from '../../preload/contract/json-schema.ts';
 import type { SettingChange } from '../../preload/contract/settings-screen.ts';
-import { assertEditable, isRecord, rewriteJsonc, withValue } from './jsonc-file.ts';
+import { assertEditable, rewriteJsonc, withValue } from './jsonc-file.ts';
 import { moveProperty, renameProperty } from './jsonc-order.ts';
 import { checkValue, placesOfSetting } from './layer.ts';
 import { identify } from './resolve.ts';

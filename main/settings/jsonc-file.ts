@@ -15,6 +15,7 @@ import {
   stripComments,
 } from 'jsonc-parser';
 import { messageOf } from '../../preload/contract/errors.ts';
+import { isRecord } from '../../preload/contract/json-schema.ts';
 import { visible } from '../../preload/contract/text.ts';
 import { atomicWriter } from './atomic-write.ts';
 
@@ -34,9 +35,6 @@ export interface JsoncFile {
 }
 
 export type JsoncChange = [keys: JSONPath, value: unknown];
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;

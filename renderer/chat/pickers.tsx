@@ -30,7 +30,7 @@ export const Pickers = memo(function Pickers(): ReactNode {
         choices={models.map((value) => ({
           value,
           label: value.replace(/^.*[\\/](?=.+\.gguf$)|^[^/]*\//i, ''),
-          detail: value.split('/', 1)[0],
+          detail: providerOf(value),
         }))}
       >
         {models.length > 0 && <Menu.Separator />}

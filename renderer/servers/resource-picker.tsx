@@ -8,6 +8,7 @@ import { focusFirstField } from '../ui/focus.ts';
 import { Spinner } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAnswer } from '../ui/use-answer.ts';
+import { walkResults } from '../ui/walk-results.ts';
 import { ValuesForm } from './values-form.tsx';
 
 const MAX_RESOURCES = 100;
@@ -20,17 +21,11 @@ export function Asking({ name }: { name: string }): ReactNode {
   );
 }
 
-/** Up and Down go through the filter and what it finds. Enter in the filter takes the first. */
-function walk(event: KeyboardEvent<HTMLElement>): void {
-  const stops = [
-    ...(event.currentTarget.closest('.resource-picker')?.querySelectorAll<HTMLElement>('input, button') ?? []),
-  ];
-  const at = stops.indexOf(event.currentTarget);
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (event.nativeEvent.isComposing || !(step || (event.key === 'Enter' && at === 0))) return;
-  event.preventDefault();
-  if (step) stops[at + step]?.focus();
-  else stops[1]?.click();
+function walk(event: KeyboardEvent): void {
+  walkResults(
+    event,
+    event.currentTarget.closest('.resource-picker')?.querySelectorAll<HTMLElement>('input, button') ?? [],
+  );
 }
 
 export function ResourcePicker({ onAttach }: { onAttach: (attachment: Attachment) => void }): ReactNode {

@@ -8,6 +8,7 @@ import { runCommand, withModifier } from '../state/commands.ts';
 import { Icon, WaitingMark } from '../ui/icon.tsx';
 import { Dropdown } from '../ui/menu.tsx';
 import { onDemand } from '../ui/on-demand.tsx';
+import { walkResults } from '../ui/walk-results.ts';
 import { ChatList } from './chat-list.tsx';
 import { ServerStatus } from './server-status.tsx';
 
@@ -16,15 +17,8 @@ const SearchResults = onDemand(
   () => <div className="chat-list" />,
 );
 
-/** The arrow keys go between the search box and its results, and Enter in the box opens the first. */
-function moveInResults({ key, target, currentTarget, nativeEvent }: KeyboardEvent): void {
-  const stops = [...currentTarget.querySelectorAll<HTMLElement>('[type=search], .search-results button')];
-  const index = stops.indexOf(target as HTMLElement);
-  if (index < 0 || nativeEvent.isComposing) return;
-  if (key === 'Enter' && index === 0) stops[1]?.click();
-  if (key !== 'ArrowDown' && key !== 'ArrowUp') return;
-  nativeEvent.preventDefault();
-  stops[index + (key === 'ArrowDown' ? 1 : -1)]?.focus();
+function moveInResults(event: KeyboardEvent): void {
+  walkResults(event, event.currentTarget.querySelectorAll<HTMLElement>('[type=search], .search-results button'));
 }
 
 export function Sidebar(): ReactNode {

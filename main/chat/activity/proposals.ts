@@ -5,7 +5,7 @@ import type { Approval, Offer, Verdict } from '../../../preload/contract/permiss
 import { type Call, decide } from '../../approvals/decide.ts';
 import type { Rules } from '../../approvals/findings.ts';
 import { approvalsIn, saveApproval } from '../../approvals/gate.ts';
-import { offersFor } from '../../approvals/offers.ts';
+import { offersFor, wouldAllow } from '../../approvals/offers.ts';
 import { factsOf } from '../../tools/adapter.ts';
 import type { ChatServices } from '../services.ts';
 import { answerIn } from './answers.ts';
@@ -41,8 +41,6 @@ export async function proposalsFor(services: Services, root: string | null): Pro
     approvals: [...approvalsIn(store, { chat: null, workspace: root, always: '' }), ...database.settled(root)],
     trustedDomains: store.get('trustedDomains'),
   };
-  const allows = (offer: Offer, call: Call): boolean =>
-    decide(call, { ...rules, approvals: [offer, ...rules.approvals] }).decision !== 'ask';
   // An approval of a tool holds only for the definition that it was given for.
   const isCurrent = ({ facts }: Call): boolean =>
     facts.every(
@@ -74,7 +72,8 @@ export async function proposalsFor(services: Services, root: string | null): Pro
   const proposals: Proposal[] = [];
   let covered = new Set<Call>();
   for (const { offer, calls } of ranked) {
-    if (calls.difference(covered).size < MIN_APPROVALS || refused.some((call) => allows(offer, call))) continue;
+    if (calls.difference(covered).size < MIN_APPROVALS || refused.some((call) => wouldAllow(offer, call, rules)))
+      continue;
     covered = covered.union(calls);
     if (proposals.push({ offer, count: calls.size }) === MAX_PROPOSALS) break;
   }

@@ -2,6 +2,7 @@ import { lstatSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { attempt } from '../../processes/process-table.ts';
 import { changesHeard, FolderWatch } from '../../workspace/folder-watch.ts';
 import { contains, foldersAbove, realPath, repositoryRoot } from '../../workspace/paths.ts';
@@ -43,10 +44,10 @@ export class Survey {
   readonly #starts: [string, Zone][];
   readonly #listings = new Map<string, Listing>();
   readonly #watch = new FolderWatch();
+  readonly #inTurn = pLimit(1);
   #inFolders: [string, Guarded][] = [];
   /** The last walk could watch every folder. */
   #watched = false;
-  #looking: Promise<unknown> = Promise.resolve();
 
   constructor(boundary: Boundary, isProtected: (route: string) => boolean) {
     const { root } = boundary;
@@ -61,14 +62,12 @@ export class Survey {
   }
 
   look(): Promise<Map<string, Guarded>> {
-    const result = this.#looking.then(() => this.#look());
-    this.#looking = result.catch(() => undefined);
-    return result;
+    return this.#inTurn(() => this.#look());
   }
 
   /** Gives its watchers back. The next look starts afresh. */
   rest(): void {
-    this.#looking = this.#looking.then(() => {
+    void this.#inTurn(() => {
       this.#watch.close();
       this.#listings.clear();
       this.#watched = false;
